@@ -1,0 +1,217 @@
+//! The work that is timed. A scene is built outside the timing, and is the same in every round.
+
+use std::fmt;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use twinstep_engine::lanes::{
+    Board, InstructionSet, RouteRequest, Rules, Scratch, Side, Vec2, Workers, World,
+};
+
+use crate::requests::{self, Request, Source};
+use crate::scenes::{self, Dice};
+use crate::yardstick::Yardstick;
+
+const PASSES: usize = 20;
+const BATTLE_TICKS: usize = 300;
+const THREADED_TICKS: usize = 100;
+
+/// Runs one round, and returns the nanoseconds for each item of work.
+pub type Runner<'a> = Box<dyn FnMut() -> f64 + 'a>;
+
+/// Where a crowd stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Area {
+    Standard,
+    /// A square of 4000 on the standard board.
+    Packed,
+    /// A board of ten times the standard one's area.
+    Tenfold,
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Packed { "packed" } else { "spread" })
+    }
+}
+
+/// Each round runs the jobs in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Job {
+    Astar(Source),
+    Route(Source),
+    Contact {
+        units: usize,
+        area: Area,
+        portable: bool,
+    },
+    CloneFrom,
+    Battles {
+        share_routes: bool,
+    },
+    /// A world of this many units, at one density.
+    Horde(usize),
+    /// On a square board with this many cells to a side.
+    ShortRoute(usize),
+    Threads {
+        ticks: usize,
+        threads: usize,
+    },
+}
+
+impl Job {
+    pub fn prepare(self, recorded: &[Request]) -> Runner<'_> {
+        let requests = |source| {
+            if source == Source::Recorded { recorded.to_vec() } else { requests::generated() }
+        };
+        match self {
+            Self::Astar(source) => astar(&requests(source)),
+            Self::Route(source) => routes(Board::standard(), requests(source)),
+            Self::Contact { units, area, portable } => contact(units, area, portable),
+            Self::CloneFrom => clone_from(),
+            Self::Battles { share_routes } => battles(share_routes),
+            Self::Horde(units) => horde(units),
+            Self::ShortRoute(side) => short_routes(side),
+            Self::Threads { threads, ticks } => many_worlds(threads, ticks),
+        }
+    }
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn nanos_each(time: Duration, items: usize) -> f64 {
+    time.as_secs_f64() * 1e9 / items as f64
+}
+
+fn astar(requests: &[Request]) -> Runner<'static> {
+    let searches: Vec<_> = requests.iter().map(Yardstick::new).collect();
+    Box::new(move || {
+        nanos_each(
+            timed(|| searches.iter().for_each(|it| _ = black_box(it.search()))),
+            searches.len(),
+        )
+    })
+}
+
+/// Whole requests: checking the arguments, the boxes, the goal and the search.
+fn routes(board: Board, requests: Vec<Request>) -> Runner<'static> {
+    let mut scratch = Scratch::new();
+    Box::new(move || {
+        let time = timed(|| {
+            for Request { buildings, route } in &requests {
+                scratch.forget_routes();
+                black_box(
+                    scratch
+                        .route(&board, Rules::default(), buildings, route)
+                        .expect("a valid request"),
+                );
+            }
+        });
+        nanos_each(time, requests.len())
+    })
+}
+
+/// The same requests, in one corner, whatever the board's size.
+fn short_routes(side: usize) -> Runner<'static> {
+    let mut dice = Dice::new();
+    let request = |_| {
+        let start = dice.point(Vec2::ZERO, Vec2::new(20_000, 20_000));
+        let target = start + dice.point(Vec2::ZERO, Vec2::new(5000, 5000));
+        Request { buildings: Vec::new(), route: RouteRequest::new(Side::Zero, start, target, 400) }
+    };
+    routes(scenes::plain_board(side, side), (0..4000).map(request).collect())
+}
+
+/// Many different crowds, so that the branch predictor cannot learn one by heart.
+fn contact(units: usize, area: Area, portable: bool) -> Runner<'static> {
+    let mut dice = Dice::new();
+    let crowds: Vec<_> =
+        (0..4000_usize.div_ceil(units)).map(|_| scenes::crowd(&mut dice, units, area)).collect();
+    let instructions = if portable { InstructionSet::PORTABLE } else { InstructionSet::default() };
+    let mut scratch = Scratch::with_instruction_set(instructions);
+    Box::new(move || {
+        let mut crowds = crowds.clone();
+        let time = timed(|| {
+            crowds.iter_mut().for_each(|crowd| (0..PASSES).for_each(|_| crowd.pass(&mut scratch)))
+        });
+        nanos_each(time, black_box(crowds).len() * units * PASSES)
+    })
+}
+
+fn play(world: &mut World, scratch: &mut Scratch, ticks: usize) {
+    (0..ticks).for_each(|_| world.step(scratch));
+}
+
+fn battles(share_routes: bool) -> Runner<'static> {
+    let worlds = scenes::battles(if share_routes { 1000 } else { 100 });
+    let (mut world, mut scratch) = (worlds[0].clone(), Scratch::new());
+    Box::new(move || {
+        scratch.forget_routes();
+        let mut time = Duration::ZERO;
+        for start in &worlds {
+            if !share_routes {
+                scratch.forget_routes();
+            }
+            world.clone_from(start);
+            time += timed(|| play(&mut world, &mut scratch, BATTLE_TICKS));
+        }
+        nanos_each(time, worlds.len() * BATTLE_TICKS)
+    })
+}
+
+/// Battles that have run for 1 to 300 ticks.
+fn battles_under_way(count: usize) -> Vec<World> {
+    let (mut worlds, mut scratch) = (scenes::battles(count), Scratch::new());
+    for (index, world) in worlds.iter_mut().enumerate() {
+        play(world, &mut scratch, 1 + index * BATTLE_TICKS / count);
+    }
+    worlds
+}
+
+fn clone_from() -> Runner<'static> {
+    const CLONES: usize = 20_000;
+    let worlds = battles_under_way(100);
+    let mut copy = worlds[0].clone();
+    Box::new(move || {
+        let sources = worlds.iter().cycle().take(CLONES);
+        nanos_each(
+            timed(|| sources.for_each(|world| black_box(&mut copy).clone_from(world))),
+            CLONES,
+        )
+    })
+}
+
+fn horde(units: usize) -> Runner<'static> {
+    let start = scenes::horde(units);
+    let (mut world, mut scratch) = (start.clone(), Scratch::new());
+    Box::new(move || {
+        world.clone_from(&start);
+        scratch.forget_routes();
+        nanos_each(timed(|| play(&mut world, &mut scratch, PASSES)), units * PASSES)
+    })
+}
+
+/// Calls of `ticks` each. Routes are remembered from round to round.
+fn many_worlds(threads: usize, ticks: usize) -> Runner<'static> {
+    let starts = scenes::battles(1000);
+    let mut worlds = starts.clone();
+    let mut workers = Workers::new(threads).expect("threads can be started");
+    Box::new(move || {
+        worlds.clone_from(&starts);
+        let calls = 0..THREADED_TICKS / ticks;
+        let time = timed(|| calls.for_each(|_| workers.step(&mut worlds, ticks as u32)));
+        nanos_each(time, worlds.len() * THREADED_TICKS)
+    })
+}
+
+/// What 10,000 battles that have planned their routes, and one scratch, add to resident memory.
+pub fn megabytes_of_worlds() -> Option<f64> {
+    let before = memory_stats::memory_stats()?.physical_mem;
+    let (mut worlds, mut scratch) = (scenes::battles(10_000), Scratch::new());
+    worlds.iter_mut().for_each(|world| play(world, &mut scratch, 2));
+    Some(memory_stats::memory_stats()?.physical_mem.saturating_sub(before) as f64 / 1e6)
+}

@@ -1,0 +1,187 @@
+//! Avoidance and separation against eight candidates at a time.
+
+use std::arch::x86_64::{_mm256_cvtepu16_epi32, _mm256_slli_epi32, _mm256_testz_si256};
+
+use bytemuck::must_cast;
+
+use super::lanes::{
+    FAR, Lanes, add, and, and_not, blend, divide, dot, equal, floor_sqrt, greater, high_half,
+    low_half, max, min, or, pairs, reduce, splat, splat_pair, square, sub, sub_pairs, transpose,
+};
+use crate::lanes::contact::body::Body;
+use crate::lanes::contact::grid::LANES;
+use crate::lanes::contact::probe::{
+    Felt, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, Window, ballot,
+};
+use crate::lanes::geometry::Vec2;
+
+/// Probes the first `count` of `candidates`. The asker's own index follows them, and is masked out.
+#[target_feature(enable = "avx2")]
+pub(super) fn feel(probe: &Probe<'_>, bodies: &[Body], candidates: &[u16], count: usize) -> Felt {
+    let mut sums = Sums::new();
+    for indices in candidates[..count.next_multiple_of(LANES)].as_chunks().0 {
+        let block = Block::load(probe, candidates[count], bodies, indices);
+        if let Some(window) = probe.ahead {
+            sums.avoid(probe, window, &block);
+        }
+        sums.separate(probe, &block);
+    }
+    sums.total()
+}
+
+/// Eight candidates, a field to a vector.
+struct Block {
+    index: Lanes,
+    /// Pairs, from the asker to the candidate.
+    toward: Lanes,
+    /// The corners of the square whose buckets it occupies, by axis, in the asker's frame.
+    low: [Lanes; 2],
+    high: [Lanes; 2],
+    /// Pairs.
+    facing: Lanes,
+    radius: Lanes,
+    mass: Lanes,
+    offset: Lanes,
+    interacts: Lanes,
+    is_static: Lanes,
+    attacking: Lanes,
+}
+
+impl Block {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn load(probe: &Probe<'_>, asker: u16, bodies: &[Body], indices: &[u16; LANES]) -> Self {
+        let [x, y, start_x, start_y, facing, radius, mass_and_offset, flags] =
+            transpose(|lane| must_cast(bodies[usize::from(indices[lane])]));
+        let index = _mm256_cvtepu16_epi32(must_cast(*indices));
+        let byte_is = |byte: i32, value: i32| {
+            equal(and(flags, splat(0xFF << (8 * byte))), splat(value << (8 * byte)))
+        };
+        let is_static = byte_is(1, 1);
+        let half_width = add(radius, and_not(is_static, splat(MOVER_MARGIN)));
+        let size = probe.seat.board.size();
+        let [start_x, start_y] = if probe.seat.turned {
+            [sub(splat(size.x), start_x), sub(splat(size.y), start_y)]
+        } else {
+            [start_x, start_y]
+        };
+        Self {
+            index,
+            toward: pairs(sub(x, splat(probe.body.pos.x)), sub(y, splat(probe.body.pos.y))),
+            low: [sub(start_x, half_width), sub(start_y, half_width)],
+            high: [add(start_x, half_width), add(start_y, half_width)],
+            facing,
+            radius,
+            mass: low_half(mass_and_offset),
+            offset: high_half(mass_and_offset),
+            interacts: and_not(
+                equal(index, splat(asker.into())),
+                byte_is(0, probe.body.layer as i32),
+            ),
+            is_static,
+            attacking: byte_is(2, 1),
+        }
+    }
+
+    /// Those that interact with the asker and share a bucket with `window`.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn within(&self, window: Window) -> Lanes {
+        let apart = |axis: usize, low, high| {
+            or(greater(self.low[axis], splat(high)), greater(splat(low), self.high[axis]))
+        };
+        and_not(
+            or(apart(0, window.low.x, window.high.x), apart(1, window.low.y, window.high.y)),
+            self.interacts,
+        )
+    }
+}
+
+/// A [`Felt`] in each lane.
+struct Sums {
+    ballot: Lanes,
+    drops_waypoint: Lanes,
+    share_x: Lanes,
+    share_y: Lanes,
+    shares: Lanes,
+}
+
+impl Sums {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn new() -> Self {
+        let zero = splat(0);
+        Self { ballot: zero, drops_waypoint: zero, share_x: zero, share_y: zero, shares: zero }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn avoid(&mut self, probe: &Probe<'_>, window: Window, block: &Block) {
+        let (zero, facing) = (splat(0), probe.body.facing());
+        let covers = |point: Vec2, radius| {
+            greater(square(radius), square(sub_pairs(block.toward, splat_pair(point))))
+        };
+        let near = and(
+            block.within(window),
+            covers(facing, add(block.radius, splat(probe.feeler_radius))),
+        );
+        if let Some(waypoint) = probe.waypoint {
+            let covers_waypoint =
+                covers((waypoint - probe.body.pos).map(|part| part.clamp(-FAR, FAR)), block.radius);
+            self.drops_waypoint =
+                or(self.drops_waypoint, and(and(near, block.is_static), covers_waypoint));
+        }
+
+        let goes_along =
+            and_not(block.attacking, greater(dot(splat_pair(facing), block.facing), zero));
+        let too_light = greater(splat(probe.least_voting_mass.into()), block.mass);
+        let abstains = and_not(block.is_static, or(goes_along, too_light));
+        let turn = greater(zero, dot(block.toward, splat_pair(Vec2::new(facing.y, -facing.x))));
+        let vote = blend(greater(block.offset, zero), turn, equal(block.offset, zero));
+
+        let second = window.second();
+        let column = and_not(greater(splat(second.x), block.low[0]), splat(ballot::SECOND_COLUMN));
+        let row = and_not(greater(splat(second.y), block.low[1]), splat(ballot::SECOND_ROW));
+        let rank = add(
+            add(and(block.is_static, splat(ballot::STATIC)), column),
+            add(row, splat(ballot::CAST)),
+        );
+        let ballot = add(add(rank, add(block.index, block.index)), and(vote, splat(ballot::VOTE)));
+        self.ballot = max(self.ballot, and(ballot, and_not(abstains, near)));
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn separate(&mut self, probe: &Probe<'_>, block: &Block) {
+        let zero = splat(0);
+        let touching = add(
+            block.radius,
+            blend(splat(probe.body.radius), splat(probe.feeler_radius), block.is_static),
+        );
+        let coincident = splat_pair(probe.away_from_coincident());
+        let away = blend(sub_pairs(zero, block.toward), coincident, equal(block.toward, zero));
+        let touches = and_not(greater(square(away), square(touching)), block.within(probe.around));
+
+        let distance = floor_sqrt(square(away));
+        let overlap = min(sub(touching, distance), splat(MAX_OVERLAP));
+        let force = add(divide(dot(overlap, block.mass), splat(probe.body.mass.into())), splat(1));
+        // A force is 0 in the lanes that do not touch, and fills only the low half of the others.
+        let force = and(min(force, splat(MAX_FORCE)), touches);
+        self.share_x = add(self.share_x, divide(dot(away, force), distance));
+        self.share_y =
+            add(self.share_y, divide(dot(away, _mm256_slli_epi32::<16>(force)), distance));
+        self.shares = sub(self.shares, touches);
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn total(&self) -> Felt {
+        let sum = |lanes| reduce(lanes, |a, b| add(a, b));
+        Felt {
+            ballot: reduce(self.ballot, |a, b| max(a, b)),
+            drops_waypoint: _mm256_testz_si256(self.drops_waypoint, self.drops_waypoint) == 0,
+            share_sum: Vec2::new(sum(self.share_x), sum(self.share_y)),
+            shares: sum(self.shares),
+        }
+    }
+}

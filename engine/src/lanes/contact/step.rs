@@ -1,0 +1,81 @@
+//! The step: one square root and one division an axis give both the heading and the facing.
+
+use super::body::Body;
+use crate::lanes::geometry::{CELL, DIRECTION_LEN, Vec2};
+use crate::lanes::seat::Seat;
+
+/// The longest single step.
+pub(in crate::lanes) const MAX_STEP: i32 = 250;
+/// An aim is reached when no more than this is left along the segment.
+const REACHED_WITHIN: i32 = 1000;
+
+/// One step, in the unit's own frame.
+#[derive(Clone, Copy)]
+pub(in crate::lanes) struct Stride {
+    pub aim: Vec2,
+    pub speed: i32,
+    pub push: Vec2,
+    /// Set for a deploying ground unit.
+    pub stops_at_water: bool,
+}
+
+impl Stride {
+    /// A step with no push, which only the edge of the board stops.
+    pub fn toward(aim: Vec2, speed: i32) -> Self {
+        Self { aim, speed, push: Vec2::ZERO, stops_at_water: false }
+    }
+
+    /// Moves and turns `body`, and returns its new position in its own frame.
+    #[inline(always)]
+    pub fn take(self, body: &mut Body, seat: Seat<'_>) -> Vec2 {
+        let from = seat.point(body.pos);
+        let mut to = from + self.push;
+        let ahead = self.aim - from;
+        if ahead != Vec2::ZERO {
+            let distance = ahead.len().max(1);
+            let heading = ahead.map(|part| part * DIRECTION_LEN / distance);
+            let length = self.speed.min(distance).min(MAX_STEP);
+            let step = heading.map(|part| part * length / DIRECTION_LEN);
+            to = to
+                + if body.offset == 0 {
+                    step
+                } else {
+                    swerve(step, body.offset.into()).scale_short(length)
+                };
+            body.face(seat.vector(heading));
+        }
+        // A step and a push together are shorter than a cell, so only an edge cell leads off the board.
+        let size = seat.board.size();
+        to = Vec2::new(to.x.min(size.x - 1).max(0), to.y.min(size.y - 1).max(0));
+        if self.stops_at_water {
+            to = stop_at_water(from, to, seat);
+        }
+        body.pos = seat.point(to);
+        to
+    }
+}
+
+fn swerve(step: Vec2, offset: i32) -> Vec2 {
+    let keep = DIRECTION_LEN - offset.abs();
+    Vec2::new(
+        ((step.x * keep) >> 8) + ((step.y * offset) >> 8),
+        ((step.y * keep) >> 8) + ((-step.x * offset) >> 8),
+    )
+}
+
+/// Holds each axis, on its own, inside the cell of `from` if it would enter water.
+fn stop_at_water(from: Vec2, to: Vec2, seat: Seat<'_>) -> Vec2 {
+    let stop = |from: i32, to: i32, entered: Vec2| {
+        let first = from / CELL * CELL;
+        if seat.is_water(entered.cell()) { to.clamp(first, first + CELL - 1) } else { to }
+    };
+    Vec2::new(
+        stop(from.x, to.x, Vec2::new(to.x, from.y)),
+        stop(from.y, to.y, Vec2::new(from.x, to.y)),
+    )
+}
+
+/// Whether an aim that is still `ahead` counts as reached.
+pub(in crate::lanes) fn has_reached(ahead: Vec2, segment: Vec2) -> bool {
+    ahead.x * segment.x / DIRECTION_LEN + ahead.y * segment.y / DIRECTION_LEN <= REACHED_WITHIN
+}

@@ -1,0 +1,108 @@
+//! The goal cell, found row by row instead of cell by cell.
+//!
+//! The candidates of a row are one run of columns, and the best of them is the first good one on
+//! either side of the mover. Rows are tried outward from the mover's, and only until they are too
+//! far to win. The law's scan order survives as the tie-break.
+
+use std::ops::RangeInclusive;
+
+use super::{Ground, Mover};
+use crate::lanes::geometry::{CELL, Cell, Vec2, centre_of, floor_sqrt, square};
+
+/// A mover that wants to come within reach of a target, in its own frame.
+#[derive(Clone, Copy)]
+pub(in crate::lanes) struct Approach {
+    pub from: Vec2,
+    pub target: Vec2,
+    pub reach: i32,
+    pub mover: Mover,
+    pub target_flies: bool,
+}
+
+/// Ordered as the law ranks candidates of different rows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    distance2: i64,
+    row: i32,
+    col: i32,
+}
+
+impl Approach {
+    pub fn goal(&self, ground: Ground<'_>) -> Option<Cell> {
+        let any = || self.nearest(ground, |_| true);
+        if self.mover == Mover::Flyer {
+            return any();
+        }
+        let avoids_boxes = ground.rules.goal_avoids_boxes && !self.target_flies;
+        let is_poor =
+            |cell| ground.seat.is_water(cell) || (avoids_boxes && ground.boxes.contains(cell));
+        self.nearest(ground, |cell| !is_poor(cell)).or_else(any)
+    }
+
+    /// The best candidate among those that `counts`.
+    fn nearest(&self, ground: Ground<'_>, counts: impl Fn(Cell) -> bool) -> Option<Cell> {
+        let board = ground.seat.board;
+        let rows = lines_within(self.target.y, self.reach, board.rows());
+        let least_dx2 = square(((self.from.x - self.target.x).abs() - self.reach).max(0));
+        let mut best = Candidate { distance2: i64::MAX, row: 0, col: 0 };
+        for side in split_at(rows, self.from.y) {
+            for row in side {
+                let dy2 = square(centre_of(row) - self.from.y);
+                if dy2 + least_dx2 > best.distance2 {
+                    break;
+                }
+                if let Some(col) = self.nearest_in_row(row, board.cols(), &counts) {
+                    best = best.min(Candidate {
+                        distance2: dy2 + square(centre_of(col) - self.from.x),
+                        row,
+                        col,
+                    });
+                }
+            }
+        }
+        (best.distance2 < i64::MAX).then(|| Cell::new(best.col as u16, best.row as u16))
+    }
+
+    #[inline(always)]
+    fn nearest_in_row(&self, row: i32, cols: u16, counts: impl Fn(Cell) -> bool) -> Option<i32> {
+        let half_chord = floor_sqrt(square(self.reach) - square(centre_of(row) - self.target.y));
+        let [mut left, mut right] =
+            split_at(lines_within(self.target.x, half_chord, cols), self.from.x);
+        let counts = |&col: &i32| counts(Cell::new(col as u16, row as u16));
+        match (left.find(counts), right.find(counts)) {
+            (Some(left), Some(right)) => {
+                let scans_leftward = self.from.x >= i32::from(cols) * CELL / 2;
+                let right_gain = (self.from.x - centre_of(left)) - (centre_of(right) - self.from.x);
+                Some(if right_gain > 0 || (right_gain == 0 && scans_leftward) {
+                    right
+                } else {
+                    left
+                })
+            }
+            (left, right) => left.or(right),
+        }
+    }
+}
+
+/// The last row or column whose centre is at or before `coordinate`, or −1 if there is none.
+fn line_before(coordinate: i32) -> i32 {
+    ((coordinate + CELL / 2).max(0) as u32 / CELL as u32) as i32 - 1
+}
+
+/// Those of `count` rows or columns whose centres are within `distance` of `coordinate`.
+fn lines_within(coordinate: i32, distance: i32, count: u16) -> RangeInclusive<i32> {
+    line_before(coordinate - distance - 1) + 1
+        ..=line_before(coordinate + distance).min(i32::from(count) - 1)
+}
+
+/// The `lines` on each side of `coordinate`, nearest first.
+#[inline(always)]
+fn split_at(lines: RangeInclusive<i32>, coordinate: i32) -> [impl Iterator<Item = i32>; 2] {
+    let (first, end) = (*lines.start(), *lines.end() + 1);
+    let after = line_before(coordinate) + 1;
+    let run = |from: i32, step: i32, count: i32| (0..count).map(move |i| from + step * i);
+    [
+        run(after.min(end) - 1, -1, after.min(end) - first),
+        run(after.max(first), 1, end - after.max(first)),
+    ]
+}

@@ -1,0 +1,172 @@
+//! Route requests: the goal cell, then the memo, then the search.
+//!
+//! Everything here works in the mover's own frame; only [`Planner::answer`] converts.
+
+mod boxes;
+mod costs;
+mod goal;
+mod heap;
+mod memo;
+mod search;
+mod word;
+
+pub(super) use boxes::Boxes;
+pub use boxes::Building;
+pub(super) use goal::Approach;
+
+use super::board::Board;
+use super::error::{Error, REACH, check};
+use super::geometry::{Cell, Vec2};
+use super::rules::{FrameRule, Rules, Side};
+use super::seat::Seat;
+use costs::{CostGrid, Tariff};
+use memo::Memo;
+use search::Search;
+
+/// How a unit gets about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Mover {
+    /// Finds water dear, and so takes the bridges.
+    #[default]
+    Walker,
+    /// Finds water cheap, and hops over it.
+    Jumper,
+    /// Finds water cheap, and walks on it.
+    Hoverer,
+    /// Goes straight to its goal, and touches only other flyers.
+    Flyer,
+}
+
+/// A question for the planner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RouteRequest {
+    /// The mover's side.
+    pub side: Side,
+    /// Where the mover stands.
+    pub start: Vec2,
+    /// The point to get near.
+    pub target: Vec2,
+    /// How near: 0 to 40,000.
+    pub reach: i32,
+    /// How the mover gets about.
+    pub mover: Mover,
+    /// Whether it goes underground, to the target's own cell. `mover` and `reach` then play no part.
+    pub tunnels: bool,
+    /// Whether the target flies, which makes a boxed cell as good a goal as any.
+    pub target_flies: bool,
+}
+
+impl RouteRequest {
+    /// A walker's request to come within `reach` of a target on the ground.
+    pub fn new(side: Side, start: Vec2, target: Vec2, reach: i32) -> Self {
+        Self {
+            side,
+            start,
+            target,
+            reach,
+            mover: Mover::Walker,
+            tunnels: false,
+            target_flies: false,
+        }
+    }
+
+    pub(super) fn check(&self, board: &Board, frame: FrameRule) -> Result<(), Error> {
+        board.check_point("start", self.start, frame)?;
+        board.check_point("target", self.target, frame)?;
+        check("reach", self.reach, REACH)
+    }
+}
+
+/// The answer to a [`RouteRequest`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Route<'a> {
+    /// The cell to go to, if any is within reach of the target.
+    pub goal: Option<Cell>,
+    /// The cells to walk, goal first and without the start. Empty if there is no goal, no way to
+    /// it, or the mover stands in it.
+    pub nodes: &'a [Cell],
+}
+
+/// What a mover plans on.
+#[derive(Clone, Copy)]
+pub(super) struct Ground<'a> {
+    pub seat: Seat<'a>,
+    pub rules: Rules,
+    pub boxes: &'a Boxes,
+}
+
+/// The arrays and the memo that route requests reuse.
+#[derive(Default)]
+pub(super) struct Planner {
+    /// For each tariff, a grid for each side that owns boxes.
+    grids: [[CostGrid; 2]; Tariff::COUNT],
+    search: Search,
+    memo: Memo,
+    nodes: Vec<Cell>,
+}
+
+impl Planner {
+    pub fn forget_routes(&mut self) {
+        self.memo.clear();
+    }
+
+    /// Answers a checked request, in the board's own coordinates.
+    pub fn answer(&mut self, ground: Ground<'_>, request: &RouteRequest) -> Route<'_> {
+        let &RouteRequest { reach, mover, target_flies, .. } = request;
+        let seat = ground.seat;
+        let (from, target) = (seat.point(request.start), seat.point(request.target));
+        let goal = if request.tunnels {
+            self.tunnel(ground, from.cell(), target.cell());
+            Some(target.cell())
+        } else {
+            let goal = Approach { from, target, reach, mover, target_flies }.goal(ground);
+            self.walk(ground, mover, from.cell(), goal);
+            goal
+        };
+        if seat.turned {
+            self.nodes.iter_mut().for_each(|node| *node = seat.cell(*node));
+        }
+        Route { goal: goal.map(|goal| seat.cell(goal)), nodes: &self.nodes }
+    }
+
+    /// The nodes from `start` to `goal` above ground, or `None` if the request fails.
+    pub fn walk(
+        &mut self,
+        ground: Ground<'_>,
+        mover: Mover,
+        start: Cell,
+        goal: Option<Cell>,
+    ) -> Option<&[Cell]> {
+        self.nodes.clear();
+        let goal = goal?;
+        match Tariff::of(mover, ground.rules.water) {
+            Some(tariff) => self.find(ground, tariff, start, goal),
+            None => self.nodes.push(goal),
+        }
+        (start == goal || !self.nodes.is_empty()).then_some(&self.nodes)
+    }
+
+    /// The nodes from `start` to `goal` underground.
+    pub fn tunnel(&mut self, ground: Ground<'_>, start: Cell, goal: Cell) -> &[Cell] {
+        self.nodes.clear();
+        self.find(Ground { boxes: &Boxes::default(), ..ground }, Tariff::Underground, start, goal);
+        &self.nodes
+    }
+
+    /// Appends the search's node list to the empty `nodes`, from the memo if it is there.
+    fn find(&mut self, ground: Ground<'_>, tariff: Tariff, start: Cell, goal: Cell) {
+        if start == goal {
+            return;
+        }
+        let key = self.memo.key(ground, tariff, start, goal);
+        if let Some(nodes) = self.memo.get(key) {
+            self.nodes.extend_from_slice(nodes);
+            return;
+        }
+        let grid = &mut self.grids[tariff as usize][ground.boxes.owner() as usize];
+        grid.update(ground, tariff);
+        self.search.run(grid, start, goal, &mut self.nodes);
+        self.memo.insert(key, &self.nodes);
+    }
+}

@@ -1,0 +1,46 @@
+//! The board as one side sees it.
+//!
+//! Under the seat rule side 1 works on the board turned by 180°. Nothing is copied for that: a
+//! [`Seat`] converts points and cells as they are used. Each conversion is its own inverse.
+
+use super::board::{Board, Terrain};
+use super::geometry::{Cell, Vec2};
+use super::rules::{FrameRule, Side};
+
+#[derive(Clone, Copy)]
+pub(super) struct Seat<'a> {
+    pub board: &'a Board,
+    pub turned: bool,
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(board: &'a Board, frame: FrameRule, side: Side) -> Self {
+        Self { board, turned: frame == FrameRule::Seat && side == Side::One }
+    }
+
+    pub fn point(self, point: Vec2) -> Vec2 {
+        if self.turned { self.board.size() - point } else { point }
+    }
+
+    pub fn vector(self, vector: Vec2) -> Vec2 {
+        if self.turned { -vector } else { vector }
+    }
+
+    pub fn cell(self, cell: Cell) -> Cell {
+        if self.turned {
+            Cell::new(self.board.cols() - 1 - cell.col, self.board.rows() - 1 - cell.row)
+        } else {
+            cell
+        }
+    }
+
+    /// Whether a cell of this seat's frame, which must be on the board, is water.
+    pub fn is_water(self, cell: Cell) -> bool {
+        self.board.cells()[self.board.index(self.cell(cell))] == Terrain::Water
+    }
+
+    pub fn contains(self, point: Vec2) -> bool {
+        let size = self.board.size();
+        (0..size.x).contains(&point.x) && (0..size.y).contains(&point.y)
+    }
+}

@@ -1,0 +1,163 @@
+//! One tick: catching up with the events, then modes, then the move pass.
+
+use std::mem;
+
+use super::turn::Turn;
+use super::unit::{Mode, Target};
+use super::{World, look_up};
+use crate::lanes::contact::Layer;
+use crate::lanes::geometry::{Vec2, square};
+use crate::lanes::route::{Boxes, Ground};
+use crate::lanes::rules::Side;
+use crate::lanes::scratch::Scratch;
+use crate::lanes::seat::Seat;
+
+/// The part of a [`Scratch`] that holds what lasts for just one tick of a world.
+#[derive(Default)]
+pub(in crate::lanes) struct TickScratch {
+    /// Valid only in a tick in which buildings changed, which is the only time they are read.
+    previous_boxes: [Boxes; 2],
+    /// The new index of each entity while removed ones are dropped.
+    new_indices: Vec<Option<u16>>,
+    /// The units whose target was removed in this tick.
+    bereaved: Vec<u16>,
+}
+
+impl World {
+    /// Runs one tick of 50 ms. Once the world and the scratch are warm, this does not allocate.
+    pub fn step(&mut self, scratch: &mut Scratch) {
+        let pending = mem::take(&mut self.pending);
+        if pending.removals {
+            self.drop_removed(&mut scratch.tick);
+        }
+        if pending.removals || pending.targets {
+            self.pick_targets(&mut scratch.tick.bereaved);
+        }
+        if pending.buildings.contains(&true) {
+            scratch.tick.previous_boxes.clone_from(&self.boxes);
+            self.rebuild_boxes(self.bodies.len());
+        }
+        self.take_modes();
+        self.move_units(scratch, pending.buildings);
+        self.settled = self.entities.len();
+        self.ticks = self.ticks.wrapping_add(1);
+    }
+
+    fn drop_removed(&mut self, scratch: &mut TickScratch) {
+        let TickScratch { new_indices, bereaved, .. } = scratch;
+        let mut kept = 0..;
+        new_indices.clear();
+        new_indices.extend(
+            self.entities.iter().map(|entity| if entity.removed { None } else { kept.next() }),
+        );
+        let mut fates = new_indices.iter();
+        self.bodies.retain(|_| fates.next().is_some_and(Option::is_some));
+        self.entities.retain(|entity| !entity.removed);
+        for (_, index) in &mut self.directory {
+            *index = new_indices[usize::from(*index)].expect("the directory lists nothing removed");
+        }
+        let lost = |target: Target| new_indices[usize::from(target.index)].is_none();
+        for (index, entity) in (0..).zip(&self.entities) {
+            if entity.unit.as_ref().is_some_and(|unit| unit.state.target.is_some_and(lost)) {
+                bereaved.push(index);
+            }
+        }
+    }
+
+    fn pick_targets(&mut self, bereaved: &mut Vec<u16>) {
+        for index in 0..self.entities.len() {
+            self.set_target(index, self.first_target(index));
+        }
+        // These go a tick without a target, and pick again in the next.
+        for index in bereaved.drain(..) {
+            self.set_target(index.into(), None);
+            self.pending.targets = true;
+        }
+    }
+
+    fn first_target(&self, index: usize) -> Option<Target> {
+        let entity = &self.entities[index];
+        let others = entity.unit.as_ref()?.lists.targets.iter().filter(|&&id| id != entity.id);
+        others.filter_map(|&id| look_up(&self.directory, id).ok()).find_map(|place| {
+            let index = self.directory[place].1;
+            match &self.entities[usize::from(index)].unit {
+                Some(unit) if unit.is_underground() => None,
+                unit => Some(Target {
+                    index,
+                    flies: unit.as_ref().is_some_and(|unit| unit.stats.flies()),
+                }),
+            }
+        })
+    }
+
+    fn set_target(&mut self, index: usize, target: Option<Target>) {
+        if let Some(unit) = &mut self.entities[index].unit {
+            unit.state.target = target;
+        }
+    }
+
+    /// Works out the boxes of the buildings among the first `count` bodies.
+    pub(super) fn rebuild_boxes(&mut self, count: usize) {
+        for side in [Side::Zero, Side::One] {
+            if self.rules.box_owner(side) == side {
+                let buildings = self.bodies[..count].iter().filter_map(|body| body.as_building());
+                self.boxes[side as usize].rebuild(&self.board, self.rules, side, buildings);
+            }
+        }
+    }
+
+    fn take_modes(&mut self) {
+        for (index, entity) in self.entities.iter_mut().enumerate() {
+            let Some(unit) = &mut entity.unit else { continue };
+            let own = self.bodies[index];
+            let way_to_target_in_range = || {
+                let target = &self.bodies[usize::from(unit.state.target?.index)];
+                let way = target.pos - own.pos;
+                (way.len2() <= square(unit.stats.range + own.radius + target.radius)).then_some(way)
+            };
+            unit.state.mode = match (unit.forced_mode(), way_to_target_in_range()) {
+                (Some(mode), _) => mode,
+                (None, None) => Mode::Walking,
+                (None, Some(way)) => {
+                    unit.clear_path();
+                    if way != Vec2::ZERO {
+                        self.bodies[index].face(way.dir());
+                    }
+                    Mode::Attacking
+                }
+            };
+            let body = &mut self.bodies[index];
+            body.attacking = unit.state.mode == Mode::Attacking;
+            body.layer = Layer::of(
+                !matches!(unit.state.mode, Mode::Tunnelling | Mode::Leaping),
+                unit.stats.flies(),
+            );
+        }
+    }
+
+    fn move_units(&mut self, scratch: &mut Scratch, buildings_changed: [bool; 2]) {
+        let Scratch { planner, neighbours, tick, .. } = scratch;
+        neighbours.begin_pass(&mut self.bodies);
+        for (index, entity) in self.entities.iter_mut().enumerate() {
+            let Some(unit) = &mut entity.unit else { continue };
+            let side = self.bodies[index].side;
+            let owner = self.rules.box_owner(side) as usize;
+            let seat = Seat::new(&self.board, self.rules.frame, side);
+            let ground = Ground { seat, rules: self.rules, boxes: &self.boxes[owner] };
+            let previous_boxes =
+                buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]);
+            Turn {
+                unit,
+                index,
+                bodies: &mut self.bodies,
+                ground,
+                previous_boxes,
+                planner,
+                neighbours,
+            }
+            .run();
+            // A unit that has surfaced can be a target.
+            self.pending.targets |= unit.state.mode == Mode::Tunnelling && !unit.is_underground();
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The lanes engine as an embedder sees it. The gate in the root package holds it to the reference.
+
+mod arguments;
+mod examples;
+mod memory;
+mod routes;
+#[cfg(feature = "serde")]
+mod saving;
+mod scene;
+mod worlds;

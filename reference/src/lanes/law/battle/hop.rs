@@ -1,0 +1,44 @@
+//! Section 4.7: the river hop.
+
+use super::turn::Turn;
+use crate::lanes::Mover;
+use crate::lanes::law::numbers::{ZERO, len, sub};
+
+impl Turn<'_> {
+    /// For a walking unit that has just removed a reached node.
+    pub fn check_for_hop(&mut self) {
+        let (board, path) = (&self.field.board, &self.unit.path);
+        let at_water = self.unit.card.mover == Mover::Jumper
+            && path.last().is_some_and(|&last| board.is_water(last));
+        edge!(self.observer, if at_water, HOP_NODES, path.len() as i64, 2);
+        if !at_water || path.len() < 2 {
+            return;
+        }
+        let node = path.iter().copied().rfind(|&node| !board.is_water(node)).unwrap_or(path[0]);
+        note!(self.observer, if !board.is_water(node), HOP, node);
+        note!(self.observer, if board.is_water(node), HOP_INTO_WATER, node);
+        self.unit.path = vec![node];
+        self.aim_segment();
+        self.unit.hopping = true;
+        self.body().tangible = false;
+    }
+
+    pub fn leap(&mut self) {
+        let centre = self.next_centre().expect("a hop has its node");
+        let jump_speed = self.unit.card.jump_speed;
+        self.decay();
+        self.step(centre, jump_speed, ZERO);
+        let distance = len(sub(centre, self.pos()));
+        edge!(self.observer, HOP_LANDS, distance, 2 * jump_speed);
+        if distance / jump_speed <= 1 {
+            note!(self.observer, HOP_LANDS, distance, jump_speed);
+            self.unit.hopping = false;
+            self.unit.clear_path();
+            if let Some(target) = self.field.body(self.unit.target) {
+                self.replan(target);
+                self.aim_segment();
+                note!(self.observer, if !self.unit.path.is_empty(), HOP_REPLANS, segment = self.unit.segment);
+            }
+        }
+    }
+}

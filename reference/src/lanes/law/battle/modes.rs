@@ -1,0 +1,102 @@
+//! Sections 4.2 and 4.3: targets and modes. Nothing here favours a direction, so no seat is needed.
+
+use super::world::{Unit, World};
+use crate::lanes::battle::Mode;
+use crate::lanes::law::body::Body;
+use crate::lanes::law::numbers::{ZERO, dir, len2, sub};
+use crate::observe::Observer;
+
+impl World {
+    pub(super) fn choose_targets_and_modes(
+        &mut self,
+        tick: i64,
+        removed: &[i64],
+        observer: &mut dyn Observer,
+    ) {
+        for index in 0..self.units.len() {
+            observer.turn(Some(self.field.bodies[index].name as u64));
+            let target = self.target_of(index, removed, observer);
+            let Some(unit) = &mut self.units[index] else { continue };
+            unit.target = target;
+            unit.buffs.retain(|buff| {
+                edge!(observer, BUFF_LASTS, tick, buff.last_tick);
+                note!(observer, if tick > buff.last_tick, BUFF_ENDS, percent = buff.percent);
+                tick <= buff.last_tick
+            });
+            let target = self.field.body(target);
+            let body = &mut self.field.bodies[index];
+            unit.mode = mode_of(unit, body, target, observer);
+            body.start = body.pos;
+            body.tangible = !matches!(unit.mode, Mode::Tunnelling | Mode::Leaping);
+            body.attacking = unit.mode == Mode::Attacking;
+            if let (Mode::Attacking, Some(target)) = (unit.mode, target) {
+                unit.clear_path();
+                let facing = dir(sub(target.pos, body.pos));
+                note!(observer, if facing == ZERO, ATTACK_COINCIDENT);
+                if facing != ZERO {
+                    body.facing = facing;
+                }
+            }
+        }
+    }
+
+    fn target_of(&self, index: usize, removed: &[i64], observer: &mut dyn Observer) -> Option<i64> {
+        let unit = self.units[index].as_ref()?;
+        if let Some(id) = unit.target.filter(|id| removed.contains(id)) {
+            note!(observer, TARGET_FELL, id);
+            return None;
+        }
+        for &id in &unit.card.targets {
+            match self.field.find(id) {
+                None => note!(observer, TARGET_ABSENT, id),
+                Some(other) if other == index => note!(observer, TARGET_SELF, id),
+                Some(other)
+                    if self.units[other].as_ref().is_some_and(|it| it.card.tunnel.is_some()) =>
+                {
+                    note!(observer, TARGET_UNDERGROUND, id);
+                }
+                Some(other) => {
+                    note!(observer, TARGET, id, pos = self.field.bodies[other].pos);
+                    return Some(id);
+                }
+            }
+        }
+        None
+    }
+}
+
+fn mode_of(unit: &Unit, body: &Body, target: Option<Body>, observer: &mut dyn Observer) -> Mode {
+    if unit.card.tunnel.is_some() {
+        note!(observer, MODE_TUNNELLING);
+        return Mode::Tunnelling;
+    }
+    if unit.hopping {
+        note!(observer, MODE_LEAPING);
+        return Mode::Leaping;
+    }
+    if unit.knockback.is_some() {
+        note!(observer, MODE_KNOCKED);
+        return Mode::Knocked;
+    }
+    edge!(observer, DEPLOYING, unit.card.deploy_ms, 0);
+    if unit.card.deploy_ms > 0 {
+        note!(observer, MODE_DEPLOYING, deploy_ms = unit.card.deploy_ms);
+        return Mode::Deploying;
+    }
+    unit.buffs.iter().for_each(|buff| edge!(observer, HELD, buff.percent, -100));
+    if unit.buffs.iter().any(|buff| buff.percent <= -100) {
+        note!(observer, MODE_HELD);
+        return Mode::Held;
+    }
+    if let Some(target) = target {
+        let distance = len2(sub(target.pos, body.pos));
+        let limit = (unit.card.range + body.radius + target.radius).pow(2);
+        edge!(observer, IN_RANGE, distance, limit);
+        if distance <= limit {
+            note!(observer, MODE_ATTACKING, len2 = distance, limit);
+            return Mode::Attacking;
+        }
+    }
+    note!(observer, MODE_WALKING);
+    Mode::Walking
+}

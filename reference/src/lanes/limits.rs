@@ -1,0 +1,42 @@
+//! The limits of `docs/formats.md`. Inside them every case has exactly one outcome.
+
+use std::ops::RangeInclusive;
+
+/// A board's columns, and its rows.
+pub const BOARD_CELLS: RangeInclusive<i64> = 1..=1024;
+/// `side`.
+pub const SIDE: RangeInclusive<i64> = 0..=1;
+/// `radius`.
+pub const RADIUS: RangeInclusive<i64> = 1..=5000;
+/// A stated `mass`.
+pub const MASS: RangeInclusive<i64> = 0..=1000;
+/// `reach` and `range`.
+pub const REACH: RangeInclusive<i64> = 0..=40_000;
+/// `speed`.
+pub const SPEED: RangeInclusive<i64> = 0..=1000;
+/// `jump_speed`.
+pub const JUMP_SPEED: RangeInclusive<i64> = 1..=250;
+/// `tunnel.speed`.
+pub const TUNNEL_SPEED: RangeInclusive<i64> = 1..=1000;
+/// Each part of `facing` and `segment`.
+pub const DIRECTION: RangeInclusive<i64> = -256..=256;
+/// `offset`.
+pub const OFFSET: RangeInclusive<i64> = -200..=200;
+/// `stop_ms`, `wait_ms` and `deploy_ms`.
+pub const DURATION_MS: RangeInclusive<i64> = 0..=60_000;
+/// A buff's `percent`.
+pub const PERCENT: RangeInclusive<i64> = -1000..=1000;
+/// A buff's `ticks`.
+pub const BUFF_TICKS: RangeInclusive<i64> = 1..=100_000;
+/// A knockback's `distance`.
+pub const DISTANCE: RangeInclusive<i64> = 1..=40_000;
+/// `id`, and each of `targets`.
+pub const ID: RangeInclusive<i64> = 0..=4_294_967_295;
+/// A battle's `ticks`, and an event's `tick`.
+pub const TICKS: RangeInclusive<i64> = 0..=100_000;
+/// The most buildings, bodies or spawns in a case.
+pub const MAX_BODIES: usize = 10_000;
+/// The most events in a script.
+pub const MAX_EVENTS: usize = 100_000;
+/// The most that a battle's `ticks` times the units that it spawns may be.
+pub const MAX_UNIT_TICKS: i64 = 10_000_000;

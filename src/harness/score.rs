@@ -1,0 +1,132 @@
+//! Scoring an engine against an outside judge: recordings of a real client, or published benchmarks.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::case::{Case, Frame};
+use super::error::Error;
+use super::gate::Gate;
+use super::job::{Progress, in_parallel};
+use super::kind::Kind;
+use super::store::read::{files_in, has_extension};
+pub use super::store::text::read_text;
+use super::subject::Engine;
+
+/// Reads one sort of outside data and scores an engine on it.
+pub trait Scorer: Send + Sync {
+    /// The data that it reads, for messages: `walk recordings (.json)`.
+    fn reads(&self) -> &'static str;
+
+    /// The extension of such files, without the dot.
+    fn extension(&self) -> &'static str;
+
+    /// Scores the file at `path`, whose `text` is given, or says `None` if it is another sort.
+    fn score(&self, path: &Path, text: &str, trial: &Trial) -> Result<Option<Score>, Error>;
+}
+
+/// How an engine did on one file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Score {
+    /// What is counted, in the plural: `routes`.
+    pub unit: &'static str,
+    /// How many were exact.
+    pub exact: u64,
+    /// How many were scored.
+    pub total: u64,
+    /// What was not exact, and how.
+    pub misses: Vec<Remark>,
+    /// What was not scored, and why.
+    pub skipped: Vec<Remark>,
+    /// Further counts about the data.
+    pub facts: Vec<Tally>,
+    /// The scores of rival models, when [`Trial::controls`] asks for them.
+    pub controls: Vec<Tally>,
+}
+
+/// An entry of the data, and something about it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Remark {
+    /// The entry's name in the data.
+    pub name: String,
+    /// What there is to say, in a line.
+    pub why: String,
+}
+
+/// So many out of so many.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tally {
+    /// What is counted.
+    pub name: String,
+    /// The part of the data that is counted, or empty for all of it. Controls are shown as a table
+    /// with a row for each name and a column for each group.
+    pub group: String,
+    /// How many there were.
+    pub count: u64,
+    /// Out of how many.
+    pub total: u64,
+}
+
+/// The engine on trial, and what the user asked for.
+#[non_exhaustive]
+pub struct Trial<'a> {
+    /// Whether to score rival models too.
+    pub controls: bool,
+    /// Where a file has many slow entries, score only this many, evenly spread.
+    pub sample: Option<usize>,
+    pub(crate) engine: &'a Engine,
+    pub(crate) jobs: usize,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+impl Trial<'_> {
+    /// Runs the engine on `count` valid cases, on all jobs, and gives what `judge` makes of each
+    /// outcome, in order. An outcome is an `Err` where the engine failed or declined.
+    pub fn run<K: Kind, T: Send>(
+        &self,
+        count: usize,
+        case: impl Fn(usize) -> K::Case + Sync,
+        judge: impl Fn(usize, Result<Vec<K::Frame>, String>) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        self.progress.begin(K::NAME, Some(count as u64));
+        let start = || self.engine.start();
+        in_parallel(self.jobs, count, start, |engine, index| {
+            let outcome = engine.outcome(&Case::new::<K>(case(index)))?;
+            self.progress.advance(1);
+            let typed = |frames: Vec<_>| frames.iter().map(Frame::get).cloned().collect();
+            Ok(judge(index, outcome.map(typed)))
+        })
+    }
+}
+
+impl Gate {
+    /// Scores the engine on each file of outside data at `path`, a file or a folder. A file that is
+    /// refused has an error in place of its score. See [`Trial`] for `controls` and `sample`.
+    pub fn score(
+        &self,
+        path: &Path,
+        controls: bool,
+        sample: Option<usize>,
+    ) -> Vec<Result<(PathBuf, Score), Error>> {
+        let (engine, jobs, progress) = (&self.engine, self.jobs, &*self.progress);
+        let trial = Trial { controls, sample, engine, jobs, progress };
+        let scorers = &self.registry.scorers;
+        let score_file = |file: PathBuf| {
+            let text = read_text(&file)?;
+            // Those that go with the extension are asked first.
+            let asked = scorers.iter().sorted_by_key(|s| !has_extension(&file, &[s.extension()]));
+            let score =
+                asked.filter_map(|scorer| scorer.score(&file, &text, &trial).transpose()).next();
+            let known = || scorers.iter().map(|scorer| scorer.reads()).join(", or ");
+            let unknown = || Error::input(file.display(), format!("expected {}", known()));
+            let score = score.ok_or_else(unknown)??;
+            Ok((file, score))
+        };
+        if !path.is_dir() {
+            return vec![score_file(path.to_owned())];
+        }
+        let extensions = scorers.iter().map(|scorer| scorer.extension()).collect();
+        files_in(path, extensions).map(|file| score_file(file?)).collect()
+    }
+}

@@ -1,0 +1,118 @@
+//! The lines of the engine protocol: the greeting, and an outcome as JSON.
+
+use std::io::{self, Write};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use twinstep_reference::limits::{Invalid, MAX_OUTCOME_LIST, at_most};
+
+use crate::harness::case::{Case, Frame};
+use crate::harness::erased::KindRef;
+use crate::harness::generate::Scope;
+use crate::harness::json;
+use crate::harness::text::one_line;
+
+/// The version of the protocol that is spoken.
+pub const VERSION: u64 = 1;
+/// The longest answer.
+pub const MAX_LINE_BYTES: u64 = 256 << 20;
+
+/// What an engine says of itself.
+#[derive(Clone, Debug)]
+pub struct Greeting {
+    pub name: String,
+    /// The kinds that it takes; `None` is all of them.
+    kinds: Option<Vec<String>>,
+    pub scope: Scope,
+}
+
+#[derive(Serialize, Deserialize)]
+struct GreetingLine {
+    protocol: u64,
+    name: String,
+    kinds: Vec<String>,
+}
+
+impl Greeting {
+    pub fn of_every_kind(name: String) -> Self {
+        Self { name, kinds: None, scope: Scope::default() }
+    }
+
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let whole: &RawValue = serde_json::from_str(line).map_err(|_| "it is not JSON")?;
+        let said: GreetingLine = json::parse(whole).map_err(|invalid| invalid.to_string())?;
+        if said.protocol != VERSION {
+            return Err(format!("protocol: {} is not spoken, only {VERSION}", said.protocol));
+        }
+        let scope = json::parse(whole).map_err(|invalid| invalid.to_string())?;
+        Ok(Self { name: one_line(&said.name, 80), kinds: Some(said.kinds), scope })
+    }
+
+    /// The line with which to greet as an engine of `kinds`.
+    pub fn line(&self, kinds: &[&str]) -> String {
+        let kinds = kinds.iter().map(ToString::to_string).collect();
+        json::to_line(&GreetingLine { protocol: VERSION, name: self.name.clone(), kinds })
+    }
+
+    pub fn serves(&self, kind: &str) -> bool {
+        self.kinds.as_ref().is_none_or(|kinds| kinds.iter().any(|served| served == kind))
+    }
+
+    /// Why `case` may not be sent, if it may not.
+    pub fn refusal(&self, case: &Case) -> Option<&'static str> {
+        if !self.serves(case.kind_name()) {
+            Some("its kind is not in the engine's greeting")
+        } else if !case.law().fits(&self.scope) {
+            Some("it is outside the bounds in the engine's greeting")
+        } else {
+            None
+        }
+    }
+}
+
+/// Reads an answer: the outcome's frames, or why the case is unsupported.
+pub fn parse_answer(kind: KindRef, line: &str) -> Result<Result<Vec<Frame>, String>, Invalid> {
+    let whole: &RawValue = serde_json::from_str(line).map_err(|_| Invalid::new("", "not JSON"))?;
+    // Looking for the word first saves a pass over every long answer.
+    if line.contains("\"unsupported\"")
+        && let Some(why) =
+            json::fields(line).ok().and_then(|mut f| json::take(&mut f, "unsupported"))
+    {
+        let why: String = json::parse(why).map_err(|invalid| invalid.inside("unsupported"))?;
+        return Ok(Err(one_line(&why, 160)));
+    }
+    parse_outcome(kind, whole).map(Ok)
+}
+
+/// Reads an outcome of `kind`.
+pub fn parse_outcome(kind: KindRef, outcome: &RawValue) -> Result<Vec<Frame>, Invalid> {
+    #[derive(Deserialize)]
+    struct Framed<'a> {
+        #[serde(borrow, deserialize_with = "at_most::<MAX_OUTCOME_LIST, _, _>")]
+        frames: Vec<&'a RawValue>,
+    }
+    if !kind.framed {
+        return Ok(vec![(kind.parse_frame)(outcome)?]);
+    }
+    let Framed { frames } = json::parse(outcome)?;
+    let parse = |(number, frame)| {
+        (kind.parse_frame)(frame)
+            .map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
+    };
+    frames.into_iter().enumerate().map(parse).collect()
+}
+
+/// Writes an outcome as its frames come, with `gap` before each frame of a long one.
+pub fn write_outcome(
+    out: &mut dyn Write,
+    kind: KindRef,
+    frames: impl Iterator<Item = Frame>,
+    gap: &str,
+) -> io::Result<()> {
+    let (open, gap, close) = if kind.framed { ("{\"frames\":[", gap, "]}") } else { ("", "", "") };
+    out.write_all(open.as_bytes())?;
+    for (number, frame) in frames.enumerate() {
+        write!(out, "{}{gap}{}", if number == 0 { "" } else { "," }, frame.to_json())?;
+    }
+    write!(out, "{gap}{close}")
+}

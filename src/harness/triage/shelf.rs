@@ -1,0 +1,67 @@
+//! The folder of findings. A file is named by what it holds, so runs cannot overwrite each other's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use crate::harness::compare::Failure;
+use crate::harness::store::entry::Entry;
+use crate::harness::store::write::{fingerprint, write_atomically};
+
+/// The folder of findings within an output folder.
+pub const FINDINGS: &str = "findings";
+/// How the name of a case ends that is saved as it was seen.
+pub const ORIGINAL: &str = ".original.json";
+
+pub struct Shelf {
+    folder: PathBuf,
+    /// The files that this run made, and so may take back.
+    made: Mutex<Vec<PathBuf>>,
+    errors: Mutex<Vec<String>>,
+}
+
+impl Shelf {
+    pub fn new(out: &Path) -> Self {
+        Self { folder: out.join(FINDINGS), made: Mutex::default(), errors: Mutex::default() }
+    }
+
+    /// Saves an entry. A failure to is kept for the report, and does not hide the finding.
+    pub fn save(&self, entry: &Entry, failure: &Failure, ending: &str) -> Option<PathBuf> {
+        let text = entry.to_text();
+        let what = failure.difference().map_or(failure.class().to_owned(), |found| found.shape());
+        let name =
+            slug::slugify(format!("{} {what} {}", entry.case.kind_name(), fingerprint(&text)));
+        let path = self.folder.join(name + ending);
+        if path.is_file() {
+            return Some(path);
+        }
+        match write_atomically(&path, &text) {
+            Ok(()) => self.adopt(path.clone()),
+            Err(error) => {
+                self.errors.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
+                return None;
+            }
+        }
+        Some(path)
+    }
+
+    /// Counts a file as this run's own.
+    pub fn adopt(&self, path: PathBuf) {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+    }
+
+    /// Removes the files of this run that turned out to show a bug which other files show.
+    pub fn sweep(&self, wanted: &[PathBuf]) {
+        for path in self.made.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            if !wanted.contains(&path) {
+                // A spare copy that stays does no harm.
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+
+    /// What could not be saved since the last call.
+    pub fn take_errors(&self) -> Vec<String> {
+        std::mem::take(&mut self.errors.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

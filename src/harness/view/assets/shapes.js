@@ -1,0 +1,78 @@
+// Geometry of shapes, in the law's coordinates: where they lie, and which of them differ.
+
+/** A label's first word names its body from frame to frame. The rest is a remark. */
+const nameOf = (shape) => shape.label.split(" ")[0];
+const remarkOf = (shape) => shape.label.slice(nameOf(shape).length + 1);
+const discsOf = (shapes) => shapes.filter((shape) => shape.shape === "disc");
+const pathsOf = (shapes) => shapes.filter((shape) => shape.shape === "path");
+
+function without(entries, others) {
+  const known = new Set(others.map((other) => JSON.stringify(other)));
+  return entries.filter((entry) => !known.has(JSON.stringify(entry)));
+}
+
+/** A frame's shapes, sorted into those that both sides draw and those that only one does. */
+function layersOf({ reference, engine }) {
+  const [ours, theirs] = [reference?.shapes ?? [], engine?.shapes ?? []];
+  if (ours === theirs) return { both: ours, reference: [], engine: [] };
+  const onlyOurs = without(ours, theirs);
+  return { both: without(ours, onlyOurs), reference: onlyOurs, engine: without(theirs, ours) };
+}
+
+/** Points that a view must hold to show the shape, with discs grown by `slack`. */
+function extentOf(shape, slack = 1) {
+  switch (shape.shape) {
+    case "disc":
+      return [-slack, slack].map((sign) => shape.centre.map((part) => part + sign * shape.radius));
+    case "box":
+      return [shape.from, shape.to];
+    case "path":
+      return shape.points;
+    default:
+      return [shape.at];
+  }
+}
+
+/** Points that a view must hold to show how the layers differ, and what touches that. */
+function extentOfDifference(layers, props) {
+  const differing = [...layers.reference, ...layers.engine];
+  const [ours, theirs] = [layers.reference, layers.engine].map((shapes) => pathsOf(shapes).flatMap((path) => path.points));
+  const bodies = discsOf(differing).slice(0, 64);
+  const touches = (a) => (b) =>
+    Math.hypot(a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]) <= 1.5 * (a.radius + b.radius);
+  const near = discsOf([...layers.both, ...props]).filter((disc) => bodies.some(touches(disc)));
+  return [
+    ...without(ours, theirs),
+    ...without(theirs, ours),
+    ...differing.filter((shape) => shape.shape !== "path").flatMap((shape) => extentOf(shape, 1.3)),
+    ...near.flatMap((shape) => extentOf(shape)),
+  ];
+}
+
+/** The first body that the two sides put in different places, as `[reference, engine]`. */
+function displacedBody(layers) {
+  const theirs = new Map(discsOf(layers.engine).map((disc) => [nameOf(disc), disc]));
+  return discsOf(layers.reference)
+    .map((disc) => [disc, theirs.get(nameOf(disc))])
+    .find(([ours, other]) => other && !same(ours.centre, other.centre));
+}
+
+/** The box round the points, leaving out any that are far outside the world; null if none is left. */
+function boundsOf(points, size) {
+  const sane = points.filter((point) => point.every((part, axis) => Math.abs(part - size[axis] / 2) <= size[axis] / 2 + Math.max(...size) / 2));
+  const extreme = (pick) => [0, 1].map((axis) => sane.reduce((best, point) => pick(best, point[axis]), sane[0][axis]));
+  return sane.length > 0 ? [extreme(Math.min), extreme(Math.max)] : null;
+}
+
+/** The part of a line within `reach` of the origin, or null: a canvas chokes on endless dashes. */
+function clipped(from, to, reach) {
+  let [enter, leave] = [0, 1];
+  for (const axis of [0, 1]) {
+    const run = to[axis] - from[axis];
+    if (run === 0 && Math.abs(from[axis]) > reach) return null;
+    const crossings = [(-reach - from[axis]) / run, (reach - from[axis]) / run];
+    enter = Math.max(enter, Math.min(...crossings));
+    leave = Math.min(leave, Math.max(...crossings));
+  }
+  return enter <= leave ? [enter, leave].map((t) => from.map((part, axis) => part + t * (to[axis] - part))) : null;
+}

@@ -1,0 +1,80 @@
+// The table of both sides' values. Text only ever enters the page as text nodes.
+
+const MOST_ROWS = 500;
+const MOST_ENTRIES = 12;
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+const isNested = (value) => typeof value === "object" && value !== null;
+const hasFields = (value) => (Array.isArray(value) ? value.some(hasFields) : isNested(value));
+
+function written(value) {
+  if (value === undefined) return "—";
+  if (Array.isArray(value)) return `[${value.map(written).join(", ")}]`;
+  return isNested(value) ? JSON.stringify(value) : String(value);
+}
+
+/** Both values as groups of rows: a group for each object, and a row for each plain field. */
+function groupsOf(reference, engine) {
+  const groups = [];
+  function visit(path, ours, theirs) {
+    const rows = [];
+    groups.push({ path, rows });
+    const inList = Array.isArray(ours ?? theirs);
+    for (const key of new Set([...Object.keys(ours ?? {}), ...Object.keys(theirs ?? {})])) {
+      const name = inList ? `[${key}]` : key;
+      const sides = [ours, theirs].map((side) => (side && Object.hasOwn(side, key) ? side[key] : undefined));
+      if (opens(sides)) visit(inList || !path ? path + name : `${path}.${name}`, ...sides);
+      else rows.push({ name, sides, differs: !same(...sides) });
+    }
+  }
+  const opens = (sides) => sides.some(hasFields) && sides.every((side) => side === undefined || isNested(side));
+  if (opens([reference, engine])) visit("", reference, engine);
+  else visit("", { frame: reference }, { frame: engine });
+  return groups.filter((group) => group.rows.length > 0);
+}
+
+/** A value with the parts that differ from `other` marked. A long list is cut to where they begin. */
+function marked(value, other) {
+  const part = (ours, theirs) => element(same(ours, theirs) ? "span" : "mark", "entry", written(ours));
+  if (!Array.isArray(value)) return [part(value, other)];
+  const against = Array.isArray(other) ? other : [];
+  let first = value.findIndex((entry, index) => !same(entry, against[index]));
+  if (first < 0) first = value.length === against.length ? 0 : value.length;
+  const start = Math.max(value.length, against.length) > MOST_ENTRIES ? Math.max(0, first - 2) : 0;
+  const end = Math.min(value.length, start + MOST_ENTRIES);
+  const parts = value.slice(start, end).map((entry, index) => part(entry, against[start + index]));
+  if (start > 0) parts.unshift(`… ${start} alike`);
+  if (end < value.length) parts.push(`… ${value.length - end} more`);
+  return ["[", ...parts.flatMap((entry, index) => (index ? [", ", entry] : [entry])), "]"];
+}
+
+function wideRow(text) {
+  const heading = element("th", "", text);
+  heading.colSpan = 3;
+  return element("tr", "group", heading);
+}
+
+function valueRow({ name, sides: [ours, theirs], differs }) {
+  const cells = [marked(ours, theirs), marked(theirs, ours)].map((parts) => element("td", "", ...parts));
+  return element("tr", differs ? "differs" : "", element("th", "", name), ...cells);
+}
+
+/** The rows of one frame's table. Groups that differ come first. */
+function valueRows({ reference, engine }) {
+  const differs = (group) => group.rows.some((row) => row.differs);
+  const groups = groupsOf(reference?.values, engine?.values).sort((a, b) => differs(b) - differs(a));
+  const rows = [];
+  for (const [index, group] of groups.entries()) {
+    if (rows.length >= MOST_ROWS) return [...rows, wideRow(`… and ${groups.length - index} more`)];
+    if (group.path) rows.push(wideRow(group.path));
+    rows.push(...group.rows.map(valueRow));
+  }
+  return rows;
+}

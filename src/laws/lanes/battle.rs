@@ -1,0 +1,111 @@
+//! The kind `battle`.
+
+use arbitrary::Unstructured;
+use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
+use twinstep_reference::lanes::limits::MAX_BODIES;
+use twinstep_reference::lanes::{boundaries, rules};
+use twinstep_reference::limits::{Invalid, counted};
+use twinstep_reference::observe::{Boundary, Observer, Rule};
+
+use super::layout::{self, Layout};
+use super::{Contact, Route, adapter, canaries, draw, explain, generate, shrink, twin};
+use crate::moves::{Pass, Size};
+use crate::scene::{Shape, Stage};
+use crate::{Canary, Kind, Schemas, Scope, Twins};
+
+/// A scripted battle, compared tick by tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Battle;
+
+impl Kind for Battle {
+    const NAME: &'static str = "battle";
+
+    type Case = Case;
+    type Frame = Frame;
+    type Scratch = adapter::Scratch;
+
+    const FRAMED: bool = true;
+    const CASES: u64 = 2_000;
+    const ENTROPY_BYTES: usize = generate::BATTLE_ENTROPY_BYTES;
+    const RULES: &'static [&'static Rule] = rules::BATTLE;
+    const BOUNDARIES: &'static [&'static Boundary] = boundaries::BATTLE;
+    const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_battle, twin::of_battle_frame));
+    const CANARIES: &'static [Canary<Case>] = canaries::BATTLE;
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("bridge-battle", include_str!("examples/bridge-battle.json"))];
+
+    fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
+        generate::battle(u, scope)
+    }
+
+    fn reference<'a>(
+        case: &'a Case,
+        observer: &'a mut dyn Observer,
+    ) -> impl IntoIterator<Item = Frame> {
+        battle::run(case, observer)
+    }
+
+    fn engine<'a>(
+        scratch: &'a mut Self::Scratch,
+        case: &'a Case,
+    ) -> impl IntoIterator<Item = Frame> {
+        adapter::battle(scratch, case)
+    }
+
+    fn validate(case: &Case) -> Result<(), Invalid> {
+        case.validate()
+    }
+
+    fn validate_frame(frame: &Frame) -> Result<(), Invalid> {
+        counted("", frame.len(), "units", MAX_BODIES)
+    }
+
+    fn fits(case: &Case, scope: &Scope) -> bool {
+        layout::fits(case, case.rules, spawns(case), scope)
+    }
+
+    fn work(case: &Case) -> u64 {
+        let units = case.script.iter().filter(|event| matches!(event.action, Action::Unit(_)));
+        // A search takes up to 8 steps a cell, and a unit seldom plans more than once in 32 ticks.
+        let turn = case.cells() / 4 + 2 * spawns(case);
+        case.ticks as u64 * (1 + units.count() as u64) * turn as u64
+    }
+
+    fn passes() -> Vec<Pass<Case>> {
+        shrink::battle::passes()
+    }
+
+    fn size(case: &Case) -> Size {
+        shrink::battle::size(case)
+    }
+
+    fn steps(case: &Case, frame: usize) -> Vec<crate::Case> {
+        let Some(parts) = battle::parts(case, frame as i64) else { return Vec::new() };
+        let routes = parts.routes.into_iter().map(crate::Case::new::<Route>);
+        routes.chain([crate::Case::new::<Contact>(parts.contact)]).collect()
+    }
+
+    fn unit_at(_: &Case, frame: &Frame, position: usize) -> Option<u64> {
+        frame.get(position)?.id.try_into().ok()
+    }
+
+    fn explain(_: &Case, _: usize, reference: &Frame, engine: &Frame) -> Vec<String> {
+        explain::battle(reference, engine)
+    }
+
+    fn draw_stage(case: &Case) -> Option<Stage> {
+        Some(draw::battle_stage(case))
+    }
+
+    fn draw_frame(case: &Case, frame: &Frame) -> Vec<Shape> {
+        draw::battle(case, frame)
+    }
+
+    fn schemas() -> Option<Schemas> {
+        Some(Schemas::of::<Self>())
+    }
+}
+
+fn spawns(case: &Case) -> usize {
+    case.script.iter().filter(|event| event.action.is_spawn()).count()
+}

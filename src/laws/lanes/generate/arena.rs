@@ -1,0 +1,254 @@
+//! Where a case is set: its board and rules, and the places on the board that are worth aiming at.
+
+use arbitrary::Unstructured;
+use twinstep_reference::lanes::limits::{BOARD_CELLS, MASS, MAX_BODIES, RADIUS};
+use twinstep_reference::lanes::{
+    Board, BoxRule, Building, CELL_SIZE, Cell, FrameRule, Point, Rules, WaterRule,
+};
+
+use super::aim::{AXES, Aim, Spot, limited, minus, plus, times};
+use super::terrain;
+use crate::{Draw, Scope};
+
+/// The proportions of a board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Standard,
+    /// From 1 × 1: everything is at an edge.
+    Tiny,
+    Small,
+    Medium,
+    Thin,
+    /// Thin, and so long that costs overflow 16 bits and squared distances 32.
+    Long,
+    /// Room for an open list of hundreds.
+    Large,
+    /// More cells than 16 bits can number.
+    Vast,
+    /// The most cells that there may be.
+    Largest,
+}
+
+impl Shape {
+    /// The [`Scope::size`] from which it occurs.
+    fn first_size(self) -> u8 {
+        match self {
+            Self::Standard | Self::Tiny | Self::Small => 0,
+            Self::Medium | Self::Thin => 10,
+            Self::Long => 30,
+            Self::Large | Self::Vast | Self::Largest => 100,
+        }
+    }
+
+    fn size(self, u: &mut Unstructured) -> Cell {
+        let most = *BOARD_CELLS.end();
+        let [cols, rows] = match self {
+            Self::Standard => [Board::standard().cols(), Board::standard().rows()],
+            Self::Tiny => [u.int(1..=4), u.int(1..=4)],
+            Self::Small => [u.int(4..=16), u.int(4..=16)],
+            Self::Medium => [u.int(12..=40), u.int(12..=40)],
+            Self::Thin => [u.int(1..=4), u.int(5..=130)],
+            // A multiple of 256 cells ends exactly where a bucket does.
+            Self::Long if u.chance(1, 2) => [u.int(1..=4), u.pick(&[256, 512, most])],
+            Self::Long => [u.int(1..=6), u.magnitude(130..=most)],
+            Self::Large => [u.int(40..=130), u.int(40..=130)],
+            Self::Vast => [u.int(255..=280), u.int(280..=340)],
+            Self::Largest => [most, most],
+        };
+        u.pick(&[[cols, rows], [rows, cols]])
+    }
+}
+
+pub struct Arena {
+    pub board: Board,
+    pub rules: Rules,
+    pub scope: Scope,
+    /// The least coordinate. It is mostly 1, because a case with a 0 has no twin.
+    least: i64,
+}
+
+impl Arena {
+    /// An arena within the scope, of one of the weighted shapes.
+    pub fn draw(u: &mut Unstructured, scope: &Scope, shapes: &[(u32, Shape)]) -> Self {
+        let board = board(u, scope, shapes);
+        let rules =
+            if !scope.standard_only && u.chance(1, 2) { rules(u) } else { Rules::default() };
+        let has_zero = rules.frame == FrameRule::Absolute && u.chance(1, 6);
+        Self { board, rules, scope: *scope, least: i64::from(!has_zero) }
+    }
+
+    /// The standard board under the default rules.
+    pub fn standard(scope: &Scope) -> Self {
+        Self { board: Board::standard(), rules: Rules::default(), scope: *scope, least: 1 }
+    }
+
+    /// The most bodies that a case may have.
+    pub fn room(&self) -> usize {
+        self.scope.max_bodies.map_or(MAX_BODIES, |most| most.min(MAX_BODIES))
+    }
+
+    /// A count, cut down early in a run.
+    pub fn scaled(&self, count: i64) -> i64 {
+        count.min(2 + count * i64::from(self.scope.size) / 100)
+    }
+
+    /// Whether the run has reached the cases that may be as large as they like.
+    pub fn is_full_size(&self) -> bool {
+        self.scope.size >= 100
+    }
+
+    pub fn cells(&self) -> i64 {
+        self.board.cols() * self.board.rows()
+    }
+
+    /// Whether there is land, but so little that the nearest is often far off.
+    pub fn is_archipelago(&self) -> bool {
+        let land = self.board.cells().filter(|&cell| !self.board.is_water(cell)).count() as i64;
+        (1..=self.cells() / 8).contains(&land)
+    }
+
+    /// `[W, H]`.
+    pub fn extent(&self) -> Point {
+        [self.board.width(), self.board.height()]
+    }
+
+    /// The nearest point that a case may have.
+    pub fn clamp(&self, point: Point) -> Point {
+        [0, 1].map(|axis| point[axis].clamp(self.least, self.extent()[axis] - 1))
+    }
+
+    /// The nearest building that a case may have.
+    pub fn clamp_building(&self, building: Building) -> Building {
+        let (radius, mass) = (limited(building.radius, RADIUS), limited(building.mass, MASS));
+        Building { pos: self.clamp(building.pos), radius, mass, ..building }
+    }
+
+    /// Any point, and often one in the middle or at the edge of its cell or of the board.
+    pub fn point(&self, u: &mut Unstructured) -> Point {
+        let anywhere = self.extent().map(|extent| match u.int(0..=15) {
+            0..=12 => u.int(0..=extent - 1),
+            13 => u.about(extent / 2),
+            14 => u.magnitude(0..=600),
+            _ => extent - 1 - u.magnitude(0..=600),
+        });
+        self.snapped(u, anywhere)
+    }
+
+    /// The point, or else the middle, an edge or a corner of its cell.
+    pub fn snapped(&self, u: &mut Unstructured, point: Point) -> Point {
+        let (corner, middle) = (times(cell_of(point), CELL_SIZE), centre_of(point));
+        self.clamp(match u.int(0..=7) {
+            0..=3 => point,
+            4 => middle,
+            5 => corner,
+            _ => corner.map(|edge| edge + u.pick(&[0, 1, 249, 250, 251, 499])),
+        })
+    }
+
+    /// Any point, looking mostly toward where there is room.
+    pub fn spot(&self, u: &mut Unstructured) -> Spot {
+        let (at, mut ahead) = (self.point(u), u.pick(&AXES));
+        if !self.board.has_point(plus(at, times(ahead, 3000))) {
+            let axis = usize::from(self.board.rows() >= self.board.cols());
+            ahead = [0, 0];
+            ahead[axis] = if at[axis] < self.extent()[axis] / 2 { 1 } else { -1 };
+        }
+        Spot { at, ahead }
+    }
+
+    /// The last point of the board in some direction, looking out. Often it is near a corner.
+    pub fn edge(&self, u: &mut Unstructured) -> Spot {
+        let mut spot = Spot { at: self.point(u), ahead: u.pick(&AXES) };
+        let beyond = self.board.width() + self.board.height();
+        let aside = u.pick(&[0, 0, beyond, -beyond]);
+        spot.at = self.clamp(spot.point(beyond, aside));
+        spot
+    }
+
+    /// The last dry point before some water, looking at it; any spot if none is found.
+    pub fn shore(&self, u: &mut Unstructured) -> Spot {
+        let (through, first) = (self.point(u), u.pick(&[0, 1, 0, 1, 2, 3]));
+        for ahead in AXES.into_iter().cycle().skip(first).take(AXES.len()) {
+            let banks = self.banks(cell_of(through), ahead);
+            if !banks.is_empty() {
+                let (axis, mut at) = (usize::from(ahead[0] == 0), through);
+                at[axis] = CELL_SIZE * u.pick(&banks)[axis] + ahead[axis].max(0) * (CELL_SIZE - 1);
+                return Spot { at, ahead };
+            }
+        }
+        self.spot(u)
+    }
+
+    /// The dry cells with water ahead of them, in the line through a cell.
+    fn banks(&self, through: Cell, ahead: Point) -> Vec<Cell> {
+        let [col, row] = through;
+        let line: Vec<Cell> = match ahead {
+            [0, _] => (0..self.board.rows()).map(|row| [col, row]).collect(),
+            _ => (0..self.board.cols()).map(|col| [col, row]).collect(),
+        };
+        let is_bank =
+            |&cell: &Cell| !self.board.is_water(cell) && self.board.is_water(plus(cell, ahead));
+        line.into_iter().filter(is_bank).collect()
+    }
+
+    /// Points near opposite ends of the board.
+    pub fn ends(&self, u: &mut Unstructured) -> [Point; 2] {
+        let [width, height] = self.extent();
+        let corner = u.pick(&[[0, 0], [width, height], [width, 0], [0, height]]);
+        [corner, minus([width, height], corner)].map(|end| self.clamp(u.around(end, 1500)))
+    }
+
+    /// Now and then, so many small buildings that they and `others` make about a power of two, or
+    /// the most that there may be. A tuned engine changes its method at some such number.
+    pub fn padding(&self, u: &mut Unstructured, others: usize) -> Vec<Building> {
+        if !self.is_full_size() || !u.chance(1, 80) {
+            return Vec::new();
+        }
+        let totals = [(20, 32), (20, 64), (40, 128), (30, 256), (6, 1024), (1, MAX_BODIES)];
+        let total = u.weighted(&totals) + u.pick(&[0, 1, others]);
+        let corner = self.edge(u).at;
+        let filler = |index: usize| {
+            let pos = plus(corner, [index as i64 % 100 - 50, index as i64 / 100 - 50]);
+            Building::new(index as i64 % 2, self.clamp(pos), 1)
+        };
+        (0..total.min(self.room()).saturating_sub(others)).map(filler).collect()
+    }
+}
+
+pub fn cell_of(point: Point) -> Cell {
+    point.map(|part| part / CELL_SIZE)
+}
+
+/// The centre of the point's cell.
+pub fn centre_of(point: Point) -> Point {
+    cell_of(point).map(|index| index * CELL_SIZE + CELL_SIZE / 2)
+}
+
+/// Whether the scope lets a case be on the standard board.
+pub fn allows_standard(scope: &Scope) -> bool {
+    let standard = Board::standard();
+    scope.standard_only || scope.holds(0, (standard.cols() * standard.rows()) as usize)
+}
+
+fn board(u: &mut Unstructured, scope: &Scope, shapes: &[(u32, Shape)]) -> Board {
+    let shape = Some(u.weighted(shapes)).filter(|shape| shape.first_size() <= scope.size);
+    let shape = shape.unwrap_or(Shape::Small);
+    if scope.standard_only || shape == Shape::Standard && allows_standard(scope) {
+        return Board::standard();
+    }
+    let mut size = shape.size(u);
+    while size != [1, 1] && !scope.holds(0, (size[0] * size[1]) as usize) {
+        let longer = usize::from(size[1] > size[0]);
+        size[longer] = size[longer] * 3 / 4;
+    }
+    terrain::fuzzed(u, size)
+}
+
+pub fn rules(u: &mut Unstructured) -> Rules {
+    Rules {
+        water: u.weighted(&[(3, WaterRule::Priced), (2, WaterRule::Wall)]),
+        boxes: u.weighted(&[(2, BoxRule::All), (1, BoxRule::Friendly)]),
+        goal_avoids_boxes: !u.chance(1, 4),
+        frame: u.pick(&[FrameRule::Absolute, FrameRule::Seat]),
+    }
+}

@@ -1,0 +1,215 @@
+//! A script being written. Whatever a story asks for, what goes into the script is valid: ids are
+//! fresh, points are on the board, and a spawn for which there is no room is left out.
+
+use arbitrary::Unstructured;
+use twinstep_reference::lanes::battle::{Action, Case, Event, Tunnel, Unit};
+use twinstep_reference::lanes::limits::{
+    BUFF_TICKS, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_UNIT_TICKS, PERCENT, RADIUS,
+    REACH, SPEED, TICKS, TUNNEL_SPEED,
+};
+use twinstep_reference::lanes::{Building, Point};
+
+use crate::Draw;
+use crate::laws::lanes::generate::aim::{Aim, limited, minus};
+use crate::laws::lanes::generate::arena::Arena;
+use crate::laws::lanes::generate::cards::{self, Card};
+
+/// About the most ticks × units that a battle runs, unless it has only a few ticks.
+const UNIT_TICKS: i64 = 2000;
+
+/// Something that the script spawns.
+#[derive(Clone, Copy)]
+pub struct Actor {
+    pub id: i64,
+    pub tick: i64,
+    pub side: i64,
+    pub pos: Point,
+    pub is_unit: bool,
+}
+
+pub struct Play {
+    pub arena: Arena,
+    pub script: Vec<Event>,
+    pub cast: Vec<Actor>,
+    pub ticks: i64,
+    towers: Vec<Actor>,
+    /// The first id, and the step to the next, modulo 2³².
+    numbering: [i64; 2],
+    /// How many troops in eight have odd numbers, are fast, and take time to deploy.
+    odd: u32,
+    hurried: u32,
+    deploying: u32,
+}
+
+impl Play {
+    pub fn new(u: &mut Unstructured, arena: Arena) -> Self {
+        let last = *ID.end();
+        // Rising, falling from the last id, alike in their low 16 bits, and in no order.
+        let numberings = [(4, [1, 1]), (1, [0, 1]), (1, [last, last]), (1, [7, 1 << 16])];
+        let scattered = [u.int(ID), 0x9E37_79B1];
+        Self {
+            arena,
+            script: Vec::new(),
+            cast: Vec::new(),
+            ticks: 0,
+            towers: Vec::new(),
+            numbering: if u.chance(1, 6) { scattered } else { u.weighted(&numberings) },
+            odd: u.pick(&[0, 0, 2, 8]),
+            hurried: u.pick(&[0, 0, 3, 8]),
+            deploying: u.pick(&[0, 0, 3, 8]),
+        }
+    }
+
+    /// The id of the spawn that comes after `skipped` more.
+    pub fn next_id(&self, skipped: i64) -> i64 {
+        let [first, step] = self.numbering;
+        (first + step * (self.cast.len() as i64 + skipped)) % (ID.end() + 1)
+    }
+
+    /// Makes the battle at least this long.
+    pub fn run_until(&mut self, tick: i64) {
+        self.ticks = self.ticks.max(tick);
+    }
+
+    /// A unit of this card with the battle's traits, which is not yet spawned.
+    pub fn troop(&self, u: &mut Unstructured, card: Card, side: i64, pos: Point) -> Unit {
+        let mut unit = card.at(side, pos);
+        if u.chance(self.hurried, 8) {
+            unit.speed = match u.int(0..=3) {
+                0 | 1 => u.int(120..=250),
+                2 => u.about_one_of(&[250, 500, 750]),
+                _ => u.int(250..=1000),
+            };
+        }
+        if u.chance(self.deploying, 8) {
+            unit.deploy_ms = if u.chance(1, 4) { 1000 } else { u.about_one_of(&[1, 50, 100, 400]) };
+        }
+        if u.chance(self.odd, 8) {
+            make_odd(u, &mut unit);
+        }
+        unit
+    }
+
+    /// A unit of any card, which is not yet spawned.
+    pub fn any_troop(&self, u: &mut Unstructured, side: i64, pos: Point) -> Unit {
+        let card = u.pick(&cards::DECK);
+        self.troop(u, card, side, pos)
+    }
+
+    /// Spawns the unit with these targets.
+    pub fn send(&mut self, tick: i64, unit: Unit, targets: &[i64]) -> i64 {
+        let stop_ms = limited(unit.stop_ms, DURATION_MS);
+        let tunnel = unit.tunnel.map(|Tunnel { to, speed }| Tunnel {
+            to: self.arena.clamp(to),
+            speed: limited(speed, TUNNEL_SPEED),
+        });
+        let unit = Unit {
+            pos: self.arena.clamp(unit.pos),
+            radius: limited(unit.radius, RADIUS),
+            mass: limited(unit.mass, MASS),
+            speed: limited(unit.speed, SPEED),
+            range: limited(unit.range, REACH),
+            jump_speed: limited(unit.jump_speed, JUMP_SPEED),
+            stop_ms,
+            wait_ms: unit.wait_ms.clamp(0, stop_ms),
+            deploy_ms: limited(unit.deploy_ms, DURATION_MS),
+            targets: targets.to_vec(),
+            tunnel,
+            ..unit
+        };
+        self.spawn(tick, unit.side, unit.pos, Action::Unit(unit))
+    }
+
+    pub fn build(&mut self, tick: i64, building: Building) -> i64 {
+        let building = self.arena.clamp_building(building);
+        self.spawn(tick, building.side, building.pos, Action::Building(building))
+    }
+
+    pub fn raise_towers(&mut self, towers: &[Building]) {
+        for &tower in towers {
+            self.build(0, tower);
+        }
+        self.towers.clone_from(&self.cast);
+    }
+
+    /// Something for `side` to make for: a new building at `pos`, or the enemy tower nearest to it.
+    pub fn objective(&mut self, u: &mut Unstructured, side: i64, pos: Point) -> i64 {
+        let distance = |tower: &&Actor| minus(tower.pos, pos).map(i64::abs).iter().sum::<i64>();
+        match self.towers.iter().filter(|tower| tower.side != side).min_by_key(distance) {
+            Some(tower) if u.chance(1, 3) => tower.id,
+            _ => {
+                let pos = self.arena.snapped(u, pos);
+                self.build(0, cards::building(u, 1 - side, pos))
+            }
+        }
+    }
+
+    fn spawn(&mut self, tick: i64, side: i64, pos: Point, action: Action) -> i64 {
+        let (id, is_unit) = (self.next_id(0), matches!(action, Action::Unit(_)));
+        if self.cast.len() < self.arena.room() {
+            self.event(tick, id, action);
+        }
+        self.cast.push(Actor { id, tick, side, pos, is_unit });
+        id
+    }
+
+    pub fn event(&mut self, tick: i64, id: i64, action: Action) {
+        self.script.push(Event::new(limited(tick, TICKS), id, action));
+    }
+
+    pub fn buff(&mut self, tick: i64, id: i64, percent: i64, ticks: i64) {
+        let (percent, ticks) = (limited(percent, PERCENT), limited(ticks, BUFF_TICKS));
+        self.event(tick, id, Action::Buff { percent, ticks });
+    }
+
+    pub fn knock(&mut self, tick: i64, id: i64, from: Point, distance: i64) {
+        let (from, distance) = (self.arena.clamp(from), limited(distance, DISTANCE));
+        self.event(tick, id, Action::Knockback { from, distance });
+    }
+
+    /// The battle, cut to what the reference can afford.
+    pub fn finish(mut self, u: &mut Unstructured) -> Case {
+        let units = self.cast.iter().filter(|actor| actor.is_unit).count().max(1) as i64;
+        let mut ticks = self.arena.scaled(self.ticks).max(self.ticks.min(20));
+        ticks = ticks.min((UNIT_TICKS / units).max(4));
+        if u.chance(1, 100) {
+            ticks = u.int(0..=1);
+        }
+        if self.arena.is_full_size() && u.chance(1, 100) {
+            ticks = self.postpone(u, ticks, MAX_UNIT_TICKS / units);
+        }
+        if !u.chance(1, 3) {
+            self.script.sort_by_key(|event| event.tick);
+        }
+        Case { board: self.arena.board, rules: self.arena.rules, ticks, script: self.script }
+    }
+
+    /// Puts empty ticks first, so that the story runs across the tick where a narrow counter wraps,
+    /// or up to the last tick of all. Gives the new length.
+    fn postpone(&mut self, u: &mut Unstructured, ticks: i64, most: i64) -> i64 {
+        let is_cheap = self.arena.cells() <= 256;
+        let middle =
+            if is_cheap { u.pick(&[1 << 8, 1 << 15, 1 << 16, *TICKS.end()]) } else { 1 << 8 };
+        let end = (middle + ticks / 2).min(*TICKS.end()).min(most).max(ticks);
+        for event in &mut self.script {
+            event.tick = limited(event.tick + end - ticks, TICKS);
+        }
+        end
+    }
+}
+
+/// Gives the unit a few numbers that no card has.
+fn make_odd(u: &mut Unstructured, unit: &mut Unit) {
+    for _ in 0..u.int(1..=3) {
+        match u.int(0..=11) {
+            0..=2 => unit.radius = cards::odd_radius(u),
+            3 | 4 => unit.mass = cards::odd_mass(u),
+            5 => unit.speed = u.extreme(SPEED),
+            6 => unit.range = if u.chance(1, 4) { u.extreme(REACH) } else { u.int(0..=600) },
+            7 | 8 => unit.continuous = true,
+            9 => unit.jump_speed = u.extreme(JUMP_SPEED),
+            10 => [unit.stop_ms, unit.wait_ms] = [(); 2].map(|()| u.extreme(DURATION_MS)),
+            _ => unit.deploy_ms = u.extreme(DURATION_MS),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The generators of the lanes law: from any bytes, even none, to a valid case.
+//!
+//! Uniform randomness almost never makes two bodies touch exactly or two routes tie. So each case
+//! first draws an arena and a theme, switches features on or off (swarm testing), and then aims at
+//! the law's boundaries. A theme may put things anywhere: each kind has one place through which
+//! every point passes, and there it is brought onto the board.
+//!
+//! Costly cases are rare and come late, so that the reference sets the pace of a run, and the
+//! first failure is an easy one. `docs/detection.md` measures what all this buys.
+
+mod aim;
+mod arena;
+mod battle;
+mod cards;
+mod contact;
+mod route;
+mod terrain;
+#[cfg(test)]
+mod tests;
+
+pub use battle::battle;
+pub use contact::contact;
+pub use route::route;
+
+/// Enough bytes for the largest route case.
+pub const ROUTE_ENTROPY_BYTES: usize = 2_048;
+/// Enough bytes for the largest contact case.
+pub const CONTACT_ENTROPY_BYTES: usize = 20_480;
+/// Enough bytes for the largest battle.
+pub const BATTLE_ENTROPY_BYTES: usize = 16_384;

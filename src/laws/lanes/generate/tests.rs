@@ -1,0 +1,160 @@
+use std::collections::HashSet;
+
+use arbitrary::Unstructured;
+use twinstep_reference::lanes::battle::Action;
+use twinstep_reference::lanes::{Board, Rules};
+
+use super::aim::Aim;
+use super::*;
+use crate::Scope;
+use crate::harness::generate::entropy;
+
+/// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
+fn inputs(count: u64, bytes: usize) -> impl Iterator<Item = Vec<u8>> {
+    let seeded = (0..count).map(move |index| entropy(1, "whole", index, bytes));
+    let short = (0..count).map(|index| entropy(1, "short", index, index as usize % 200));
+    seeded.chain(short).chain((0..=u8::MAX).map(move |byte| vec![byte; bytes]))
+}
+
+fn scopes() -> Vec<Scope> {
+    let any = Scope::default();
+    let mut scopes = vec![any, Scope { standard_only: true, ..any }, Scope { size: 1, ..any }];
+    for (bodies, cells) in [(0, 1), (1, 2), (3, 50), (20, 2304)] {
+        scopes.push(Scope { max_bodies: Some(bodies), max_cells: Some(cells), ..any });
+    }
+    scopes
+}
+
+#[track_caller]
+fn assert_within(scope: &Scope, board: &Board, rules: Rules, bodies: usize) {
+    assert!(scope.holds(bodies, (board.cols() * board.rows()) as usize), "{scope:?}");
+    assert!(!scope.standard_only || board.is_standard() && rules == Rules::default());
+}
+
+#[test]
+fn any_bytes_make_a_valid_route_within_the_scope() {
+    for scope in scopes() {
+        for bytes in inputs(2000, ROUTE_ENTROPY_BYTES) {
+            let case = route(&mut Unstructured::new(&bytes), &scope);
+            assert_eq!(case.validate(), Ok(()));
+            assert_within(&scope, &case.board, case.rules, case.buildings.len());
+        }
+    }
+}
+
+#[test]
+fn any_bytes_make_a_valid_contact_world_within_the_scope() {
+    for scope in scopes() {
+        for bytes in inputs(2000, CONTACT_ENTROPY_BYTES) {
+            let case = contact(&mut Unstructured::new(&bytes), &scope);
+            assert_eq!(case.validate(), Ok(()));
+            assert_within(&scope, &case.board, case.rules, case.bodies.len());
+        }
+    }
+}
+
+#[test]
+fn any_bytes_make_a_valid_battle_within_the_scope() {
+    for scope in scopes() {
+        for bytes in inputs(1000, BATTLE_ENTROPY_BYTES) {
+            let case = battle(&mut Unstructured::new(&bytes), &scope);
+            assert_eq!(case.validate(), Ok(()));
+            let spawns = case.script.iter().filter(|event| event.action.is_spawn()).count();
+            assert_within(&scope, &case.board, case.rules, spawns);
+        }
+    }
+}
+
+/// The first cases of a seeded run at full size, none of which may run out of bytes.
+fn seeded<C>(count: u64, bytes: usize, generate: fn(&mut Unstructured, &Scope) -> C) -> Vec<C> {
+    let case = |index| {
+        let bytes = entropy(2, "seeded", index, bytes);
+        let mut u = Unstructured::new(&bytes);
+        let case = generate(&mut u, &Scope::default());
+        assert!(!u.is_empty(), "case {index} ran out of bytes");
+        case
+    };
+    (0..count).map(case).collect()
+}
+
+#[track_caller]
+fn assert_has_both(name: &str, values: impl IntoIterator<Item = i64>, ends: [i64; 2]) {
+    let seen: HashSet<i64> = values.into_iter().collect();
+    assert!(ends.iter().all(|end| seen.contains(end)), "{name} lacks one of {ends:?}");
+}
+
+#[test]
+fn routes_reach_the_ends_of_their_limits() {
+    let cases = seeded(20_000, ROUTE_ENTROPY_BYTES, route);
+    assert_has_both("columns", cases.iter().map(|case| case.board.cols()), [1, 1024]);
+    assert_has_both("rows", cases.iter().map(|case| case.board.rows()), [1, 1024]);
+    assert_has_both("reach", cases.iter().map(|case| case.reach), [0, 40_000]);
+    let radii = cases.iter().flat_map(|case| &case.buildings).map(|it| it.radius);
+    assert_has_both("radius", radii, [1, 5000]);
+}
+
+#[test]
+fn contact_worlds_reach_the_ends_of_their_limits() {
+    let cases = seeded(5000, CONTACT_ENTROPY_BYTES, contact);
+    let bodies = || cases.iter().flat_map(|case| &case.bodies);
+    let motions = || bodies().filter_map(|body| body.motion);
+    assert_has_both("x", bodies().map(|body| body.pos[0]), [0, 511_999]);
+    assert_has_both("radius", bodies().map(|body| body.radius), [1, 5000]);
+    assert_has_both("mass", bodies().map(|body| body.mass), [0, 1000]);
+    assert_has_both("speed", motions().map(|motion| motion.speed), [0, 1000]);
+    assert_has_both("offset", motions().map(|motion| motion.offset), [-200, 200]);
+    assert_has_both("facing", motions().flat_map(|motion| motion.facing), [-256, 256]);
+    assert!(cases.iter().any(|case| case.bodies.iter().flat_map(|it| it.motion).count() > 128));
+}
+
+#[test]
+fn battles_reach_the_ends_of_their_limits() {
+    let cases = seeded(10_000, BATTLE_ENTROPY_BYTES, battle);
+    let events = || cases.iter().flat_map(|case| &case.script);
+    let of = |field: fn(&Action) -> Option<i64>| events().filter_map(move |it| field(&it.action));
+    macro_rules! assert_ends {
+        ($pattern:pat => $value:expr, $ends:expr) => {
+            let values = of(|action| if let $pattern = action { Some($value) } else { None });
+            assert_has_both(stringify!($value), values, $ends);
+        };
+    }
+    assert_has_both("ticks", cases.iter().map(|case| case.ticks), [0, 100_000]);
+    assert_has_both("id", events().map(|event| event.id), [0, u32::MAX.into()]);
+    assert_ends!(Action::Unit(unit) => unit.speed, [0, 1000]);
+    assert_ends!(Action::Unit(unit) => unit.range, [0, 40_000]);
+    assert_ends!(Action::Unit(unit) => unit.jump_speed, [1, 250]);
+    assert_ends!(Action::Unit(unit) => unit.wait_ms, [0, 60_000]);
+    assert_ends!(Action::Unit(unit) => unit.deploy_ms, [0, 60_000]);
+    assert_ends!(Action::Unit(unit) => unit.tunnel?.speed, [1, 1000]);
+    assert_ends!(Action::Buff { percent, .. } => *percent, [-1000, 1000]);
+    assert_ends!(Action::Buff { ticks, .. } => *ticks, [1, 100_000]);
+    assert_ends!(Action::Knockback { distance, .. } => *distance, [1, 40_000]);
+}
+
+#[test]
+fn few_contact_worlds_have_a_charged_or_intangible_body() {
+    let cases = seeded(5000, CONTACT_ENTROPY_BYTES, contact);
+    let unusual = cases.iter().filter(|case| {
+        case.bodies.iter().any(|it| !it.tangible || it.motion.is_some_and(|motion| motion.charged))
+    });
+    assert!((500..1250).contains(&unusual.count()));
+}
+
+#[test]
+fn a_route_often_repeats_the_last_with_a_change() {
+    let cases = seeded(2000, ROUTE_ENTROPY_BYTES, route);
+    let repeats = cases.windows(2).filter(|pair| {
+        pair[0] != pair[1] && (pair[0].start, pair[0].target) == (pair[1].start, pair[1].target)
+    });
+    assert!(repeats.count() >= 10);
+}
+
+#[test]
+fn a_rim_is_met_exactly_and_missed_by_one_on_either_side() {
+    let bytes = entropy(1, "rim", 0, 1000);
+    let mut u = Unstructured::new(&bytes);
+    let rims = (0..200).map(|_| u.rim(1000));
+    let margins: HashSet<i64> =
+        rims.map(|rim| rim.point[0].pow(2) + rim.point[1].pow(2) - rim.radius.pow(2)).collect();
+    assert!(margins.is_superset(&[-1, 0, 1].into()));
+}

@@ -1,0 +1,107 @@
+//! What the three kinds of case have in common: a board, rules, and points on the board.
+//!
+//! Twins and most shrinking passes are written once against this.
+
+use twinstep_reference::lanes::battle::Action;
+use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route};
+
+use crate::Scope;
+
+/// A case that is laid out on a board.
+pub trait Layout: Clone + 'static {
+    fn board(&self) -> &Board;
+
+    fn setting_mut(&mut self) -> (&mut Board, &mut Rules);
+
+    /// Every point that must be on the board.
+    fn places_mut(&mut self) -> Vec<&mut Point>;
+
+    fn places(&self) -> Vec<Point> {
+        self.clone().places_mut().into_iter().map(|place| *place).collect()
+    }
+
+    /// A copy with a change.
+    fn with(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut copy = self.clone();
+        change(&mut copy);
+        copy
+    }
+
+    /// A copy with every point put where `map` says.
+    fn moved(&self, map: impl Fn(Point) -> Point) -> Self {
+        self.with(|case| case.places_mut().into_iter().for_each(|place| *place = map(*place)))
+    }
+
+    fn cells(&self) -> usize {
+        (self.board().cols() * self.board().rows()) as usize
+    }
+}
+
+impl Layout for route::Case {
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
+        (&mut self.board, &mut self.rules)
+    }
+
+    fn places_mut(&mut self) -> Vec<&mut Point> {
+        let buildings = self.buildings.iter_mut().map(|building| &mut building.pos);
+        [&mut self.start, &mut self.target].into_iter().chain(buildings).collect()
+    }
+}
+
+impl Layout for contact::Case {
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
+        (&mut self.board, &mut self.rules)
+    }
+
+    fn places_mut(&mut self) -> Vec<&mut Point> {
+        let mut places = Vec::new();
+        for body in &mut self.bodies {
+            places.push(&mut body.pos);
+            if let Some(motion) = &mut body.motion {
+                places.push(&mut motion.aim);
+                places.extend(&mut motion.waypoint);
+            }
+        }
+        places
+    }
+}
+
+impl Layout for battle::Case {
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
+        (&mut self.board, &mut self.rules)
+    }
+
+    fn places_mut(&mut self) -> Vec<&mut Point> {
+        let mut places = Vec::new();
+        for event in &mut self.script {
+            match &mut event.action {
+                Action::Unit(unit) => {
+                    places.push(&mut unit.pos);
+                    places.extend(unit.tunnel.as_mut().map(|tunnel| &mut tunnel.to));
+                }
+                Action::Building(building) => places.push(&mut building.pos),
+                Action::Knockback { from, .. } => places.push(from),
+                _ => {}
+            }
+        }
+        places
+    }
+}
+
+/// Whether an engine with these bounds can take a case with these rules and so many bodies.
+pub fn fits(case: &impl Layout, rules: Rules, bodies: usize, scope: &Scope) -> bool {
+    let standard = case.board().is_standard() && rules == Rules::default();
+    scope.holds(bodies, case.cells()) && (standard || !scope.standard_only)
+}

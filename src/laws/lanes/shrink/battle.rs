@@ -1,0 +1,326 @@
+//! The passes of the kind `battle`.
+
+use std::collections::{HashMap, HashSet};
+use std::iter::successors;
+
+use itertools::Itertools;
+use twinstep_reference::lanes::battle::{Action, Case, Event, Frame, Unit};
+use twinstep_reference::lanes::{Building, Mover};
+
+use super::fields::{self, Number, Reset, reset};
+use super::{Shrinkable, board, places, without_stretches};
+use crate::Kind;
+use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::{Battle, twin};
+use crate::moves::{Moves, Pass, Site, Size, stretches};
+
+/// Passes that make an offer for each event wait until no more than this many are left.
+const FEW_EVENTS: usize = 12;
+
+pub fn passes() -> Vec<Pass<Case>> {
+    vec![
+        Pass { name: "cut ticks", moves: cut_ticks },
+        Pass { name: "keep the unit's story", moves: keep_story },
+        Pass {
+            name: "drop events",
+            moves: |case, _| without_stretches(case, |case| &mut case.script),
+        },
+        Pass { name: "start later", moves: start_later },
+        Pass { name: "move events earlier", moves: move_earlier },
+        Pass { name: "fold events into spawns", moves: fold_events },
+        Pass { name: "drop targets", moves: drop_targets },
+        Pass { name: "drop events, given more time", moves: drop_with_more_time },
+        Pass { name: "reset rules", moves: fields::reset_rules },
+        Pass { name: "simplify units", moves: simplify_units },
+        Pass { name: "reset fields", moves: fields::reset_fields },
+        Pass { name: "use the standard board", moves: board::standard_board },
+        Pass { name: "close gaps", moves: places::close_gaps },
+        Pass { name: "crop the board", moves: board::crop_board },
+        Pass { name: "flatten terrain", moves: board::flatten_terrain },
+        Pass { name: "make numbers plain", moves: fields::plain_numbers },
+        Pass { name: "move together", moves: places::move_together },
+        Pass { name: "move singly", moves: places::move_singly },
+        Pass { name: "round numbers", moves: fields::round_numbers },
+        Pass { name: "tidy the script", moves: tidy },
+    ]
+}
+
+/// The shared measure; then how late the events are, how large the ids, and whether it is sorted.
+pub fn size(case: &Case) -> Size {
+    let ticks = case.script.iter().map(|event| event.tick as u64);
+    let ids = case.script.iter().map(|event| event.id as u64).sum();
+    let mut size = super::size(case);
+    size.extend([ticks.clone().sum(), ids, u64::from(!ticks.is_sorted())]);
+    size
+}
+
+impl Shrinkable for Case {
+    const KEEPS_STANDARD_BOARD: bool = true;
+
+    fn bulk(&self) -> [usize; 3] {
+        let targets = self.script.iter().map(|event| targets(event).len()).sum();
+        [self.script.len(), self.ticks as usize, targets]
+    }
+
+    fn resets(&mut self) -> Vec<Reset<'_>> {
+        let mut resets = Vec::new();
+        for event in &mut self.script {
+            match &mut event.action {
+                Action::Building(building) => resets.push(reset(&mut building.mass, 0)),
+                Action::Unit(unit) => {
+                    let default = Unit::new(unit.side, unit.pos, unit.radius, unit.speed);
+                    resets.extend([
+                        reset(&mut unit.mass, default.mass),
+                        reset(&mut unit.range, default.range),
+                        reset(&mut unit.continuous, default.continuous),
+                        reset(&mut unit.mover, default.mover),
+                        reset(&mut unit.jump_speed, default.jump_speed),
+                        reset(&mut unit.stop_ms, default.stop_ms),
+                        reset(&mut unit.wait_ms, default.wait_ms),
+                        reset(&mut unit.deploy_ms, default.deploy_ms),
+                        reset(&mut unit.tunnel, default.tunnel),
+                    ]);
+                }
+                _ => {}
+            }
+        }
+        resets.into_iter().flatten().collect()
+    }
+
+    fn numbers(&mut self) -> Vec<Number<'_>> {
+        let mut numbers = Vec::new();
+        for event in &mut self.script {
+            match &mut event.action {
+                Action::Building(building) => numbers.extend(Number::of_building(building)),
+                Action::Unit(unit) => {
+                    numbers.extend(Number::of_body(
+                        &mut unit.side,
+                        &mut unit.radius,
+                        &mut unit.mass,
+                    ));
+                    numbers.extend([
+                        Number::new(&mut unit.speed, 100),
+                        Number::new(&mut unit.jump_speed, 160),
+                    ]);
+                    let rest = [
+                        &mut unit.range,
+                        &mut unit.stop_ms,
+                        &mut unit.wait_ms,
+                        &mut unit.deploy_ms,
+                    ];
+                    numbers.extend(rest.map(|number| Number::new(number, 0)));
+                    numbers.extend(
+                        unit.tunnel.as_mut().map(|tunnel| Number::new(&mut tunnel.speed, 1000)),
+                    );
+                }
+                Action::Buff { percent, ticks } => {
+                    numbers.extend([Number::new(percent, -100), Number::new(ticks, 1)]);
+                }
+                Action::Knockback { distance, .. } => numbers.push(Number::new(distance, 1000)),
+                _ => {}
+            }
+        }
+        numbers
+    }
+}
+
+fn targets(event: &Event) -> &[i64] {
+    match &event.action {
+        Action::Unit(Unit { targets, .. }) | Action::Targets { targets } => targets,
+        _ => &[],
+    }
+}
+
+fn targets_mut(event: &mut Event) -> Option<&mut Vec<i64>> {
+    match &mut event.action {
+        Action::Unit(Unit { targets, .. }) | Action::Targets { targets } => Some(targets),
+        _ => None,
+    }
+}
+
+/// The indices of the events, once there are few.
+fn few_events(case: &Case) -> std::ops::Range<usize> {
+    0..if case.script.len() <= FEW_EVENTS { case.script.len() } else { 0 }
+}
+
+/// `most`, its half, its quarter, and so on to 1.
+fn halvings(most: i64) -> impl Iterator<Item = i64> {
+    successors(Some(most), |amount| Some(amount / 2)).take_while(|&amount| amount > 0)
+}
+
+fn ending_at(case: &Case, ticks: i64) -> Case {
+    case.with(|case| {
+        case.ticks = ticks;
+        case.script.retain(|event| event.tick < ticks);
+    })
+}
+
+/// Ends with the first bad tick. A crash names none, so for a crash the end is searched for.
+fn cut_ticks(case: &Case, site: Site) -> Moves<'_, Case> {
+    match site.frame {
+        Some(frame) => Box::new([ending_at(case, case.ticks.min(frame as i64 + 1))].into_iter()),
+        None => Box::new(halvings(case.ticks).map(|cut| ending_at(case, case.ticks - cut))),
+    }
+}
+
+/// Only the events about the unit that differs; then those about its targets too.
+fn keep_story(case: &Case, site: Site) -> Moves<'_, Case> {
+    Box::new(site.unit.into_iter().flat_map(move |unit| {
+        let unit = unit as i64;
+        let own = case.script.iter().filter(|event| event.id == unit);
+        let with_targets: HashSet<i64> = own.flat_map(targets).copied().chain([unit]).collect();
+        [HashSet::from([unit]), with_targets]
+            .map(|cast| case.with(|case| case.script.retain(|event| cast.contains(&event.id))))
+    }))
+}
+
+/// The battle without its first `cut` ticks: each unit appears where `reached` has it, and what
+/// happened before happens at once. Paths and offsets are lost, which most faults survive.
+fn started_later(case: &Case, cut: i64, reached: &Frame) -> Case {
+    let places: HashMap<_, _> = reached.iter().map(|unit| (unit.id, unit.pos)).collect();
+    case.with(|case| {
+        case.ticks -= cut;
+        case.script.sort_by_key(|event| event.tick);
+        for event in &mut case.script {
+            let elapsed = (cut - event.tick).max(0);
+            match &mut event.action {
+                Action::Unit(unit) => {
+                    unit.pos = places.get(&event.id).copied().unwrap_or(unit.pos);
+                    unit.deploy_ms = (unit.deploy_ms - 50 * elapsed).max(0);
+                }
+                Action::Buff { ticks, .. } => *ticks = (*ticks - elapsed).max(1),
+                _ => {}
+            }
+            event.tick = (event.tick - cut).max(0);
+        }
+    })
+}
+
+fn start_later(case: &Case, _: Site) -> Moves<'_, Case> {
+    let kept = successors(Some(1), |kept| Some(kept * 2)).take_while(|&kept| kept < case.ticks);
+    let cuts =
+        kept.map(|kept| case.ticks - kept).chain(halvings(case.ticks / 2)).unique().collect_vec();
+    let mut observer = ();
+    let frames = Battle::reference(case, &mut observer).into_iter().zip(1..);
+    let mut reached: HashMap<i64, Frame> = frames
+        .filter(|(_, ticks)| cuts.contains(ticks))
+        .map(|(frame, ticks)| (ticks, frame))
+        .collect();
+    Box::new(
+        cuts.into_iter()
+            .filter_map(move |cut| Some(started_later(case, cut, &reached.remove(&cut)?))),
+    )
+}
+
+/// Shortens each quiet spell, with all that follows it; then moves single events back to an earlier one.
+fn move_earlier(case: &Case, _: Site) -> Moves<'_, Case> {
+    let ticks = case.script.iter().map(|event| event.tick).chain([0]).sorted().dedup();
+    let together = ticks.tuple_windows().flat_map(move |(before, after)| {
+        [after - before].into_iter().chain(halvings(after - before - 1)).map(move |cut| {
+            case.with(|case| {
+                case.ticks -= cut;
+                let later = case.script.iter_mut().filter(|event| event.tick >= after);
+                later.for_each(|event| event.tick -= cut);
+            })
+        })
+    });
+    let singly = few_events(case).flat_map(move |index| {
+        halvings(case.script[index].tick)
+            .map(move |cut| case.with(|case| case.script[index].tick -= cut))
+    });
+    Box::new(together.chain(singly))
+}
+
+/// Gives a unit from the start the targets that an event gives it.
+fn fold_events(case: &Case, _: Site) -> Moves<'_, Case> {
+    Box::new(few_events(case).filter_map(move |index| {
+        let Event { id, action: Action::Targets { targets }, .. } = &case.script[index] else {
+            return None;
+        };
+        let mut folded = case.clone();
+        folded.script.remove(index);
+        let spawn =
+            folded.script.iter_mut().find(|event| event.id == *id && event.action.is_spawn());
+        targets_mut(spawn?)?.clone_from(targets);
+        Some(folded)
+    }))
+}
+
+/// Drops the targets that never appear, and then stretches of each list.
+fn drop_targets(case: &Case, _: Site) -> Moves<'_, Case> {
+    let spawns = case.script.iter().filter(|event| event.action.is_spawn());
+    let spawned: HashSet<i64> = spawns.map(|event| event.id).collect();
+    let real = case.with(|case| {
+        for targets in case.script.iter_mut().filter_map(targets_mut) {
+            targets.retain(|id| spawned.contains(id));
+        }
+    });
+    let shorter = few_events(case).flat_map(move |index| {
+        stretches(targets(&case.script[index]).len()).unique().map(move |gap| {
+            case.with(|case| drop(targets_mut(&mut case.script[index]).map(|list| list.drain(gap))))
+        })
+    });
+    Box::new([real].into_iter().chain(shorter))
+}
+
+/// The battle without an event. Those who went after what it spawned go after `heir`.
+fn without_event(case: &Case, index: usize, heir: Option<i64>) -> Case {
+    case.with(|case| {
+        let gone = case.script.remove(index).id;
+        let targets = case.script.iter_mut().filter_map(targets_mut).flatten();
+        targets.filter(|id| **id == gone).for_each(|id| *id = heir.unwrap_or(gone));
+    })
+}
+
+/// Without an event the fault often comes later, or needs another body to stand in as the target.
+fn drop_with_more_time(case: &Case, _: Site) -> Moves<'_, Case> {
+    Box::new(few_events(case).rev().flat_map(move |index| {
+        let gone = &case.script[index];
+        let wanted =
+            gone.action.is_spawn() && case.script.iter().flat_map(targets).contains(&gone.id);
+        let others = case
+            .script
+            .iter()
+            .filter(move |event| wanted && event.action.is_spawn() && event.id != gone.id);
+        [None].into_iter().chain(others.map(|event| Some(event.id))).map(move |heir| Case {
+            ticks: 2 * case.ticks + 40,
+            ..without_event(case, index, heir)
+        })
+    }))
+}
+
+/// The twin; then each unit with every default, as a building, or as a walker that does not stomp.
+fn simplify_units(case: &Case, _: Site) -> Moves<'_, Case> {
+    let simpler = few_events(case).flat_map(move |index| {
+        let Action::Unit(unit) = &case.script[index].action else { return Vec::new() };
+        let Unit { side, pos, radius, speed, .. } = *unit;
+        let offers = [
+            Action::Building(Building::new(side, pos, radius)),
+            Action::Unit(Unit {
+                targets: unit.targets.clone(),
+                ..Unit::new(side, pos, radius, speed)
+            }),
+            Action::Unit(Unit { mover: Mover::Walker, stop_ms: 0, wait_ms: 0, ..unit.clone() }),
+        ];
+        offers.map(|action| case.with(|case| case.script[index].action = action)).to_vec()
+    });
+    Box::new(twin::of_battle(case).map(|twin| twin.case).into_iter().chain(simpler))
+}
+
+/// Sorts the script and numbers the ids from 1; or, as a knockback may need, keeping their parity.
+fn tidy(case: &Case, _: Site) -> Moves<'_, Case> {
+    let sorted = case.with(|case| case.script.sort_by_key(|event| event.tick));
+    let named =
+        sorted.script.iter().map(|event| &event.id).chain(sorted.script.iter().flat_map(targets));
+    let ranks: HashMap<i64, i64> = named.copied().unique().zip(1..).collect();
+    let renumbered = |new_id: &dyn Fn(i64) -> i64| {
+        sorted.with(|case| {
+            for event in &mut case.script {
+                event.id = new_id(event.id);
+                targets_mut(event).into_iter().flatten().for_each(|id| *id = new_id(*id));
+            }
+        })
+    };
+    let offers = [renumbered(&|id| ranks[&id]), renumbered(&|id| 2 * ranks[&id] - id % 2)];
+    Box::new(offers.into_iter().chain([sorted]))
+}

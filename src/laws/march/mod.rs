@@ -1,0 +1,104 @@
+//! The kind `march`, of `docs/march.md`, and its outside judge.
+
+mod adapter;
+mod generate;
+mod moving_ai;
+mod show;
+mod shrink;
+
+use arbitrary::Unstructured;
+use twinstep_reference::limits::Invalid;
+use twinstep_reference::march::{self, Case, Costs, Outcome, Surface, limit, rules};
+use twinstep_reference::observe::{Boundary, Observer, Rule};
+
+pub use moving_ai::MovingAi;
+
+use crate::Scope;
+use crate::moves::{Pass, Size};
+use crate::scene::{Shape, Stage};
+use crate::{Canary, Kind, Schemas};
+
+/// One long route over a region, its clock and its file.
+#[derive(Clone, Copy, Debug)]
+pub struct March;
+
+impl Kind for March {
+    const NAME: &'static str = "march";
+    const CASES: u64 = 4_000;
+    const RULES: &'static [&'static Rule] = rules::RULES;
+    const BOUNDARIES: &'static [&'static Boundary] = rules::BOUNDARIES;
+    const FLOORS: &'static [(&'static Rule, u64)] =
+        &[(&rules::DIAGONAL, 30), (&rules::TIE, 10), (&rules::CORNER, 10), (&rules::BETWEEN, 20)];
+    const CANARIES: &'static [Canary<Case>] = &[Canary {
+        name: "late-clock",
+        mistake: "the file is placed a microsecond late",
+        misread: |case| case.times_us.iter_mut().for_each(|at| *at = limit::TIME_US.min(*at + 1)),
+    }];
+    const EXAMPLES: &'static [(&'static str, &'static str)] =
+        &[("mountain-pass", include_str!("examples/mountain-pass.json"))];
+
+    type Case = Case;
+    type Frame = Outcome;
+    type Scratch = adapter::Scratch;
+
+    fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
+        generate::march(u, scope)
+    }
+
+    fn reference<'a>(
+        case: &'a Case,
+        observer: &'a mut dyn Observer,
+    ) -> impl IntoIterator<Item = Outcome> {
+        [march::run(case, observer)]
+    }
+
+    fn engine<'a>(
+        scratch: &'a mut Self::Scratch,
+        case: &'a Case,
+    ) -> impl IntoIterator<Item = Outcome> {
+        [adapter::march(scratch, case)]
+    }
+
+    fn validate(case: &Case) -> Result<(), Invalid> {
+        case.validate()
+    }
+
+    fn fits(case: &Case, scope: &Scope) -> bool {
+        let standard = case.costs == Costs::default() && case.surface == Surface::Squad;
+        scope.holds(case.members as usize, cells(case) as usize)
+            && (standard || !scope.standard_only)
+    }
+
+    fn work(case: &Case) -> u64 {
+        cells(case) * (100 + case.times_us.len() as u64 / 4)
+    }
+
+    fn passes() -> Vec<Pass<Case>> {
+        shrink::passes()
+    }
+
+    fn size(case: &Case) -> Size {
+        shrink::size(case)
+    }
+
+    fn explain(case: &Case, _: usize, reference: &Outcome, engine: &Outcome) -> Vec<String> {
+        show::explain(case, reference, engine)
+    }
+
+    fn draw_stage(case: &Case) -> Option<Stage> {
+        Some(show::stage(case))
+    }
+
+    fn draw_frame(_: &Case, outcome: &Outcome) -> Vec<Shape> {
+        show::outcome(outcome)
+    }
+
+    fn schemas() -> Option<Schemas> {
+        Some(Schemas::of::<Self>())
+    }
+}
+
+fn cells(case: &Case) -> u64 {
+    let [cols, rows] = case.size();
+    (cols * rows) as u64
+}

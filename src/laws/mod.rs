@@ -1,0 +1,25 @@
+//! The laws that Twinstep ships with. Each has one folder, and each kind one line in [`registry`].
+
+mod edges;
+#[cfg(test)]
+mod generator_tests;
+pub mod lanes;
+pub mod march;
+pub mod skirmish;
+mod two_routes;
+
+use crate::Registry;
+
+/// Every built-in kind, and the outside judges that go with them.
+pub fn registry() -> Registry {
+    Registry::default()
+        .with::<lanes::Route>()
+        .with::<lanes::Contact>()
+        .with::<lanes::Battle>()
+        .with::<march::March>()
+        .with::<skirmish::SkirmishRoute>()
+        .with::<skirmish::Skirmish>()
+        .with_scorer(lanes::FirstPaths)
+        .with_scorer(lanes::Walks)
+        .with_scorer(march::MovingAi)
+}
