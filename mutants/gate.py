@@ -1,0 +1,87 @@
+"""Runs an unmutated `twinstep` against a faulty engine, up to the first finding."""
+
+import json
+import resource
+import shlex
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from subject import Subject
+from uniform import Uniform
+
+SHORT_RUN = {
+    "route": 2000,
+    "contact": 2000,
+    "battle": 300,
+    "march": 1000,
+    "skirmish-route": 2000,
+    "skirmish": 300,
+}
+"""How many cases a slow port can afford. They are the first of the default run."""
+
+HASTY, PATIENT = "200ms", "10s"
+"""Many faults hang, so the time-out is short. A finding that does not recur may be no more than a
+busy machine, and its run is repeated with the long one."""
+
+MEMORY_BYTES = 2 << 30
+"""A fault may grow a list for ever."""
+
+
+@dataclass(frozen=True)
+class Catch:
+    """The first case that shows a fault."""
+
+    kind: str
+    cases: int
+    """How many cases of the kind were run, that one included."""
+    finding: str
+
+
+class Gate:
+    """The gate, fed by its own generators or by the uniform one."""
+
+    def __init__(self, twinstep: Path) -> None:
+        self.twinstep = twinstep
+
+    def short_check(self, subject: Subject, kinds: tuple[str, ...]) -> Catch | None:
+        runs = (["check", "--kind", kind, "--cases", str(SHORT_RUN[kind])] for kind in kinds)
+        return next(filter(None, (self._run(run, subject) for run in runs)), None)
+
+    def default_check(self, subject: Subject, kinds: tuple[str, ...]) -> Catch | None:
+        runs = (["check", "--kind", kind] for kind in kinds)
+        return next(filter(None, (self._run(run, subject) for run in runs)), None)
+
+    def replay(self, subject: Subject, files: list[Path]) -> Catch | None:
+        return next(filter(None, (self._run(["replay", str(it)], subject) for it in files)), None)
+
+    def _run(self, arguments: list[str], subject: Subject, timeout: str = HASTY) -> Catch | None:
+        with tempfile.TemporaryDirectory() as out:
+            command = [str(self.twinstep), *arguments, "--engine", shlex.join(subject.command())]
+            command += ["--fail-fast", "--no-shrink", "--json", "--jobs=1", f"--timeout={timeout}"]
+            run = subprocess.run(
+                command, cwd=out, capture_output=True, text=True, check=False, preexec_fn=_limit
+            )
+        findings = json.loads(run.stdout or "{}").get("findings")
+        if findings:
+            first = min(findings, key=lambda finding: finding["index"])
+            if first["recurrence"] == "flaky" and timeout == HASTY:
+                return self._run(arguments, subject, PATIENT)
+            return Catch(first["kind"], first["index"] + 1, first["field"])
+        if run.returncode:
+            raise SystemExit(f"{shlex.join(command)} failed with no finding:\n{run.stderr}")
+        return None
+
+
+def write_uniform_cases(folder: Path, kind: str) -> Path:
+    """A file with a short run of uniform cases."""
+    file = folder / f"uniform-{kind}.jsonl"
+    cases = (Uniform(kind, index).case for index in range(SHORT_RUN[kind]))
+    file.write_text("".join(json.dumps(case) + "\n" for case in cases))
+    return file
+
+
+def _limit() -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
