@@ -1,0 +1,105 @@
+//! The manual is true: its commands parse, its cases are accepted, and its links lead somewhere.
+//!
+//! A `console` block is a transcript. A shell runs its commands in order in a fresh folder, and
+//! each line shown after one must start a line of its output; `…` stands for the rest.
+
+use std::fs;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use crate::bench::{Bench, project};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(project().join("docs")).unwrap().map(|found| found.unwrap().path());
+    let pages = docs
+        .filter(|path| path.extension().is_some_and(|e| e == "md"))
+        .chain([project().join("README.md")]);
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("\n```").skip(1).step_by(2);
+    fenced.filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
+/// The arguments of a line that calls the binary, up to any comment or redirection.
+fn arguments(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches("$ ");
+    let rest = line.strip_prefix("twinstep ").or(line.strip_prefix("cargo run --release -- "))?;
+    [" #", " >", " |"].into_iter().try_fold(rest, |rest, end| rest.split(end).next())
+}
+
+#[test]
+fn every_command_shown_parses() {
+    let (bench, pages) = (Bench::new(), pages());
+    let lines =
+        pages.iter().flat_map(|(_, page)| blocks(page, "sh").chain(blocks(page, "console")));
+    let commands = lines.flat_map(str::lines).filter_map(arguments).collect_vec();
+    assert!(commands.len() > 20);
+    for command in commands {
+        bench.run(&format!("{} --help", command.trim_end_matches('\\'))).exits(0);
+    }
+}
+
+/// Runs the transcripts that need Python, or the others, and gives how many lines it checked.
+fn check_transcripts(with_python: bool) -> usize {
+    let mut lines_checked = 0;
+    for (path, page) in pages() {
+        let bench = Bench::new();
+        bench.copy_in(&project().join("examples/python"), "examples/python");
+        let wanted =
+            blocks(&page, "console").filter(|block| block.contains("python") == with_python);
+        let mut output = String::new();
+        for line in wanted.flat_map(str::lines) {
+            if let Some(command) = line.strip_prefix("$ ") {
+                let ran = bench.shell(command);
+                assert!(ran.status <= 1, "{path:?}: {line}\n{}", ran.stderr);
+                output = ran.stdout;
+            } else {
+                let shown = line.split('…').next().unwrap().trim();
+                assert!(
+                    output.lines().any(|said| said.trim().starts_with(shown)),
+                    "{path:?}: `{shown}` is not in:\n{output}"
+                );
+                lines_checked += 1;
+            }
+        }
+    }
+    lines_checked
+}
+
+#[test]
+fn every_transcript_is_what_the_commands_print() {
+    assert!(check_transcripts(false) > 10);
+}
+
+#[test]
+#[ignore = "it needs python3; `.ci/run` runs it"]
+fn the_walk_through_is_what_the_commands_print() {
+    assert!(check_transcripts(true) > 10);
+}
+
+#[test]
+fn every_case_shown_agrees() {
+    let (bench, pages) = (Bench::new(), pages());
+    let shown = pages.iter().flat_map(|(_, page)| blocks(page, "json"));
+    let cases =
+        shown.filter(|block| block.starts_with("{\"kind\"") && !block.contains('…')).collect_vec();
+    assert!(cases.len() >= 6);
+    for case in cases {
+        bench.run_on("replay -", case).exits(0);
+    }
+}
+
+#[test]
+fn every_link_within_the_project_leads_to_a_file() {
+    for (path, page) in pages() {
+        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(
+                link.contains("://") || path.with_file_name("").join(link).exists(),
+                "{path:?}: {link}"
+            );
+        }
+    }
+}

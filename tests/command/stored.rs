@@ -1,0 +1,41 @@
+//! What users stored with a release keeps opening. Nothing in `tests/stored/` is ever regenerated:
+//! a new format gets a folder of its own.
+
+use crate::bench::{Bench, project};
+
+fn with_format_1() -> Bench {
+    let bench = Bench::new();
+    bench.copy_in(&project().join("tests/stored/format-1"), ".");
+    bench
+}
+
+#[test]
+fn cases_vectors_and_histories_of_format_1_replay() {
+    let summary = with_format_1().run("replay cases --json").exits(0).json();
+    assert_eq!(summary["compared"], 13);
+    assert_eq!(summary["kinds"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn a_walk_recording_of_format_1_scores() {
+    let score = with_format_1().run("score walk.json --json").exits(0).json();
+    assert_eq!((score["exact"].as_u64(), score["total"].as_u64()), (Some(2), Some(2)));
+}
+
+#[test]
+fn folders_of_format_1_resume_and_merge() {
+    let bench = with_format_1();
+    let stored: serde_json::Value =
+        serde_json::from_str(&bench.read("campaign/campaign.json")).unwrap();
+    let stored = &stored["summary"];
+    let merged = bench.run("merge campaign check --out all --json").exits(1).json();
+    assert_eq!(merged["findings"].as_array().unwrap().len(), 2);
+
+    let resumed = bench
+        .run("fuzz --for 1s --out campaign --kind contact --canary kept-waypoint --json")
+        .exits(1)
+        .json();
+    assert_eq!(resumed["seed"], stored["seed"]);
+    assert!(resumed["compared"].as_u64() > stored["compared"].as_u64());
+    assert_eq!(resumed["findings"][0]["case"], stored["findings"][0]["case"]);
+}

@@ -1,0 +1,13 @@
+//! The laws and the gates, through the library.
+
+mod gate;
+mod lanes_battles;
+mod lanes_both;
+mod lanes_limits;
+mod lanes_routes;
+mod lanes_shrinking;
+mod lanes_twins;
+mod lanes_worked;
+mod march;
+mod own_law;
+mod skirmish;

@@ -1,0 +1,184 @@
+"""The page that `twinstep view` writes, used as a reader would use it. Run by `.ci/page`."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+Json = dict[str, Any]
+View = Callable[..., Page]
+
+TWINSTEP = os.environ["TWINSTEP"]
+MARKUP = "</script><!-- <img src=x onerror=\"document.title='ran'\"> </title>&amp; {data}"
+BATTLE = {
+    "kind": "battle",
+    "ticks": 40,
+    "script": [
+        {"tick": 0, "event": "building", "id": 1, "side": 1, "pos": [3500, 25500], "radius": 1000},
+        {"tick": 0, "event": "unit", "id": 2, "side": 0, "pos": [3499, 8500], "radius": 500}
+        | {"speed": 60, "targets": [1]},
+        {"tick": 10, "event": "buff", "id": 2, "percent": 130, "ticks": 5},
+    ],
+}
+
+
+def twinstep(*arguments: str) -> str:
+    done = subprocess.run([TWINSTEP, *arguments], capture_output=True, text=True, check=False)
+    assert done.returncode in (0, 1), done.stderr
+    return done.stdout
+
+
+def kinds() -> list[str]:
+    greeting = subprocess.run([TWINSTEP, "serve"], input="", capture_output=True, text=True)
+    return list(json.loads(greeting.stdout)["kinds"])
+
+
+def generated(kind: str) -> Json:
+    """The longest of a few cases, with its outcome."""
+    lines = twinstep("generate", "--kind", kind, "--cases", "30", "--outcomes").splitlines()
+    return dict(json.loads(max(lines, key=len)))
+
+
+def with_numbers(value: Any, change: Callable[[int], int]) -> Any:
+    if isinstance(value, dict):
+        return {name: with_numbers(field, change) for name, field in value.items()}
+    if isinstance(value, list):
+        return [with_numbers(entry, change) for entry in value]
+    return change(value) if type(value) is int else value
+
+
+def answering(case: Json, outcome: Json, folder: Path, name: str = "canned") -> list[str]:
+    """The flags for an engine that answers every case with `outcome`."""
+    lines = folder / "answers.jsonl"
+    greeting = {"protocol": 1, "name": name, "kinds": [case["kind"]]}
+    lines.write_text(f"{json.dumps(greeting)}\n{json.dumps(outcome)}\n")
+    engine = Path(__file__).with_name("canned_engine.py")
+    return ["--engine", shlex.join([sys.executable, str(engine), str(lines)])]
+
+
+def pixels(page: Page) -> str:
+    return str(page.locator("canvas").evaluate("canvas => canvas.toDataURL()"))
+
+
+@pytest.fixture(scope="session")
+def browser() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"),
+            args=["--disable-gpu", "--disable-quic"],
+            chromium_sandbox=os.geteuid() != 0,
+        )
+
+
+@pytest.fixture
+def view(browser: Browser, tmp_path: Path) -> Iterator[View]:
+    """Opens the page of a case. Any script error or request fails the test."""
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    html = tmp_path / "case.html"
+    faults: list[str] = []
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda sent: None if sent.url == html.as_uri() else faults.append(sent.url))
+
+    def show(case: Json, *flags: str) -> Page:
+        file = tmp_path / "case.json"
+        file.write_text(json.dumps(case))
+        twinstep("view", str(file), "--out", str(html), *flags)
+        page.goto(html.as_uri())
+        return page
+
+    yield show
+    page.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize("kind", kinds())
+def test_agreement_is_drawn_and_a_note_stays_text(view: View, kind: str) -> None:
+    page = view(generated(kind)["case"] | {"note": MARKUP})
+    expect(page.locator("#note")).to_have_text(MARKUP)
+    expect(page.locator("img")).to_have_count(0)
+    expect(page.locator("#sign")).to_have_text("=")
+    expect(page.locator("tr.differs")).to_have_count(0)
+    expect(page.locator("#rows tr")).not_to_have_count(0)
+    before = pixels(page)
+    page.keyboard.press("+")
+    assert pixels(page) != before
+
+
+@pytest.mark.parametrize("kind", kinds())
+@pytest.mark.parametrize("error", [1, 2**31, -(2**62)])
+def test_wrong_and_wild_values_are_marked(
+    view: View, tmp_path: Path, kind: str, error: int
+) -> None:
+    vector = generated(kind)
+    outcome = with_numbers(vector["outcome"], lambda number: number + error)
+    page = view(vector["case"], *answering(vector["case"], outcome, tmp_path, name=MARKUP[:40]))
+    expect(page.locator("#sign")).to_have_text("≠")
+    expect(page.locator("#engine")).to_contain_text("</script>")
+    expect(page.locator("#explanation")).not_to_be_empty()
+    row = page.locator("tr.differs").first
+    ours, theirs = (cell.locator("mark").first.inner_text() for cell in row.locator("td").all())
+    assert json.loads(theirs) == with_numbers(json.loads(ours), lambda number: number + error)
+    for key in ["b", "a", "d", "End", "d", *["+"] * 30]:
+        page.keyboard.press(key)
+
+
+def test_it_opens_at_the_first_difference_and_keys_move_it(view: View) -> None:
+    page = view(BATTLE, "--canary", "long-buff")
+    slider = page.locator("#slider")
+    expect(slider).to_have_value("15")
+    expect(page.locator("tr.differs th")).to_have_text(["pos"])
+    opening = pixels(page)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("tr.differs")).to_have_count(0)
+    assert pixels(page) != opening
+    for key, tick in [("Shift+ArrowRight", 24), ("End", 39), ("ArrowRight", 39), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect(slider).to_have_value(str(tick))
+    page.keyboard.press("f")
+    assert pixels(page) == opening
+
+
+def test_the_slider_and_play_move_the_tick(view: View) -> None:
+    page = view(BATTLE)
+    page.locator("#slider").fill("30")
+    expect(page.locator("#tick")).to_have_text("tick 30 of 39")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#tick")).to_have_text("tick 31 of 39")
+    page.keyboard.press("Space")
+    expect(page.locator("#tick")).to_have_text("tick 39 of 39")
+
+
+def test_pointer_and_keys_change_the_view(view: View) -> None:
+    page = view(BATTLE, "--canary", "long-buff")
+    seen = [pixels(page)]
+    for key in "eb":
+        page.keyboard.press(key)
+        seen.append(pixels(page))
+    page.mouse.move(300, 300)
+    page.mouse.down()
+    page.mouse.move(350, 320)
+    page.mouse.up()
+    seen.append(pixels(page))
+    assert len(set(seen)) == len(seen)
+    for key in "ed":
+        page.keyboard.press(key)
+    assert pixels(page) == seen[0]
+
+
+def test_the_largest_board_is_drawn(view: View) -> None:
+    board = ["=.~." * 256] * 1024
+    case = {"kind": "route", "board": board, "start": [1, 1], "target": [9000, 511_999]}
+    page = view(case | {"reach": 1000}, "--canary", "water-wall")
+    opening = pixels(page)
+    page.keyboard.press("b")
+    assert pixels(page) != opening
+    expect(page.locator("#legend")).to_contain_text("water")
