@@ -48,6 +48,14 @@ fn check_transcripts(with_python: bool) -> usize {
     for (path, page) in pages() {
         let bench = Bench::new();
         bench.copy_in(&project().join("examples/python"), "examples/python");
+        if with_python && path.ends_with("README.md") {
+            // A reader comes to the walk-through with what the first screen left in the folder.
+            let lines = blocks(&page, "sh").flat_map(str::lines);
+            for command in lines.filter(|line| line.starts_with("twinstep ")) {
+                let ran = bench.shell(command);
+                assert!(ran.status <= 1, "{path:?}: {command}\n{}", ran.stderr);
+            }
+        }
         let wanted =
             blocks(&page, "console").filter(|block| block.contains("python") == with_python);
         let mut output = String::new();
