@@ -180,8 +180,7 @@ impl Worker {
     fn report(&mut self, round: &Round, ticket: u64, sighting: Sighting) {
         if round.triage.place_of(&sighting).is_none() {
             round.close();
-            let symptom = sighting.failure.symptom();
-            if !self.seen.iter().any(|seen| seen.sighting.failure.symptom() == symptom) {
+            if !self.seen.iter().any(|seen| seen.sighting.symptom == sighting.symptom) {
                 round.triage.save_original(&sighting);
             }
         }

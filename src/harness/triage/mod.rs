@@ -42,7 +42,7 @@ pub struct Sighting {
     pub index: u64,
     /// Where it came from.
     pub source: String,
-    symptom: String,
+    pub symptom: String,
     marks: Marks,
 }
 
