@@ -16,9 +16,9 @@ Examples:
 
 Exit status:
   0  everything compared agrees
-  1  a divergence, a crash, a hang or a malformed answer
+  1  a divergence, a crash, a hang, or a late or malformed answer
   2  bad usage or a bad input file
-  3  nothing, or too little, could be verified";
+  3  too little was verified, as when the run was interrupted";
 
 /// Shows that a fast engine does exactly what a slow, obvious one does.
 #[derive(Debug, Parser)]

@@ -4,48 +4,67 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
 
-use crate::harness::text::printable;
+use crate::harness::text::{counted, printable};
 use crate::{Error, Progress};
 
 pub const BOLD: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// Away from a terminal, a campaign's standing is logged this often.
-const LOG_EVERY: Duration = Duration::from_secs(60);
-const FIRST_LOG: Duration = Duration::from_secs(5);
+/// Away from a terminal, progress is logged at pauses that double from the first to the longest.
+const FIRST_PAUSE: Duration = Duration::from_secs(5);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Draws progress on a terminal, and only logs elsewhere.
 pub struct Console {
     bar: ProgressBar,
-    next_log: Mutex<Instant>,
-    interrupted: AtomicBool,
+    log: Mutex<Log>,
+    pub interrupted: Arc<AtomicBool>,
+}
+
+struct Log {
+    last: Instant,
+    pause: Duration,
+    /// Whether the bar's prefix is a campaign's standing, which has its own counts.
+    has_standing: bool,
 }
 
 impl Console {
     pub fn new() -> Arc<Self> {
         let bar = ProgressBar::no_length().with_style(style("{wide_msg}"));
-        let next_log = Mutex::new(Instant::now() + FIRST_LOG);
-        Arc::new(Self { bar, next_log, interrupted: AtomicBool::new(false) })
+        let log = Mutex::new(Log { last: Instant::now(), pause: FIRST_PAUSE, has_standing: false });
+        Arc::new(Self { bar, log, interrupted: Arc::default() })
     }
 
-    /// Makes Ctrl-C ask for a clean stop, and a second one end the program at once.
-    pub fn stop_cleanly(self: &Arc<Self>) {
-        const INTERRUPTED: i32 = 130;
-        let console = Arc::clone(self);
-        // Without the handler Ctrl-C ends the program at once, which loses nothing saved either.
-        let _ = ctrlc::set_handler(move || {
-            if console.interrupted.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED);
-            }
-            console.announce("stopping; the same command resumes");
-        });
+    /// Where no bar is drawn, writes what it would show, if it is time to.
+    pub fn log_progress(&self) {
+        let mut log = self.log();
+        if !self.bar.is_hidden() || self.bar.is_finished() || log.last.elapsed() < log.pause {
+            return;
+        }
+        (log.last, log.pause) = (Instant::now(), (log.pause * 2).min(LONGEST_PAUSE));
+        let (stage, done) = (self.bar.prefix(), self.bar.position());
+        let standing = match self.bar.length() {
+            _ if log.has_standing || stage.is_empty() => stage,
+            Some(total @ 1..) => format!("{stage}: {done} of {total} cases"),
+            _ => format!("{stage}: {}", counted(done, "case")),
+        };
+        drop(log);
+        let line = [standing, self.bar.message()].iter().filter(|it| !it.is_empty()).join("; ");
+        if !line.is_empty() {
+            tell(line);
+        }
+    }
+
+    fn log(&self) -> MutexGuard<'_, Log> {
+        self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Takes the progress line away, before the results are printed.
@@ -85,11 +104,7 @@ impl Progress for Console {
     fn standing(&self, standing: &str) {
         self.bar.set_style(style("{spinner} {prefix}  {wide_msg}"));
         self.bar.set_prefix(standing.to_owned());
-        let mut next_log = self.next_log.lock().unwrap_or_else(PoisonError::into_inner);
-        if self.bar.is_hidden() && Instant::now() >= *next_log {
-            *next_log = Instant::now() + LOG_EVERY;
-            tell(standing);
-        }
+        self.log().has_standing = true;
     }
 
     fn announce(&self, news: &str) {

@@ -2,57 +2,70 @@
 
 use std::sync::Arc;
 
-use super::args::{Check, Fuzz, GateArgs, JobArgs, Merge, Replay, ReportArgs, Score, SeedArgs};
-use super::console::{self, Console};
-use super::report;
-use crate::harness::store::write::write_atomically;
-use crate::{Engine, Error, Gate, Status, Summary};
+use itertools::Itertools;
 
-pub fn check(gate: Gate, args: Check, console: &Console) -> Result<Status, Error> {
+use super::args::{Check, EngineArgs, Fuzz, GateArgs, JobArgs, Merge, Replay, Score, SeedArgs};
+use super::console::{self, Console};
+use super::ending::Job;
+use super::{report, signals};
+use crate::harness::campaign::Length;
+use crate::harness::gate::check::Folder;
+use crate::{Engine, Error, Gate, Progress, Status};
+
+pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     let mut gate = args.seed.apply(args.gate.apply(gate));
     gate.cases = args.cases;
-    let mut summary = gate.check()?;
-    if args.gate.out.is_some() || !summary.findings.is_empty() {
-        let saved = gate.save_summary(&summary);
-        summary.warnings.extend(saved.err().map(|error| format!("not saved: {error}")));
-    }
-    conclude(&summary, &args.gate.report, console)
+    let folder = if args.gate.out.is_some() { Folder::Own } else { Folder::Shared };
+    let job = Job::begin(args.gate.report, console, None);
+    job.end(gate.check_in(&job.ledger, folder))
 }
 
-pub fn replay(gate: Gate, args: Replay, console: &Console) -> Result<Status, Error> {
-    conclude(&args.gate.apply(gate).replay(&args.paths)?, &args.gate.report, console)
+pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
+    let gate = args.gate.apply(gate);
+    let job = Job::begin(args.gate.report, console, None);
+    job.end(gate.replay_in(&job.ledger, &args.paths))
 }
 
-pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Result<Status, Error> {
-    let mut gate = args.seed.apply(args.gate.apply(gate));
-    if args.gate.engine.engine.is_none() {
-        // In a child, the built-in engine can hang or fault without ending the night.
-        gate.check_canaries()?;
-        let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
-        let serve = [this.to_string_lossy().into_owned(), "serve".to_owned()];
-        let words = serve.into_iter().chain(gate.engine.flags());
-        gate.engine = Engine::program(words, args.gate.engine.timeouts());
-    }
-    console.stop_cleanly();
-    let status = conclude(&gate.fuzz(args.duration)?, &args.gate.report, console)?;
-    console::tell(format_args!("report: {}", gate.report_path().display()));
-    Ok(status)
+pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
+    let gate = args.seed.apply(args.gate.apply(gate));
+    let job = Job::begin(args.gate.report, console, Some(gate.report_path()));
+    let gate = match args.gate.engine.engine {
+        Some(_) => Ok(gate),
+        None => in_a_child(gate, &args.gate.engine),
+    };
+    job.end(gate.and_then(|gate| gate.fuzz_in(&job.ledger, Length::Time(args.duration))))
 }
 
-pub fn merge(gate: Gate, args: Merge, console: &Console) -> Result<Status, Error> {
+/// In a child, the built-in engine can hang or fault without ending the night.
+fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
+    gate.check_canaries()?;
+    let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
+    let flags = gate.engine.flags().into_iter().map(Into::into);
+    let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();
+    Ok(gate.engine(Engine::command(words, args.timeouts())))
+}
+
+pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
     let gate = gate.out(args.out);
-    let status = conclude(&gate.merge(&args.folders)?, &args.report, console)?;
-    console::tell(format_args!("report: {}", gate.report_path().display()));
-    Ok(status)
+    let job = Job::begin(args.report, console, Some(gate.report_path()));
+    match gate.merge_readable(&args.folders) {
+        Ok((summary, _)) => job.end_with(summary),
+        Err(error) => job.end(Err(error)),
+    }
 }
 
 /// A miss is a measurement and not a divergence, so it does not fail the command.
-pub fn score(gate: Gate, args: Score, console: &Console) -> Result<Status, Error> {
+pub fn score(gate: Gate, args: Score, console: &Arc<Console>) -> Result<Status, Error> {
     let gate = args.jobs.apply(gate).engine(args.engine.choose());
     gate.check_canaries()?;
     let sample = args.sample.map(|count| count as usize);
-    let results = args.paths.iter().flat_map(|path| gate.score(path, args.controls, sample));
-    let (scores, errors): (Vec<_>, Vec<_>) = itertools::Itertools::partition_result(results);
+    signals::stop_cleanly(console, signals::nothing_to_report);
+    let results = args.paths.iter().flat_map(|path| match console.interrupted() {
+        true => vec![Err(Error::Interrupted)],
+        false => gate.score(path, args.controls, sample),
+    });
+    let results = results.take_while_inclusive(|score| !matches!(score, Err(Error::Interrupted)));
+    let (scores, errors): (Vec<_>, Vec<_>) = results.partition_result();
     console.clear();
     errors.iter().for_each(console::complain);
     if args.json {
@@ -64,25 +77,6 @@ pub fn score(gate: Gate, args: Score, console: &Console) -> Result<Status, Error
         return Err(Error::Unverified("there was nothing to score".to_owned()));
     }
     Ok(errors.first().map_or(Status::Agreed, Error::status))
-}
-
-fn conclude(summary: &Summary, args: &ReportArgs, console: &Console) -> Result<Status, Error> {
-    console.clear();
-    summary.errors.iter().for_each(console::complain);
-    summary.warnings.iter().for_each(|warning| console::tell(format_args!("warning: {warning}")));
-    if args.json {
-        summary.shortfalls.iter().for_each(console::complain);
-        console::print_json(summary)?;
-    } else {
-        console::print(report::text::render(summary, args.boundaries))?;
-    }
-    if let Some(path) = &args.junit {
-        write_atomically(path, &report::junit::render(summary))?;
-    }
-    if let Some(path) = &args.markdown {
-        write_atomically(path, &report::markdown::render(summary))?;
-    }
-    Ok(summary.status())
 }
 
 impl GateArgs {

@@ -3,10 +3,12 @@
 mod args;
 mod catalogue;
 mod console;
+mod ending;
 mod many;
 mod one;
 mod promote;
 mod report;
+mod signals;
 mod stream;
 
 use std::process::ExitCode;
@@ -34,10 +36,10 @@ pub fn main(registry: Registry) -> ExitCode {
 
 fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Status, Error> {
     match command {
-        Command::Check(args) => many::check(gate, args, console),
-        Command::Replay(args) => many::replay(gate, args, console),
-        Command::Fuzz(args) => many::fuzz(gate, args, console),
-        Command::Merge(args) => many::merge(gate, args, console),
+        Command::Check(args) => Ok(many::check(gate, args, console)),
+        Command::Replay(args) => Ok(many::replay(gate, args, console)),
+        Command::Fuzz(args) => Ok(many::fuzz(gate, args, console)),
+        Command::Merge(args) => Ok(many::merge(gate, args, console)),
         Command::Score(args) => many::score(gate, args, console),
         Command::Shrink(args) => one::shrink(gate, args, console),
         Command::Explain(args) => one::explain(gate, args, console),

@@ -1,11 +1,13 @@
 //! The commands about one case: `shrink`, `explain` and `view`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::args::{CaseArgs, Explain, Shrink, View};
 use super::console::{self, Console};
+use super::signals;
 use crate::harness::store::write::write_atomically;
 use crate::harness::text::printable;
 use crate::{Error, Gate, Shrunk, Status};
@@ -18,8 +20,9 @@ impl CaseArgs {
 }
 
 /// Like every command that compares, it ends with 1 while the case diverges.
-pub fn shrink(gate: Gate, args: Shrink, console: &Console) -> Result<Status, Error> {
+pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status, Error> {
     let gate = args.case.apply(gate).shrink_budget(args.budget.shrink_budget);
+    signals::stop_cleanly(console, signals::nothing_to_report);
     let inspection = gate.inspect(&args.case.file)?;
     let verdict = inspection.verdict();
     let shrunk = gate.shrink_inspected(inspection)?;

@@ -15,11 +15,11 @@ const MAX_NAME_BYTES: usize = 60;
 
 pub fn promote(gate: Gate, args: Promote, console: &Console) -> Result<Status, Error> {
     let entry = args.case.apply(gate).pick(&args.case.file)?;
-    let entry = Entry { note: args.note.or(entry.note), outcome: None, ..entry };
+    let entry = Entry { note: args.note.or(entry.note), outcome: None, recording: None, ..entry };
     let name = name_of(&entry, args.name.as_deref());
     let (file, then) = match &args.to {
         Some(folder) => {
-            let vector = format!("{}\n", entry.with_outcome().to_value());
+            let vector = entry.with_outcome().to_lines();
             (save(folder, &name, "jsonl", &vector)?, "`replay` on its folder now runs it")
         }
         None => {

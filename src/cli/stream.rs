@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use super::args::{Generate, Run, Serve, With};
 use super::console::{self, Console};
 use crate::harness::compare::panic::catch;
-use crate::harness::compare::{Failure, Side, play};
+use crate::harness::compare::{Failure, Side, answer_after_history};
 use crate::harness::store::read::{Located, entries};
 use crate::harness::subject::protocol::write_outcome;
 use crate::harness::subject::{Answer, Subject, serve};
@@ -57,12 +57,11 @@ fn answer(
     Located { entry, .. }: &Located,
     out: &mut dyn Write,
 ) -> Result<Answered, Error> {
-    play(subject, &entry.history)?;
-    let failure = match subject.answer(&entry.case)? {
+    let failure = match answer_after_history(subject, entry)? {
         Answer::Unsupported(why) => {
             return Ok(Err((Status::Unverified, format!("unsupported: {why}"))));
         }
-        Answer::Failed(failure) => failure,
+        Answer::Failed(failure) | Answer::Late(_, failure) => failure,
         Answer::Frames(frames) => {
             let frames = frames.inspect(|_| gate.progress.advance(1));
             match catch(|| write_outcome(out, entry.case.kind(), frames, "")) {

@@ -45,6 +45,11 @@ impl Case {
         self.0.kind()
     }
 
+    /// Whether both are clones of one case.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// What the case's kind can do with it.
     pub(crate) fn law(&self) -> &dyn AnyCase {
         &*self.0

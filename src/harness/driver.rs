@@ -8,6 +8,7 @@ use super::erased::AnyKind;
 use super::explain;
 use super::gate::Gate;
 use super::generate::Scope;
+use super::job::Watch;
 use super::kind::Kind;
 use super::registry::Registry;
 use super::store::entry::Entry;
@@ -34,7 +35,8 @@ pub fn seeded<K: Kind>(seed: u64, index: u64) -> K::Case {
 
 /// Compares the engine and the reference on `case` and on its twin. The error is the explanation.
 pub fn compare(case: &Case) -> Result<(), String> {
-    let mut subject = Engine::default().start().map_err(|error| error.to_string())?;
+    let mut subject =
+        Engine::default().start(&Watch::default()).map_err(|error| error.to_string())?;
     for case in [Some(case.clone()), case.law().twin().map(|twin| twin.case)].into_iter().flatten()
     {
         let entry = Entry::from(case);

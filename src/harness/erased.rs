@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 
 use arbitrary::Unstructured;
 use serde::Serialize;
-use serde::de::value::MapDeserializer;
 use serde_json::value::RawValue;
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Boundary, Observer, Rule};
@@ -13,7 +12,7 @@ use twinstep_reference::observe::{Boundary, Observer, Rule};
 use super::case::{Case, Frame, Frames};
 use super::generate::{Scope, entropy};
 use super::json::{self, Fields};
-use super::kind::{Kind, Schemas, Twin};
+use super::kind::{Kind, Recorded, Schemas, Twin};
 use super::shrink::moves::{Moves, Site, Size};
 use super::view::scene::{Shape, Stage};
 
@@ -70,12 +69,12 @@ impl<K: Kind> Table<K> {
         scratch: || Box::new(K::Scratch::default()),
         decode: |bytes, scope| Case::new::<K>(K::generate(&mut Unstructured::new(bytes), scope)),
         parse_case: |fields| {
-            let case = json::parse(MapDeserializer::new(fields.into_iter()))?;
+            let case = json::parse_fields(&fields)?;
             K::validate(&case)?;
             Ok(Case::new::<K>(case))
         },
         parse_frame: |text| {
-            let frame = json::parse(text)?;
+            let frame = json::parse_data(text)?;
             K::validate_frame(&frame)?;
             Ok(Frame::new(frame))
         },
@@ -87,6 +86,7 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     fn kind(&self) -> KindRef;
     fn to_json(&self) -> String;
     fn validate(&self) -> Result<(), Invalid>;
+    fn recorded(&self, observed: &str) -> Result<Recorded<Frame>, Invalid>;
     fn fits(&self, scope: &Scope) -> bool;
     fn work(&self) -> u64;
     fn reference<'a>(&'a self, observer: &'a mut dyn Observer) -> Frames<'a>;
@@ -127,6 +127,11 @@ impl<K: Kind> AnyCase for Typed<K> {
 
     fn validate(&self) -> Result<(), Invalid> {
         K::validate(&self.0)
+    }
+
+    fn recorded(&self, observed: &str) -> Result<Recorded<Frame>, Invalid> {
+        let recorded = K::recorded(&self.0, observed)?;
+        Ok(Box::new(move |number, frame| Frame::new(recorded(number, frame.get()))))
     }
 
     fn fits(&self, scope: &Scope) -> bool {

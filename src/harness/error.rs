@@ -30,6 +30,9 @@ pub enum Error {
     /// The engine did not start, or would not take the case, so nothing could be verified.
     #[error("{0}")]
     Unverified(String),
+    /// The job was asked to stop, or its time ran out, before it had its answer.
+    #[error("interrupted")]
+    Interrupted,
 }
 
 impl Error {
@@ -46,7 +49,7 @@ impl Error {
     /// The status with which the command ends on this error.
     pub fn status(&self) -> Status {
         match self {
-            Self::Unverified(_) => Status::Unverified,
+            Self::Unverified(_) | Self::Interrupted => Status::Unverified,
             _ => Status::BadInput,
         }
     }

@@ -67,6 +67,7 @@ fn entries(case: &Case, rival: Rival, difference: &Difference) -> Vec<String> {
     let names = match rival {
         Rival::Engine => ["reference", "engine"],
         Rival::Stored => ["reference", "stored"],
+        Rival::Recorded => ["reference", "recorded"],
         Rival::Twin => ["mirrored", "twin"],
     };
     names

@@ -6,15 +6,17 @@ use itertools::Itertools;
 
 use super::case::{Case, Frame, Frames};
 use super::compare::panic::catch;
-use super::compare::{Failure, Verdict, judge_entry, play, reference};
+use super::compare::{Failure, Rival, Verdict, answer_after_history, judge_entry, reference};
 use super::error::Error;
 use super::explain;
 use super::gate::Gate;
+use super::gate::log::{Given, Log};
 use super::shrink::moves::Site;
 use super::store::entry::Entry;
 use super::store::read::{Entries, Located, entries};
 use super::subject::Answer;
 use super::triage::Sighting;
+use super::triage::examine::{Examined, Examiner};
 use super::triage::finding::Finding;
 use super::view::{Drawn, FramePair, Page};
 
@@ -28,6 +30,8 @@ pub(crate) struct Inspection {
     pub located: Located,
     pub failure: Option<Failure>,
     pub engine_name: String,
+    /// The cases that the engine had been given before it.
+    log: Log,
 }
 
 impl Inspection {
@@ -102,36 +106,81 @@ impl Gate {
     ) -> Result<Inspection, Error> {
         let mut subject = self.start_engine()?;
         let engine_name = subject.greeting().name.clone();
-        let (mut agreed, mut declined) = (None, String::new());
+        let (mut agreed, mut declined, mut log) = (None, String::new(), Log::default());
         for located in read {
             let located = located?;
+            self.watch().go_on()?;
             self.progress.doing(&format!("comparing {}", located.place));
+            let given = Given::Stored { case: located.entry.case.clone(), bytes: located.bytes };
             match judge_entry(&mut *subject, &located.entry)? {
                 Verdict::Failed(failure) => {
-                    return Ok(Inspection { located, failure: Some(failure), engine_name });
+                    return Ok(Inspection { located, failure: Some(failure), engine_name, log });
                 }
                 Verdict::Agreed => agreed = agreed.or(Some(located)),
                 Verdict::Unsupported(why) => {
                     declined = format!("{}: unsupported by {engine_name}: {why}", located.place)
                 }
             }
+            log.push(given);
+            log.trim();
         }
         Ok(Inspection {
             located: agreed.ok_or(Error::Unverified(declined))?,
             failure: None,
             engine_name,
+            log: Log::default(),
         })
     }
 
     pub(crate) fn shrink_inspected(&self, inspection: Inspection) -> Result<Option<Shrunk>, Error> {
-        let Inspection { located: Located { entry, place, .. }, failure, engine_name } = inspection;
+        let Inspection { located: Located { entry, place, .. }, failure, engine_name, log } =
+            inspection;
+        let (mut subject, watch) = (self.start_engine()?, self.watch());
+        let mut examiner = Examiner::new(&mut *subject, &watch, self.shrink_budget);
+        // One pass says little of a case that the user has seen fail.
+        let failure = match failure {
+            None => examiner.retest(&entry, None)?.failure(),
+            failure => failure,
+        };
         let Some(failure) = failure else { return Ok(None) };
-        let mut triage = self.triage(&engine_name);
-        let examined = triage.examiner.examine(&entry, &failure, &[])?;
-        let step = triage.examiner.failing_step(&examined)?.map(|step| step.entry);
-        let note = entry.note.clone();
-        let finding = triage.describe(&Sighting::new(entry, failure, 0, place), &examined);
-        Ok(Some(Shrunk { entry: Entry { note, ..examined.entry }, finding, step }))
+        let (triage, note) = (self.triage(&engine_name), entry.note.clone());
+        let mut found = Examined::as_seen(&entry, &failure);
+        let sighting = Sighting::new(entry, failure, 0, place);
+        let step = examiner
+            .classify(&mut found, &log.stretch(log.since_start()))
+            .and_then(|()| triage.examine(&sighting, &mut found, &mut examiner));
+        if let Err(Error::Unverified(why)) = &step {
+            self.progress.announce(why);
+        }
+        found.cut_short |= step.is_err();
+        let finding = Finding { untriaged: step.is_err(), ..triage.describe(&sighting, &found) };
+        let step = step.ok().flatten().map(|step| step.entry);
+        Ok(Some(Shrunk { entry: Entry { note, ..found.entry }, finding, step }))
+    }
+
+    /// The name and the frames of what the reference is drawn against.
+    fn draw_rival<'a>(
+        &self,
+        inspection: &'a Inspection,
+        first_frame: usize,
+    ) -> Result<(&'a str, Vec<Drawn>), Error> {
+        let entry = &inspection.located.entry;
+        let drawn = |frames: Frames| draw(&entry.case, frames, first_frame);
+        match (&inspection.failure, &entry.recording, &entry.outcome) {
+            (Some(Failure::Differs(Rival::Recorded, _)), Some(recording), _) => {
+                return Ok(("the recording", drawn(recording.over(reference(&entry.case)))));
+            }
+            (Some(Failure::Differs(Rival::Stored, _)), _, Some(outcome)) => {
+                return Ok(("the stored outcome", drawn(Box::new(outcome.iter().cloned()))));
+            }
+            _ => {}
+        }
+        let mut subject = self.start_engine()?;
+        let frames = match answer_after_history(&mut *subject, entry)? {
+            Answer::Frames(frames) | Answer::Late(frames, _) => drawn(frames),
+            Answer::Unsupported(_) | Answer::Failed(_) => Vec::new(),
+        };
+        Ok((&inspection.engine_name, frames))
     }
 
     pub(crate) fn page(&self, inspection: &Inspection) -> Result<Page, Error> {
@@ -139,19 +188,14 @@ impl Gate {
         let first_difference = inspection.failure.as_ref().and_then(|failure| failure.site().frame);
         let first_frame =
             first_difference.map_or(0, |frame| frame.saturating_sub(lead(inspection)));
-        let mut subject = self.engine.start()?;
-        play(&mut *subject, &entry.history)?;
-        let theirs = match subject.answer(&entry.case)? {
-            Answer::Frames(frames) => draw(&entry.case, frames, first_frame),
-            Answer::Unsupported(_) | Answer::Failed(_) => Vec::new(),
-        };
+        let (rival, theirs) = self.draw_rival(inspection, first_frame)?;
         let ours = draw(&entry.case, reference(&entry.case), first_frame);
         let pairs = ours.into_iter().zip_longest(theirs).map(|pair| pair.left_and_right());
         Ok(Page {
             title: place.clone(),
             kind: entry.case.kind_name(),
             note: entry.note.clone(),
-            engine: inspection.engine_name.clone(),
+            engine: rival.to_owned(),
             case: Entry::from(entry.case.clone()).to_text(),
             verdict: inspection.verdict(),
             explanation: inspection

@@ -1,5 +1,6 @@
 //! Long work: telling how it goes, and spreading it over threads.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -25,6 +26,39 @@ pub trait Progress: Send + Sync {
 }
 
 impl Progress for () {}
+
+/// What ends a wait early: an interruption, or a deadline.
+#[derive(Clone)]
+pub(crate) struct Watch {
+    pub progress: Arc<dyn Progress>,
+    pub deadline: Option<Instant>,
+}
+
+impl Default for Watch {
+    fn default() -> Self {
+        Self { progress: Arc::new(()), deadline: None }
+    }
+}
+
+impl Watch {
+    /// The same watch, ending at `deadline` if that is sooner.
+    pub fn until(&self, deadline: Instant) -> Self {
+        let deadline = Some(self.deadline.map_or(deadline, |ours| ours.min(deadline)));
+        Self { deadline, ..self.clone() }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.progress.interrupted() || is_past(self.deadline)
+    }
+
+    pub fn go_on(&self) -> Result<(), Error> {
+        if self.is_over() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+}
+
+pub(crate) fn is_past(moment: Option<Instant>) -> bool {
+    moment.is_some_and(|moment| Instant::now() >= moment)
+}
 
 /// Runs `work` on each of `states`, on a thread of its own where there are several.
 pub(crate) fn on_threads<S: Send, T: Send>(

@@ -1,13 +1,17 @@
 //! Reading JSON with errors that name the field, and writing it for people.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use itertools::Itertools;
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use twinstep_reference::limits::Invalid;
+
+use super::numbers::with_integers;
 
 /// The fields of an object in order, their values not yet parsed.
 pub type Fields<'a> = Vec<(String, &'a RawValue)>;
@@ -56,6 +60,29 @@ pub fn parse<'de, T: Deserialize<'de>>(
         let at_top = error.path().iter().next().is_none();
         let field = if at_top { String::new() } else { error.path().to_string() };
         Invalid::new(field, without_position(error.inner()))
+    })
+}
+
+/// Deserialises a frame or the like, in which a whole number may be written as `7.0` or `-0`.
+pub fn parse_data<T: DeserializeOwned>(text: &RawValue) -> Result<T, Invalid> {
+    // Nearly all text parses as it is, so only text that does not is looked through.
+    parse(text).or_else(|refusal| match with_integers(text.get()) {
+        Cow::Borrowed(_) => Err(refusal),
+        Cow::Owned(text) => parse(&mut serde_json::Deserializer::from_str(&text)),
+    })
+}
+
+/// Like [`parse_data`], for the fields of an object.
+pub fn parse_fields<T: DeserializeOwned>(fields: &Fields) -> Result<T, Invalid> {
+    parse(MapDeserializer::new(fields.iter().cloned())).or_else(|refusal| {
+        let respelt = fields.iter().map(|(_, text)| with_integers(text.get())).collect_vec();
+        if respelt.iter().all(|text| matches!(text, Cow::Borrowed(_))) {
+            return Err(refusal);
+        }
+        let values = respelt.iter().map(|text| {
+            serde_json::from_str::<&RawValue>(text).expect("only numbers were respelt")
+        });
+        parse(MapDeserializer::new(fields.iter().map(|(name, _)| name.clone()).zip(values)))
     })
 }
 

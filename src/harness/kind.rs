@@ -90,6 +90,12 @@ pub trait Kind: Sized + 'static {
         Ok(())
     }
 
+    /// Reads `observed`, the JSON text of what a recording saw happen in `case`. A recording is
+    /// the file `{"case": …, "observed": …}`, and `replay` holds the reference to it.
+    fn recorded(_case: &Self::Case, _observed: &str) -> Result<Recorded<Self::Frame>, Invalid> {
+        Err(Invalid::new("", format!("the kind `{}` has no recordings", Self::NAME)))
+    }
+
     /// Whether an engine with these bounds can take the case. [`Scope::size`] plays no part.
     fn fits(_case: &Self::Case, _scope: &Scope) -> bool {
         true
@@ -150,6 +156,10 @@ pub trait Kind: Sized + 'static {
         None
     }
 }
+
+/// What a recording saw: given a frame's number and the frame, it gives that frame with each
+/// observed value in its place.
+pub type Recorded<F> = Box<dyn Fn(usize, &F) -> F + Send + Sync>;
 
 /// A case's mirror image.
 #[derive(Clone, Debug)]

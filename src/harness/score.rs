@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::case::{Case, Frame};
 use super::error::Error;
 use super::gate::Gate;
-use super::job::{Progress, in_parallel};
+use super::job::{Watch, in_parallel};
 use super::kind::Kind;
 use super::store::read::{files_in, has_extension};
 pub use super::store::text::read_text;
-use super::subject::Engine;
+use super::subject::{Engine, Subject};
 
 /// Reads one sort of outside data and scores an engine on it.
 pub trait Scorer: Send + Sync {
@@ -77,10 +77,14 @@ pub struct Trial<'a> {
     pub sample: Option<usize>,
     pub(crate) engine: &'a Engine,
     pub(crate) jobs: usize,
-    pub(crate) progress: &'a dyn Progress,
+    pub(crate) watch: Watch,
 }
 
 impl Trial<'_> {
+    pub(crate) fn start_engine(&self) -> Result<Box<dyn Subject>, Error> {
+        self.engine.start(&self.watch)
+    }
+
     /// Runs the engine on `count` valid cases, on all jobs, and gives what `judge` makes of each
     /// outcome, in order. An outcome is an `Err` where the engine failed or declined.
     pub fn run<K: Kind, T: Send>(
@@ -89,11 +93,12 @@ impl Trial<'_> {
         case: impl Fn(usize) -> K::Case + Sync,
         judge: impl Fn(usize, Result<Vec<K::Frame>, String>) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
-        self.progress.begin(K::NAME, Some(count as u64));
-        let start = || self.engine.start();
+        self.watch.progress.begin(K::NAME, Some(count as u64));
+        let start = || self.start_engine();
         in_parallel(self.jobs, count, start, |engine, index| {
+            self.watch.go_on()?;
             let outcome = engine.outcome(&Case::new::<K>(case(index)))?;
-            self.progress.advance(1);
+            self.watch.progress.advance(1);
             let typed = |frames: Vec<_>| frames.iter().map(Frame::get).cloned().collect();
             Ok(judge(index, outcome.map(typed)))
         })
@@ -109,8 +114,8 @@ impl Gate {
         controls: bool,
         sample: Option<usize>,
     ) -> Vec<Result<(PathBuf, Score), Error>> {
-        let (engine, jobs, progress) = (&self.engine, self.jobs, &*self.progress);
-        let trial = Trial { controls, sample, engine, jobs, progress };
+        let (engine, jobs, watch) = (&self.engine, self.jobs, self.watch());
+        let trial = Trial { controls, sample, engine, jobs, watch };
         let scorers = &self.registry.scorers;
         let score_file = |file: PathBuf| {
             let text = read_text(&file)?;
@@ -127,6 +132,10 @@ impl Gate {
             return vec![score_file(path.to_owned())];
         }
         let extensions = scorers.iter().map(|scorer| scorer.extension()).collect();
-        files_in(path, extensions).map(|file| score_file(file?)).collect()
+        let scores = files_in(path, extensions).map(|file| {
+            trial.watch.go_on()?;
+            score_file(file?)
+        });
+        scores.take_while_inclusive(|score| !matches!(score, Err(Error::Interrupted))).collect()
     }
 }

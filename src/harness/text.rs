@@ -1,13 +1,17 @@
 //! Keeping other people's text from being more than text.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+
+use itertools::Itertools;
 
 /// `text` with its control characters spelt out, but for line ends and tabs, so that it cannot
-/// steer a terminal.
+/// steer a terminal. So are the two other characters that XML cannot hold.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+        let is_forbidden = letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+        if is_forbidden && !matches!(letter, '\n' | '\t') {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);
@@ -35,6 +39,14 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
 /// `count` with its noun: `1 case`, `2 cases`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of `items`, and a word that there are more.
+pub fn some_of(items: impl IntoIterator<Item: Display>) -> String {
+    const SHOWN: usize = 8;
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(SHOWN).join(", ");
+    if items.next().is_some() { shown + " and more" } else { shown }
 }
 
 #[cfg(test)]

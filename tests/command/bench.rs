@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
@@ -70,6 +70,19 @@ impl Bench {
         Ran::of(&mut self.command(line), input)
     }
 
+    /// The name and the result of each test in a JUnit file, which must be well formed.
+    pub fn junit(&self, name: &str) -> Vec<String> {
+        let text = self.read(name);
+        let document = roxmltree::Document::parse(&text).unwrap();
+        let tests = document.descendants().filter(|node| node.has_tag_name("testcase"));
+        let result = |test: roxmltree::Node| {
+            let mut tags = test.children().map(|child| child.tag_name().name());
+            let result = tags.find(|tag| ["failure", "error", "skipped"].contains(tag));
+            format!("{} {}", test.attribute("name").unwrap(), result.unwrap_or("passed"))
+        };
+        tests.map(result).collect()
+    }
+
     pub fn copy_in(&self, from: &Path, name: &str) {
         for found in walkdir::WalkDir::new(from).into_iter().map(Result::unwrap) {
             if found.file_type().is_file() {
@@ -84,6 +97,10 @@ impl Ran {
     fn of(command: &mut Command, input: &str) -> Self {
         let mut child = command.spawn().unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        Self::when_done(child)
+    }
+
+    pub fn when_done(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {

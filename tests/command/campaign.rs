@@ -9,7 +9,7 @@ use crate::programs::eventually;
 
 const FUZZ: &str = "fuzz --kind contact --jobs 1 --json";
 
-fn record(bench: &Bench, folder: &str) -> Value {
+pub fn record(bench: &Bench, folder: &str) -> Value {
     let text = std::fs::read_to_string(bench.path(&format!("{folder}/campaign.json")));
     text.map_or(Value::Null, |text| serde_json::from_str(&text).expect("it is never half written"))
 }

@@ -132,3 +132,70 @@ fn serve_declines_a_bad_line_and_goes_on() {
     assert!(greeting.starts_with(r#"{"protocol":1,"#));
     assert!(declined.starts_with(r#"{"unsupported":"#) && answer.starts_with(r#"{"goal":"#));
 }
+
+#[test]
+fn a_folders_other_files_are_counted_and_a_fuzzers_are_run() {
+    let bench = Bench::new();
+    for name in ["a.json", "b.ndjson", "notes.txt", "crash-1.html", ".hidden.json", "c.json.bak"] {
+        bench.write(&format!("cases/{name}"), ROUTE);
+    }
+    let summary = bench.run("replay cases --json").exits(0).json();
+    assert_eq!([&summary["compared"], &summary["passed_over"]], [2, 4]);
+    bench.run("replay cases").says("4 files passed over").says("c.json.bak");
+
+    bench.write("fuzz/march/crash-1f0c", [7; 300]);
+    bench.write(&format!("fuzz/march/{}", "0a".repeat(20)), [9; 300]);
+    let summary = bench.run("replay fuzz --json").exits(0).json();
+    assert_eq!([&summary["compared"], &summary["passed_over"]], [2, 0]);
+}
+
+#[test]
+fn a_walk_recording_is_held_to_its_observations() {
+    let bench = Bench::new();
+    let record = |observation: &str| {
+        let unit = r#"{"tick": 0, "event": "unit", "id": 7, "side": 0, "pos": [900, 900], "radius": 500, "speed": 60}"#;
+        let gone = r#"{"tick": 3, "event": "remove", "id": 7}"#;
+        let case = format!(r#"{{"kind": "battle", "ticks": 4, "script": [{unit}, {gone}]}}"#);
+        bench.write("walk.json", format!(r#"{{"case": {case}, "observed": [{observation}]}}"#));
+    };
+    record(r#"{"tick": 2, "id": 7, "pos": [900, 900]}"#);
+    bench.run("replay walk.json").exits(0);
+    for (observation, field) in [
+        (r#"{"tick": 2, "id": 7, "pos": [900, 950]}"#, "frames[2][0].pos"),
+        (r#"{"tick": 1, "id": 7, "pos": [900, 900], "nodes": [[1, 2]]}"#, "frames[1][0].nodes[0]"),
+        (r#"{"tick": 3, "id": 7, "pos": [900, 900]}"#, "frames[3][0]"),
+    ] {
+        record(observation);
+        let finding = bench.run("replay walk.json --json").finding();
+        assert_eq!([&finding["class"], &finding["field"]], ["recording", field]);
+        bench.run(&format!("replay {}", finding["file"])).exits(1);
+        bench.run("explain walk.json").exits(1).says("the recording");
+        bench.run("view walk.json").exits(0).says(field);
+        assert!(bench.read("walk.html").contains(r#""engine":"the recording""#));
+    }
+    record(r#"{"tick": 9, "id": 7, "pos": [900, 900]}"#);
+    bench.run("replay walk.json").exits(2).says("observed[0].tick: 9 is outside 0..=3");
+    let route = format!(r#"{{"case": {ROUTE}, "observed": []}}"#);
+    bench.run_on("replay -", &route).exits(2).says("has no recordings");
+}
+
+#[test]
+fn a_history_too_long_for_one_line_reads_back() {
+    use twinstep::Entry;
+
+    let (bench, registry) = (Bench::new(), twinstep::laws::registry());
+    let parse = |text: &str| Entry::parse(&registry, text).unwrap();
+    let mut entry = parse(ROUTE);
+    entry.history =
+        (0..20_001).map(|reach| parse(&ROUTE.replace("1700", &reach.to_string())).case).collect();
+    let text = entry.to_text();
+    assert_eq!(parse(&text).to_value(), entry.to_value());
+    bench.write("long.jsonl", &text);
+    assert_eq!(bench.run("replay long.jsonl --json").exits(0).json()["compared"], 1);
+    bench.write("cut.jsonl", text.lines().next().unwrap());
+    bench.run("replay cut.jsonl").exits(2).says("cut.jsonl:1: history: no case follows it");
+
+    let repeated =
+        format!(r#"{{"history": [{{"repeat": 1000000000, "case": {ROUTE}}}], "case": {ROUTE}}}"#);
+    bench.run_on("replay -", &repeated).exits(2).says("history[0].repeat: 1000000000 is outside");
+}

@@ -3,11 +3,17 @@
 mod bench;
 #[cfg(unix)]
 mod campaign;
+#[cfg(unix)]
+mod endings;
 mod findings;
 mod input;
 mod manual;
+#[cfg(unix)]
+mod misbehaviour;
 mod output;
 #[cfg(unix)]
 mod programs;
 mod score;
 mod stored;
+#[cfg(unix)]
+mod verdict;

@@ -4,20 +4,20 @@ use std::time::{Duration, Instant};
 
 use crate::bench::{Bench, ROUTE, text};
 
-const GREETING: &str = r#"echo '{"protocol": 1, "name": "script", "kinds": ["route"]}'"#;
-const RIGHT: &str = r#"printf '%s\n' "$case" | twinstep run -"#;
-const WRONG: &str = r#"echo '{"goal": [-1, -1], "nodes": []}'"#;
-const CHECK: &str = "check --engine 'sh engine.sh' --json --jobs 1";
+pub const GREETING: &str = r#"echo '{"protocol": 1, "name": "script", "kinds": ["route"]}'"#;
+pub const RIGHT: &str = r#"printf '%s\n' "$case" | twinstep run -"#;
+pub const WRONG: &str = r#"echo '{"goal": [-1, -1], "nodes": []}'"#;
+pub const CHECK: &str = "check --engine 'sh engine.sh' --json --jobs 1";
 
 /// A bench whose `engine.sh` runs `each` on every `$case`.
-fn engine(each: &str) -> Bench {
+pub fn engine(each: &str) -> Bench {
     let bench = Bench::new();
     bench.write("engine.sh", format!("{GREETING}\nwhile read -r case; do\n{each}\ndone\n"));
     bench
 }
 
 /// An engine that does `wrong` for a jumper, and is right otherwise.
-fn on_jumpers(wrong: &str) -> Bench {
+pub fn on_jumpers(wrong: &str) -> Bench {
     engine(&format!("case $case in *jumper*) {wrong};; *) {RIGHT};; esac"))
 }
 
@@ -58,7 +58,7 @@ fn a_malformed_answer_is_a_finding_that_names_the_fault() {
     let answers = [
         ("echo debugging", "not JSON, in the line debugging"),
         (r#"echo '{"nodes": []}'"#, "missing field `goal`"),
-        (r#"echo '{"goal": [1.0, 2], "nodes": []}'"#, "goal[0]: invalid type: floating point"),
+        (r#"echo '{"goal": [1.5, 2], "nodes": []}'"#, "goal[0]: invalid type: floating point"),
         ("cat /dev/zero", "longer than 256 MiB"),
     ];
     for (answer, fault) in answers {

@@ -39,3 +39,22 @@ fn folders_of_format_1_resume_and_merge() {
     assert!(resumed["compared"].as_u64() > stored["compared"].as_u64());
     assert_eq!(resumed["findings"][0]["case"], stored["findings"][0]["case"]);
 }
+
+#[test]
+fn stored_shards_and_their_merge_fit_together() {
+    let bench = with_format_1();
+    bench.run("merge shards-1-and-2 --out a").exits(3).says("seed 1: 3/3");
+    let whole = bench.run("check --kind march --cases 30 --json").exits(0).json();
+    let line = "merge shard-2 shard-3 shards-1-and-2 --out b --json";
+    assert_eq!(bench.run(line).exits(0).json()["kinds"], whole["kinds"]);
+    bench.run("check --kind march --cases 30 --shard 3/3 --out new").exits(0);
+    assert_eq!(bench.run("merge new --out a --json").exits(0).json()["kinds"], whole["kinds"]);
+}
+
+#[test]
+fn a_stored_campaigns_finding_can_be_mended() {
+    let bench = with_format_1();
+    bench.run("merge campaign --out all").exits(1);
+    bench.run("fuzz --for 1s --out campaign --kind contact").exits(0).says("mended since");
+    bench.run("merge campaign --out all").exits(0);
+}

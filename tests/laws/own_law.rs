@@ -147,3 +147,27 @@ fn a_full_run_that_leaves_a_rule_unfired_is_no_pass() {
     assert_eq!(summary.shortfalls, ["sums: the rule huge never fired"]);
     Gate::of::<Sums<UNEXERCISED>>().cases(499).check().unwrap().assert_agreed();
 }
+
+#[test]
+fn merged_shards_are_held_to_the_floors_of_the_whole_check() {
+    let out = tempfile::tempdir().unwrap();
+    let gate = |name: &str| Gate::of::<Sums<UNEXERCISED>>().out(out.path().join(name));
+    for (name, shard) in [("a", "1/2"), ("b", "2/2")] {
+        let gate = gate(name).shard(shard.parse().unwrap());
+        let summary = gate.check().unwrap();
+        summary.assert_agreed();
+        gate.save_summary(&summary).unwrap();
+    }
+    let merged = gate("all").merge(["a", "b"].map(|name| out.path().join(name))).unwrap();
+    assert_eq!(merged.shortfalls, ["sums: the rule huge never fired"]);
+}
+
+#[test]
+fn a_summary_that_its_caller_has_changed_is_saved_as_it_is() {
+    let out = tempfile::tempdir().unwrap();
+    let gate = Gate::of::<Sums<SOUND>>().out(out.path());
+    let mut summary = gate.check().unwrap();
+    summary.shortfalls.push("the build was stale".to_owned());
+    gate.save_summary(&summary).unwrap();
+    assert_eq!(gate.merge([out.path()]).unwrap().shortfalls, summary.shortfalls);
+}

@@ -14,8 +14,9 @@ pub fn render(summary: &Summary) -> String {
         (0..rows[0].len()).map(|at| if at == 0 { "---" } else { "--:" }.to_owned()).collect(),
     );
     blocks.push(rows.iter().map(|row| format!("| {} |", row.join(" | "))).join("\n"));
-    let remarks = [summary.remarks(), summary.errors.clone(), summary.shortfalls.clone()].concat();
-    blocks.extend((!remarks.is_empty()).then(|| fenced(&remarks.join("\n"))));
+    let remarks = [&summary.remarks(), &summary.errors, &summary.shortfalls, &summary.warnings];
+    let remarks = remarks.into_iter().flatten().join("\n");
+    blocks.extend((!remarks.is_empty()).then(|| fenced(&remarks)));
     for (number, finding) in summary.findings.iter().enumerate() {
         blocks.push(format!("### Finding {}: {}", number + 1, literal(&finding.title())));
         blocks.push(fenced(&finding.to_string()));

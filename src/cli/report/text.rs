@@ -10,7 +10,7 @@ use crate::{Finding, KindTally, Status, Summary};
 const WIDTH: usize = 100;
 
 pub fn render(summary: &Summary, with_boundaries: bool) -> String {
-    let mut paragraphs = vec![summary.heading()];
+    let mut paragraphs = vec![printable(&summary.heading())];
     // Stored cases are not meant to cover the law, so a replay shows only the totals.
     if summary.seed.is_some() {
         paragraphs.extend(summary.kinds.iter().map(rules));
@@ -32,9 +32,13 @@ pub fn render(summary: &Summary, with_boundaries: bool) -> String {
     };
     paragraphs.extend(summary.findings.iter().enumerate().map(finding));
     paragraphs.push(printable(&summary.shortfalls.join("\n")));
-    let style = if summary.status() == Status::Agreed { GOOD } else { BAD };
-    paragraphs.push(format!("{style}{}{style:#} ({:.1} s)", summary.verdict(), summary.seconds));
+    paragraphs.push(verdict(summary));
     paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n\n")
+}
+
+pub fn verdict(summary: &Summary) -> String {
+    let style = if summary.status() == Status::Agreed { GOOD } else { BAD };
+    format!("{style}{}{style:#} ({:.1} s)", summary.verdict(), summary.seconds)
 }
 
 fn rules(tally: &KindTally) -> String {

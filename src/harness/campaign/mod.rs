@@ -1,63 +1,80 @@
 //! The night run: guided, resumable, and flat in memory and on disk.
 //!
 //! The kinds take turns in slices of time. Each slice is a round of the gate, so failures are rerun,
-//! shrunk and grouped as in a check, and the record is saved between slices.
+//! shrunk and grouped as in a check. A thread of its own saves the record, so that goes on while the
+//! run waits for an engine.
 
-mod folder;
 mod guide;
 mod merge;
 mod pool;
-mod record;
-mod report;
+pub(crate) mod report;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use folder::{Lock, REPORT, case_files};
 use itertools::Itertools;
 use pool::Pool;
-use record::{Cursor, Record, Sample};
 
+use super::erased::KindRef;
 use super::error::Error;
+use super::evidence::Evidence;
+use super::evidence::run::Plan;
+use super::evidence::timeline::Sample;
+use super::folder::ledger::{Home, Ledger};
+use super::folder::record::{Cursor, Record};
+use super::folder::{Lock, REPORT, load_or_warn, with_strays};
 use super::gate::Gate;
 use super::gate::check::Seeded;
-use super::gate::round::Bounds;
+use super::gate::retest::Retest;
+use super::gate::round::{Backlog, Bounds};
 use super::gate::run::Run;
 use super::gate::summary::Summary;
 use super::job::after;
-use super::store::read::CAMPAIGN_FILE;
-use super::store::write::write_atomically;
-use super::triage::Sighting;
-use super::triage::examine::Recurrence;
-use super::triage::shelf::{FINDINGS, ORIGINAL};
+use super::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
+use super::store::write::remove;
+use super::text::counted;
 
 const SLICE: Duration = Duration::from_secs(1);
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// The least time past its end in which a campaign may finish what it has begun.
+const LEAST_OVERTIME: Duration = Duration::from_secs(5);
+
+/// How long a campaign goes on.
+#[derive(Clone, Copy)]
+pub(crate) enum Length {
+    Time(Duration),
+    /// So many cases of each kind, with no part played by the clock.
+    #[cfg(test)]
+    Cases(u64),
+}
 
 impl Gate {
     /// Runs a campaign in the output folder for `duration`, less the time that an interrupted
-    /// campaign in that folder has had. The summary covers all that the folder has seen.
+    /// campaign in that folder has had. The summary has all the folder's findings, and the counts of
+    /// all its runs on an engine of this name. It passes only on what this run has compared.
     pub fn fuzz(&self, duration: Duration) -> Result<Summary, Error> {
-        let kinds = self.registry.select(&self.kinds)?;
-        let _lock = Lock::take(&self.out)?;
-        let stored = Record::load(&self.out, CAMPAIGN_FILE)?;
+        self.recorded(|ledger| self.fuzz_in(ledger, Length::Time(duration)))
+    }
+
+    pub(crate) fn fuzz_in(&self, ledger: &Ledger, length: Length) -> Result<(), Error> {
+        let kinds = self.registry.select(&self.kinds);
+        let (cursor, saved) = self.resume(ledger, kinds.as_deref().unwrap_or_default())?;
+        let kinds = kinds?;
         self.progress.begin("fuzz", None);
-        let mut run = Run::open(self)?;
-        let mut record = stored.unwrap_or_else(|| Record::new(Vec::new(), Summary::default()));
-        let cursor = self.cursor(&mut record);
-        run.resume(std::mem::take(&mut record.summary));
-        run.summary.seed = Some(cursor.seed);
+        let run = Run::open(self, ledger)?;
         let (seed, shard, scope) = (cursor.seed, cursor.shard, run.greeting.scope);
-        let open =
-            |kind| Pool::open(&self.registry, &self.out, Seeded { kind, seed, shard, scope });
+        let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope });
         let pools = run.served(kinds).into_iter().map(open).try_collect()?;
-        let mut campaign = Campaign { gate: self, run, record, cursor, pools };
-        let ended = campaign.take_stock().and_then(|()| campaign.work(duration));
-        let saved = campaign.save();
-        let Campaign { run, mut record, .. } = campaign;
-        record.summary = run.close(ended.and(saved))?;
-        self.conclude(record)
+        let mut campaign = Campaign { run, pools };
+        match length {
+            Length::Time(duration) => campaign.work(&saved, cursor.unfinished_seconds, duration),
+            #[cfg(test)]
+            Length::Cases(cases) => campaign.work_through(&saved, cases),
+        }
     }
 
     /// Where a campaign or a merge writes its HTML report.
@@ -65,134 +82,179 @@ impl Gate {
         self.out.join(REPORT)
     }
 
-    fn conclude(&self, record: Record) -> Result<Summary, Error> {
-        record.save(&self.out, CAMPAIGN_FILE)?;
-        write_atomically(&self.report_path(), &report::render(&record))?;
-        Ok(record.summary)
+    /// Takes the folder, and adds this run to its record. It gives all that the folder knows.
+    fn resume(&self, ledger: &Ledger, kinds: &[KindRef]) -> Result<(Cursor, Evidence), Error> {
+        let warn = |warning| ledger.warn(warning);
+        let lock = Lock::take(&self.out)?;
+        let Record { evidence: mut earlier, cursor } =
+            Record::load(&self.out, CAMPAIGN_FILE, &warn)?.unwrap_or_default();
+        let mut whole = load_or_warn(&self.out, SUMMARY_FILE, &warn);
+        whole.join(earlier.clone());
+        let whole = with_strays(&self.out, whole, &warn);
+        earlier.resume(&whole);
+
+        let cursor = self.cursor(cursor);
+        let duties = kinds.iter().map(|kind| self.duty(kind.name)).collect();
+        self.begin(ledger, Plan::Campaign { seed: cursor.seed, shard: cursor.shard }, duties);
+        // A kill must not leave the last run's page to speak for this one.
+        remove(&self.report_path())?;
+        let mut book = ledger.book();
+        book.cursor = Some(cursor.clone());
+        book.keep(Home::Campaign(self.out.clone(), lock), earlier).map(|()| (cursor, whole))
     }
 
     /// The stored cursor, unless another seed or shard is asked for.
-    fn cursor(&self, record: &mut Record) -> Cursor {
+    fn cursor(&self, stored: Option<Cursor>) -> Cursor {
         let is_wanted =
             |at: &Cursor| at.shard == self.shard && self.seed.is_none_or(|seed| seed == at.seed);
-        record.cursor.take().filter(is_wanted).unwrap_or_else(|| {
+        stored.filter(is_wanted).unwrap_or_else(|| {
             // Small enough to read out, and to survive a JSON reader that has only doubles.
             let fresh = || RandomState::new().hash_one(()) % 1_000_000_000_000;
             let (seed, shard) = (self.seed.unwrap_or_else(fresh), self.shard);
-            record.runs.push(format!("campaign {}, shard {shard} of seed {seed}", fresh()));
             Cursor { seed, shard, next: Default::default(), unfinished_seconds: 0.0 }
         })
     }
 }
 
 struct Campaign<'a> {
-    gate: &'a Gate,
     run: Run<'a>,
-    record: Record,
-    cursor: Cursor,
     pools: Vec<Pool>,
 }
 
 impl Campaign<'_> {
-    /// Drops the findings that the engine no longer has, so that they hide no new bug, and triages
-    /// the cases that a killed run saved but did not get to.
-    fn take_stock(&mut self) -> Result<(), Error> {
-        let (gate, triage) = (self.gate, &mut self.run.triage);
-        let mut mended = Vec::new();
-        for finding in triage.findings.iter().filter(|found| found.recurrence != Recurrence::Flaky)
-        {
-            let entry =
-                finding.file.as_ref().and_then(|file| gate.registry.read(file).next()?.ok());
-            if entry.map(|entry| triage.examiner.passes(&entry)).transpose()? == Some(true) {
-                gate.progress.announce(&format!("mended since the last run: {}", finding.title()));
-                mended.push(finding.file.clone());
-            }
+    fn work(&mut self, saved: &Evidence, had: f64, duration: Duration) -> Result<(), Error> {
+        let (gate, ledger) = (self.run.gate, self.run.ledger);
+        // One that was cut off on the finishing line, or is now asked for less, starts over.
+        let had =
+            Some(Duration::from_secs_f64(had)).filter(|&had| had < duration).unwrap_or_default();
+        let left = duration - had;
+        let overtime = gate.engine.timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
+        self.run.end_by(after(left.saturating_add(overtime)));
+        let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs: 0.into() };
+        pulse.pairs.store(self.pairs(), Relaxed);
+        pulse.record();
+        let ended = thread::scope(|scope| {
+            let (alive, stopped) = mpsc::channel();
+            let saver = scope.spawn(|| pulse.keep_saving(stopped));
+            let worked = self.take_turns(saved, &pulse, overtime, || saver.is_finished());
+            drop(alive);
+            worked.and(saver.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)))
+        });
+        pulse.record();
+        if pulse.start.elapsed() >= left {
+            ledger.book().cursor.iter_mut().for_each(|cursor| cursor.unfinished_seconds = 0.0);
         }
-        let known = triage.findings.iter().filter_map(|found| found.original.clone()).collect_vec();
-        triage.findings.retain(|finding| !mended.contains(&finding.file));
-        let is_stray =
-            |file: &PathBuf| file.to_string_lossy().ends_with(ORIGINAL) && !known.contains(file);
-        for file in case_files(&gate.out.join(FINDINGS))?.into_iter().filter(is_stray) {
-            let Some(entry) = gate.registry.read(&file).next().transpose()? else { continue };
-            if let Some(failure) = triage.examiner.afresh(&entry)? {
-                let source = entry.note.clone().unwrap_or_else(|| file.display().to_string());
-                triage.admit(Sighting::new(entry.case.into(), failure, 0, source), &[])?;
+        match ended {
+            Err(Error::Interrupted) if !gate.progress.interrupted() => {
+                let why = "the campaign's time ran out while it was waiting for the engine";
+                Err(Error::Unverified(why.to_owned()))
             }
+            ended => ended,
         }
-        triage.sweep();
-        self.save()
     }
 
-    fn work(&mut self, duration: Duration) -> Result<(), Error> {
-        let had = Duration::try_from_secs_f64(self.cursor.unfinished_seconds).unwrap_or_default();
-        // One that was cut off on the finishing line, or is now asked for less, starts over.
-        let had = if had < duration { had } else { Duration::ZERO };
-        let (start, end) = (Instant::now(), after(duration - had));
-        let (compared_before, mut saved_at) = (self.run.summary.compared, start);
+    fn take_turns(
+        &mut self,
+        saved: &Evidence,
+        pulse: &Pulse,
+        overtime: Duration,
+        cannot_save: impl Fn() -> bool,
+    ) -> Result<(), Error> {
+        // The saved failures may have half of the overtime for nothing, and then half of the time.
+        self.run.retest(
+            saved,
+            Retest::AllUntil(after((pulse.left / 2).saturating_add(overtime / 2))),
+        )?;
+        let time = pulse.left.saturating_sub(pulse.start.elapsed().saturating_sub(overtime / 2));
+        let end = after(time);
         // Even a very short campaign gets round to every kind.
-        let slice = SLICE.min((duration - had) / (2 * self.pools.len().max(1) as u32));
+        let slice = SLICE.min(time / (2 * self.pools.len().max(1) as u32));
         for turn in (0..self.pools.len()).cycle() {
-            if Instant::now() >= end || self.run.is_over() {
+            let close_at = after(slice).min(end);
+            let bounds =
+                Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
+            while Instant::now() < close_at && self.run.goes_on()? {
+                self.round(turn, u64::MAX / 2, bounds)?;
+            }
+            pulse.pairs.store(self.pairs(), Relaxed);
+            if Instant::now() >= end || !self.run.goes_on()? || cannot_save() {
                 break;
             }
-            let findings_before = self.run.triage.findings.len();
-            self.slice(turn, after(slice), end)?;
-            self.cursor.unfinished_seconds = (had + start.elapsed()).as_secs_f64();
-            if saved_at.elapsed() >= SAVE_EVERY || self.run.triage.findings.len() > findings_before
-            {
-                self.save()?;
-                saved_at = Instant::now();
-            }
-            let pace = (self.run.summary.compared - compared_before) as f64
-                / start.elapsed().as_secs_f64();
-            self.show(end.saturating_duration_since(Instant::now()), pace);
-        }
-        if Instant::now() >= end {
-            self.cursor.unfinished_seconds = 0.0;
         }
         Ok(())
     }
 
-    fn slice(&mut self, turn: usize, close_at: Instant, end: Instant) -> Result<(), Error> {
-        let pool = &mut self.pools[turn];
-        let next = self.cursor.next.entry(pool.seeded.kind.name.to_owned()).or_default();
-        let bounds = Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
-        let findings_before = self.run.triage.findings.len();
-        while Instant::now() < close_at.min(end)
-            && !self.run.is_over()
-            && self.run.triage.findings.len() == findings_before
-        {
-            (*next, _) = self.run.round(pool, *next..u64::MAX / 2, bounds)?;
-            pool.keep_news()?;
+    #[cfg(test)]
+    fn work_through(&mut self, saved: &Evidence, cases: u64) -> Result<(), Error> {
+        self.run.retest(saved, Retest::AllUntil(after(Duration::MAX)))?;
+        (0..self.pools.len()).try_for_each(|turn| {
+            self.run.goes_on()?;
+            self.round(turn, cases, Bounds::default())
+        })
+    }
+
+    /// Compares up to `cases` of one kind's next cases.
+    fn round(&mut self, turn: usize, cases: u64, bounds: Bounds) -> Result<(), Error> {
+        let (pool, ledger) = (&mut self.pools[turn], self.run.ledger);
+        let kind = pool.kind().name;
+        let next = ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
+        let next = next.unwrap_or_default();
+        let mut backlog = Backlog::new(next..next + cases);
+        let ended = self.run.round(&pool.source(), &mut backlog, bounds);
+        if let Some(cursor) = &mut ledger.book().cursor {
+            cursor.next.insert(kind.to_owned(), backlog.fresh.start);
+        }
+        ended.and(pool.keep_news())
+    }
+
+    fn pairs(&self) -> u64 {
+        self.pools.iter().map(Pool::pairs).sum()
+    }
+}
+
+/// What a campaign does every second, whatever else it is doing.
+struct Pulse<'a> {
+    gate: &'a Gate,
+    ledger: &'a Ledger,
+    start: Instant,
+    /// The time spent before this run, and the time left at its start.
+    had: Duration,
+    left: Duration,
+    pairs: AtomicU64,
+}
+
+impl Pulse<'_> {
+    fn keep_saving(&self, stopped: Receiver<()>) -> Result<(), Error> {
+        let mut pause = SAVE_EVERY;
+        while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+            let start = Instant::now();
+            self.record();
+            self.ledger.book().save()?;
+            // The record of a campaign that was resumed very often is not worth more of the night.
+            pause = SAVE_EVERY.max(start.elapsed() * 20);
         }
         Ok(())
     }
 
-    fn sample(&self) -> Sample {
-        let summary = &self.run.summary;
-        Sample {
-            seconds: self.run.seconds(),
-            compared: summary.compared,
-            covered: summary.coverage().0,
-            pairs: self.pools.iter().map(Pool::pairs).sum(),
-            findings: self.run.triage.findings.len() as u64,
+    fn record(&self) {
+        let (spent, pairs) = (self.start.elapsed(), self.pairs.load(Relaxed));
+        let mut book = self.ledger.book();
+        let summary = book.summary();
+        let (compared, findings) = (book.run.compared(), summary.findings.len() as u64);
+        let (covered, all) = summary.coverage();
+        let seconds = spent.as_secs_f64();
+        book.run.timeline.push(Sample { seconds, compared, covered, pairs, findings });
+        if let Some(cursor) = &mut book.cursor {
+            cursor.unfinished_seconds = self.had.as_secs_f64() + seconds;
         }
-    }
-
-    fn save(&mut self) -> Result<(), Error> {
-        self.record.sample(self.sample());
-        self.record.cursor = Some(self.cursor.clone());
-        self.record.summary = self.run.so_far();
-        self.record.save(&self.gate.out, CAMPAIGN_FILE)
-    }
-
-    fn show(&self, left: Duration, pace: f64) {
-        let Sample { compared, covered, pairs, findings, .. } = self.sample();
-        let left = humantime::format_duration(Duration::from_secs(left.as_secs()));
+        drop(book);
+        let left = Duration::from_secs(self.left.saturating_sub(spent).as_secs());
         self.gate.progress.standing(&format!(
-            "{left} left, {compared} compared, {pace:.0}/s, coverage {covered}/{} and {pairs} pairs, {}",
-            self.run.summary.coverage().1,
-            super::text::counted(findings, "finding"),
+            "{} left, {} compared, {:.0}/s, coverage {covered}/{all} and {pairs} pairs, {}",
+            humantime::format_duration(left),
+            summary.compared,
+            compared as f64 / seconds.max(1e-3),
+            counted(findings, "finding"),
         ));
     }
 }

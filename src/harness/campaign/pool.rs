@@ -1,25 +1,26 @@
 //! One kind's source of cases in a campaign: every other one is generated, and the rest are
 //! mutations of the cases that were kept.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::mem::take;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use arbitrary::Unstructured;
 
-use super::folder::{POOL, case_files};
 use super::guide::Guide;
 use crate::harness::case::Case;
 use crate::harness::compare::panic::catch;
 use crate::harness::driver::MAX_FUZZED_WORK;
+use crate::harness::erased::KindRef;
 use crate::harness::error::Error;
+use crate::harness::folder::{POOL, case_files};
 use crate::harness::gate::check::Seeded;
 use crate::harness::gate::round::{Source, Ticket};
+use crate::harness::gate::run::Run;
 use crate::harness::generate::{Draw, entropy};
 use crate::harness::mutate::mutant;
 use crate::harness::observe::trace::Trace;
-use crate::harness::registry::Registry;
-use crate::harness::store::write::{fingerprint, write_atomically};
+use crate::harness::store::write::{fingerprint, remove, write_atomically};
 
 /// The most cases that are kept of one kind. The oldest make room.
 const MAX_KEPT: usize = 1_000;
@@ -27,51 +28,79 @@ const MAX_KEPT: usize = 1_000;
 const MAX_KEPT_BYTES: usize = 8_000;
 
 pub struct Pool {
-    pub seeded: Seeded,
     folder: PathBuf,
-    kept: Vec<(PathBuf, Case)>,
+    files: Vec<PathBuf>,
+    source: Arc<Mix>,
+}
+
+/// The pool as it is during some rounds. It never changes, so any of its cases can be made again.
+#[derive(Clone)]
+struct Mix {
+    seeded: Seeded,
+    kept: Vec<Case>,
     /// The guide, and what it has found worth keeping in this round.
-    news: RwLock<(Guide, Vec<Case>)>,
+    news: Arc<RwLock<(Guide, Vec<Case>)>>,
 }
 
 impl Pool {
-    /// Takes up the cases kept in `out`. What they reach is worked out anew, so nothing stored goes
-    /// stale when a law gains a rule.
-    pub fn open(registry: &Registry, out: &Path, seeded: Seeded) -> Result<Self, Error> {
-        let folder = out.join(POOL).join(slug::slugify(seeded.kind.name));
-        let (mut guide, mut kept) = (Guide::default(), Vec::new());
-        for file in case_files(&folder)? {
-            for entry in registry.read(&file) {
-                let (case, mut trace) = (entry?.case, Trace::new(true));
-                let ran = catch(|| case.law().reference(&mut trace).count()).is_ok();
-                if ran && case.kind_name() == seeded.kind.name && case.law().fits(&seeded.scope) {
+    /// Takes up the cases kept in the run's folder. What they reach is worked out anew, so nothing
+    /// stored goes stale when a law gains a rule. They only guide, so a damaged one is passed over.
+    pub fn open(run: &Run, seeded: Seeded) -> Result<Self, Error> {
+        let folder = run.gate.out.join(POOL).join(slug::slugify(seeded.kind.name));
+        let (mut guide, mut files, mut kept) = (Guide::default(), Vec::new(), Vec::new());
+        let pass_over = |error: Error| run.ledger.warn(format!("passed over in the pool: {error}"));
+        for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
+            run.watch.go_on()?;
+            for entry in run.gate.registry.read(&file).flat_map(|entry| entry.map_err(pass_over)) {
+                let (case, mut trace) = (entry.case, Trace::new(true));
+                if case.kind_name() == seeded.kind.name
+                    && case.law().fits(&seeded.scope)
+                    && case.law().work() <= MAX_FUZZED_WORK
+                    && catch(|| case.law().reference(&mut trace).count()).is_ok()
+                {
                     guide.learn(&trace);
-                    kept.push((file.clone(), case));
+                    files.push(file.clone());
+                    kept.push(case);
                 }
             }
         }
-        Ok(Self { seeded, folder, kept, news: RwLock::new((guide, Vec::new())) })
+        let news = Arc::new(RwLock::new((guide, Vec::new())));
+        Ok(Self { folder, files, source: Arc::new(Mix { seeded, kept, news }) })
+    }
+
+    pub fn kind(&self) -> KindRef {
+        self.source.seeded.kind
+    }
+
+    pub fn source(&self) -> Arc<dyn Source> {
+        self.source.clone()
     }
 
     /// Saves what the last round found, and opens it to mutation.
     pub fn keep_news(&mut self) -> Result<(), Error> {
-        for case in self.news.get_mut().unwrap_or_else(PoisonError::into_inner).1.drain(..) {
+        let news = take(&mut self.source.news.write().unwrap_or_else(PoisonError::into_inner).1);
+        for case in news {
             let text = case.to_json() + "\n";
             let file = self.folder.join(fingerprint(&text) + ".json");
             write_atomically(&file, &text)?;
-            self.kept.retain(|(known, _)| *known != file);
-            self.kept.push((file, case));
+            if !self.files.contains(&file) {
+                self.files.push(file);
+                Arc::make_mut(&mut self.source).kept.push(case);
+            }
         }
-        let excess = self.kept.len().saturating_sub(MAX_KEPT);
-        self.kept
-            .drain(..excess)
-            .try_for_each(|(file, _)| fs::remove_file(&file).map_err(Error::io(&file)))
+        let excess = self.files.len().saturating_sub(MAX_KEPT);
+        if excess > 0 {
+            Arc::make_mut(&mut self.source).kept.drain(..excess);
+        }
+        self.files.drain(..excess).try_for_each(|file| remove(&file))
     }
 
     pub fn pairs(&self) -> u64 {
-        self.news.read().unwrap_or_else(PoisonError::into_inner).0.pairs()
+        self.source.news.read().unwrap_or_else(PoisonError::into_inner).0.pairs()
     }
+}
 
+impl Mix {
     fn is_mutation(&self, number: u64) -> bool {
         number % 2 == 1 && !self.kept.is_empty()
     }
@@ -81,17 +110,17 @@ impl Pool {
         let u = &mut Unstructured::new(&bytes);
         // The later a case was kept, the rarer what it reaches.
         let newest = self.kept.len() - 1;
-        let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))].1;
-        let donor = &self.kept[u.int(0..=newest)].1;
+        let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))];
+        let donor = &self.kept[u.int(0..=newest)];
         mutant(u, parent, donor).filter(|case| case.law().fits(&self.seeded.scope))
     }
 }
 
-impl Source for Pool {
+impl Source for Mix {
     fn ticket(&self, number: u64) -> Ticket {
         let index = self.seeded.shard.index(number);
         match self.is_mutation(number).then(|| self.mutation(index)).flatten() {
-            Some(case) => Ticket { entry: case.into(), index, with_twin: true },
+            Some(case) => Ticket { entry: case.into(), index, stored_bytes: None },
             None => self.seeded.ticket(number),
         }
     }

@@ -1,20 +1,28 @@
 //! A campaign's record as one HTML page with no script.
 
+use std::path::Path;
 use std::time::Duration;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use itertools::Itertools;
 
-use super::record::{Record, Sample};
-use crate::harness::error::Status;
+use crate::harness::error::{Error, Status};
+use crate::harness::evidence::timeline::Sample;
+use crate::harness::folder::REPORT;
 use crate::harness::gate::summary::Summary;
+use crate::harness::store::write::write_atomically;
 use crate::harness::text::printable;
 use crate::harness::triage::finding::Finding;
 use crate::harness::triage::shelf::FINDINGS;
 
-pub fn render(Record { summary, timeline, .. }: &Record) -> String {
-    let remarks =
-        [summary.shortfalls.clone(), summary.remarks(), summary.warnings.clone()].concat();
+pub fn write(folder: &Path, summary: &Summary) -> Result<(), Error> {
+    let timeline = summary.evidence.as_ref().map(|evidence| evidence.timeline());
+    write_atomically(&folder.join(REPORT), render(summary, &timeline.unwrap_or_default().0))
+}
+
+fn render(summary: &Summary, timeline: &[Sample]) -> String {
+    let remarks = [&summary.errors, &summary.shortfalls, &summary.remarks(), &summary.warnings];
+    let remarks = remarks.into_iter().flatten().cloned().collect();
     let findings = summary.findings.iter().enumerate().map(finding).join("\n");
     let charts = [
         chart("Rules fired and boundary margins landed on", timeline, |sample| sample.covered),

@@ -22,6 +22,8 @@ pub enum Rival {
     Engine,
     /// The outcome that a vector has stored.
     Stored,
+    /// What a recording has observed.
+    Recorded,
     /// The reference's own outcome of the twin, which the law says is the mirror image.
     Twin,
 }
@@ -31,6 +33,8 @@ pub enum Rival {
 pub enum Breach {
     Crash,
     Hang,
+    /// It answered, but after its time-out.
+    Slow,
     Malformed,
 }
 
@@ -55,11 +59,13 @@ impl Failure {
         match self {
             Self::Differs(Rival::Engine, _) => "divergence",
             Self::Differs(Rival::Stored, _) => "stored-outcome",
+            Self::Differs(Rival::Recorded, _) => "recording",
             Self::Differs(Rival::Twin, _) => "asymmetry",
             Self::Panicked(Side::Reference, _) => "reference-panic",
             Self::Panicked(Side::Engine, _) => "engine-panic",
             Self::Broke { breach: Breach::Crash, .. } => "crash",
             Self::Broke { breach: Breach::Hang, .. } => "hang",
+            Self::Broke { breach: Breach::Slow, .. } => "slow",
             Self::Broke { breach: Breach::Malformed, .. } => "malformed",
         }
     }
@@ -90,7 +96,21 @@ impl Failure {
 
     /// Whether the engine lost its state by it.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::Broke { .. } | Self::Panicked(Side::Engine, _))
+        match self {
+            Self::Broke { breach, .. } => *breach != Breach::Slow,
+            Self::Panicked(side, _) => *side == Side::Engine,
+            Self::Differs(..) => false,
+        }
+    }
+
+    /// Whether it takes a time-out or more to see it.
+    pub fn is_time_out(&self) -> bool {
+        matches!(self, Self::Broke { breach: Breach::Hang | Breach::Slow, .. })
+    }
+
+    /// Whether it is the reference's, against values that are stored with this very case.
+    pub fn is_against_stored(&self) -> bool {
+        matches!(self, Self::Differs(Rival::Stored | Rival::Recorded, _))
     }
 
     pub fn site(&self) -> Site {
@@ -117,6 +137,7 @@ impl fmt::Display for Failure {
                 let (we, they) = match rival {
                     Rival::Engine => ("the reference has", "the engine"),
                     Rival::Stored => ("the reference has", "the stored outcome"),
+                    Rival::Recorded => ("the reference has", "the recording"),
                     Rival::Twin => ("mirrored, the reference has", "on the twin"),
                 };
                 write!(f, "{}: {we} {ours}, {they} {theirs}", difference.field)
@@ -128,6 +149,7 @@ impl fmt::Display for Failure {
             Self::Broke { breach, detail, .. } => match breach {
                 Breach::Crash => write!(f, "the engine crashed: {detail}"),
                 Breach::Hang => write!(f, "the engine hung: {detail}"),
+                Breach::Slow => write!(f, "the engine was slow: {detail}"),
                 Breach::Malformed => write!(f, "the engine's answer is malformed: {detail}"),
             },
         }

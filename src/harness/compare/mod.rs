@@ -41,42 +41,79 @@ pub fn judge(
     observer: &mut dyn Observer,
     agreed: impl FnMut(&Frame),
 ) -> Result<Verdict, Error> {
+    let compare = |theirs| {
+        let ours = lazily(move || case.law().reference(observer));
+        in_step(case, Rival::Engine, ours, theirs, agreed)
+    };
     let verdict = match subject.answer(case)? {
         Answer::Unsupported(why) => Verdict::Unsupported(why),
         Answer::Failed(failure) => Verdict::Failed(failure),
-        Answer::Frames(theirs) => {
-            let ours = lazily(move || case.law().reference(observer));
-            in_step(case, Rival::Engine, ours, theirs, agreed)
-                .map_or(Verdict::Agreed, Verdict::Failed)
-        }
+        Answer::Frames(theirs) => compare(theirs).map_or(Verdict::Agreed, Verdict::Failed),
+        Answer::Late(theirs, slow) => Verdict::Failed(compare(theirs).unwrap_or(slow)),
     };
     if matches!(verdict, Verdict::Failed(Failure::Panicked(Side::Engine, _))) {
-        subject.forget();
+        subject.reset();
     }
     Ok(verdict)
 }
 
 /// Everything that is asked of a stored case: its history is played, the subject is compared, and
-/// the reference is held to the stored outcome and to the law's symmetry.
+/// the reference is held to what is stored with the case and to the law's symmetry.
 pub fn judge_entry(subject: &mut dyn Subject, entry: &Entry) -> Result<Verdict, Error> {
-    play(subject, &entry.history)?;
-    let verdict = judge(subject, &entry.case, &mut (), |_| {})?;
+    let verdict = match play(subject, &entry.history)? {
+        Some((_, failure)) => Verdict::Failed(failure),
+        None => judge(subject, &entry.case, &mut (), |_| {})?,
+    };
     Ok(audit(entry).map_or(verdict, Verdict::Failed))
 }
 
-/// Has the subject work through `history`, for the state that this leaves in it.
-pub fn play(subject: &mut dyn Subject, history: &[Case]) -> Result<(), Error> {
-    history.iter().for_each(|case| subject.send(case));
-    history.iter().try_for_each(|case| subject.outcome(case).map(drop))
+/// The subject's answer to a stored case, or how it failed on the way there.
+pub fn answer_after_history<'a>(
+    subject: &'a mut dyn Subject,
+    entry: &'a Entry,
+) -> Result<Answer<'a>, Error> {
+    match play(subject, &entry.history)? {
+        Some((_, failure)) => Ok(Answer::Failed(failure)),
+        None => subject.answer(&entry.case),
+    }
+}
+
+/// Has a fresh subject work through `history`, for the state that this leaves in it. The answers
+/// are not compared. If the subject does not get through, this gives the case's place and why.
+pub fn play(
+    subject: &mut dyn Subject,
+    history: &[Case],
+) -> Result<Option<(usize, Failure)>, Error> {
+    const SENT_AHEAD: usize = 256;
+    if !history.is_empty() {
+        subject.reset();
+    }
+    for (at, case) in history.iter().enumerate() {
+        if at % SENT_AHEAD == 0 {
+            history[at..].iter().take(SENT_AHEAD).for_each(|case| subject.send(case));
+        }
+        let failure = match subject.answer(case)? {
+            Answer::Frames(frames) => {
+                catch(|| frames.count()).err().map(|panic| Failure::Panicked(Side::Engine, panic))
+            }
+            Answer::Failed(failure) | Answer::Late(_, failure) => Some(failure),
+            Answer::Unsupported(_) => None,
+        };
+        if let Some(failure) = failure {
+            subject.reset();
+            return Ok(Some((at, failure)));
+        }
+    }
+    Ok(None)
 }
 
 /// How the reference itself fails on a stored case, if it does.
 pub fn audit(entry: &Entry) -> Option<Failure> {
     let case = &entry.case;
-    let unlike_stored = entry.outcome.as_ref().and_then(|stored| {
-        in_step(case, Rival::Stored, reference(case), Box::new(stored.iter().cloned()), |_| {})
-    });
-    unlike_stored.or_else(|| asymmetry(case))
+    let unlike = |rival, theirs| in_step(case, rival, reference(case), theirs, |_| {});
+    let stored = || unlike(Rival::Stored, Box::new(entry.outcome.as_ref()?.iter().cloned()));
+    let recorded = || unlike(Rival::Recorded, entry.recording.as_ref()?.over(reference(case)));
+    stored().or_else(recorded).or_else(|| asymmetry(case))
 }
 
 /// How the reference breaks the symmetry that the law promises for `case`, if it does.

@@ -1,10 +1,13 @@
 //! The gate: what to test and how, and the runs that do it.
 
 pub(crate) mod check;
-pub(crate) mod replay;
+pub(crate) mod log;
+mod replay;
+pub(crate) mod retest;
 pub(crate) mod round;
 pub(crate) mod run;
 mod shard;
+mod stage;
 pub mod summary;
 pub mod tally;
 mod worker;
@@ -15,14 +18,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 pub use shard::Shard;
+use summary::Summary;
 
+use super::campaign::report;
 use super::error::Error;
-use super::job::Progress;
+use super::evidence::run::{Duty, Plan, RunRecord};
+use super::folder::ledger::Ledger;
+use super::job::{Progress, Watch};
 use super::kind::Kind;
 use super::registry::Registry;
 use super::subject::{Engine, Subject};
 use super::triage::Triage;
-use super::triage::examine::Examiner;
 
 /// The seed of a check that names none, so that CI is repeatable.
 pub const DEFAULT_SEED: u64 = 1;
@@ -145,19 +151,65 @@ impl Gate {
         Ok(())
     }
 
+    pub(crate) fn watch(&self) -> Watch {
+        Watch { progress: self.progress.clone(), deadline: None }
+    }
+
     pub(crate) fn start_engine(&self) -> Result<Box<dyn Subject>, Error> {
         self.check_canaries()?;
         self.progress.doing("starting the engine");
-        self.engine.start().inspect(|_| self.progress.doing(""))
+        self.engine.start(&self.watch()).inspect(|_| self.progress.doing(""))
+    }
+
+    /// Starts an engine beside one that is running.
+    fn start_further_engine(&self, watch: &Watch) -> Result<Box<dyn Subject>, Error> {
+        self.engine.start(watch).map_err(|error| match error {
+            Error::Unverified(why) => Error::Unverified(
+                why + "\nIt started once. If only one of it can run at a time, use --jobs 1.",
+            ),
+            other => other,
+        })
     }
 
     pub(crate) fn triage(&self, engine_name: &str) -> Triage<'_> {
-        let examiner = Examiner {
-            engine: &self.engine,
-            budget: self.shrink_budget,
-            progress: &*self.progress,
-        };
-        Triage::new(examiner, engine_name, &self.out, Box::new(|file| self.replay_command(file)))
+        let replay_command = Box::new(|file: &Path| self.replay_command(file));
+        Triage::new(&*self.progress, engine_name, &self.out, replay_command)
+    }
+
+    pub(crate) fn duty(&self, kind: &str) -> Duty {
+        Duty::new(kind, !self.kinds.is_empty())
+    }
+
+    /// Opens the record of a run of this gate.
+    pub(crate) fn begin(&self, ledger: &Ledger, plan: Plan, duties: Vec<Duty>) {
+        let (command, max_unsupported) = (self.engine.command_line(), self.max_unsupported);
+        ledger.book().begin(RunRecord { command, duties, max_unsupported, ..RunRecord::new(plan) });
+    }
+
+    /// Closes the record of a run that `ended` so, and gives the verdict on it.
+    pub(crate) fn conclude(ledger: &Ledger, ended: &Result<(), Error>) -> Summary {
+        let mut book = ledger.book();
+        let mut summary = book.close(ended);
+        let written = book.campaign_folder().map(|folder| report::write(folder, &summary));
+        summary.errors.extend(written.and_then(Result::err).map(|error| error.to_string()));
+        summary
+    }
+
+    /// The verdict on `run`. An interruption cuts a run short, and so does an engine that will not
+    /// start again, but what it had found stands.
+    pub(crate) fn recorded(
+        &self,
+        run: impl FnOnce(&Ledger) -> Result<(), Error>,
+    ) -> Result<Summary, Error> {
+        let ledger = Ledger::default();
+        let ended = run(&ledger);
+        let summary = Self::conclude(&ledger, &ended);
+        let has_started = ledger.book().run.engine.is_some();
+        match ended {
+            Ok(()) | Err(Error::Interrupted) => Ok(summary),
+            Err(Error::Unverified(_)) if has_started => Ok(summary),
+            Err(error) => Err(error),
+        }
     }
 
     /// The command that replays `file` on this engine, where there is a command line.

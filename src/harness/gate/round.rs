@@ -4,28 +4,34 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Gate;
 use crate::harness::case::Case;
+use crate::harness::folder::ledger::Ledger;
+use crate::harness::job::{Watch, is_past};
 use crate::harness::observe::trace::Trace;
 use crate::harness::store::entry::Entry;
 use crate::harness::triage::Triage;
 
 /// The most cases that are sent to an engine ahead of its answers, twins aside.
 const MAX_BLOCK: u64 = 32;
+/// The most tickets in a round, for each job.
+const ROUND_PER_JOB: u64 = 1_024;
 
 /// One case to compare.
 pub struct Ticket {
     pub entry: Entry,
     /// The case's number within its kind.
     pub index: u64,
-    /// Whether to compare its twin too.
-    pub with_twin: bool,
+    /// The length of a stored case's text. A case with none is generated, and has its twin compared.
+    pub stored_bytes: Option<usize>,
 }
 
 /// Where a round's cases come from.
-pub trait Source: Sync {
+pub trait Source: Send + Sync {
+    /// The same number always gives the same ticket.
     fn ticket(&self, number: u64) -> Ticket;
 
     /// Where that ticket's case came from, for a report.
@@ -40,6 +46,25 @@ pub trait Source: Sync {
     fn agreed(&self, _case: &Case, _trace: &Trace) {}
 }
 
+/// The numbers of the tickets that are still to be compared.
+pub struct Backlog {
+    /// Those that no worker has had.
+    pub fresh: Range<u64>,
+    /// Those that a worker has handed back, the lowest last.
+    returned: Vec<Range<u64>>,
+}
+
+impl Backlog {
+    pub fn new(fresh: Range<u64>) -> Self {
+        Self { fresh, returned: Vec::new() }
+    }
+
+    pub fn len(&self) -> u64 {
+        let all = self.returned.iter().chain([&self.fresh]);
+        all.map(|range| range.end.saturating_sub(range.start)).sum()
+    }
+}
+
 /// When a round ends, other than by running out of cases.
 #[derive(Clone, Copy, Default)]
 pub struct Bounds {
@@ -51,12 +76,20 @@ pub struct Bounds {
     pub may_lose: Option<Duration>,
 }
 
-pub struct Round<'a> {
+/// What the workers of a run have in common.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
     pub gate: &'a Gate,
-    pub source: &'a dyn Source,
+    pub ledger: &'a Ledger,
+    pub watch: &'a Watch,
     pub triage: &'a Triage<'a>,
+}
+
+pub struct Round<'a> {
+    pub run: Shared<'a>,
+    pub source: &'a Arc<dyn Source>,
     bounds: Bounds,
-    next: AtomicU64,
+    backlog: Mutex<&'a mut Backlog>,
     end: u64,
     block: u64,
     closed: AtomicBool,
@@ -65,25 +98,20 @@ pub struct Round<'a> {
 
 impl<'a> Round<'a> {
     pub fn new(
-        gate: &'a Gate,
-        source: &'a dyn Source,
-        triage: &'a Triage<'a>,
-        tickets: Range<u64>,
+        run: Shared<'a>,
+        source: &'a Arc<dyn Source>,
+        backlog: &'a mut Backlog,
         bounds: Bounds,
     ) -> Self {
-        let block = ((tickets.end - tickets.start) / (4 * gate.jobs as u64)).clamp(1, MAX_BLOCK);
-        let (next, end) = (tickets.start.into(), tickets.end);
-        Self {
-            gate,
-            source,
-            triage,
-            bounds,
-            next,
-            end,
-            block,
-            closed: false.into(),
-            lost_us: 0.into(),
-        }
+        let (jobs, Range { start, end }) = (run.gate.jobs as u64, backlog.fresh.clone());
+        let end = end.min(start.saturating_add(ROUND_PER_JOB * jobs));
+        let block = (end.saturating_sub(start) / (4 * jobs)).clamp(1, MAX_BLOCK);
+        let (backlog, closed, lost_us) = (backlog.into(), false.into(), 0.into());
+        Self { run, source, bounds, backlog, end, block, closed, lost_us }
+    }
+
+    fn backlog(&self) -> MutexGuard<'_, &'a mut Backlog> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The next block. Blocks are handed out in order, so those begun are a prefix of the round.
@@ -91,13 +119,18 @@ impl<'a> Round<'a> {
         if self.closed.load(Relaxed) || is_past(self.bounds.close_at) || self.is_called_off() {
             return None;
         }
-        let start = self.next.fetch_add(self.block, Relaxed);
-        (start < self.end).then(|| start..self.end.min(start + self.block))
+        let mut backlog = self.backlog();
+        backlog.returned.pop().or_else(|| {
+            let block = backlog.fresh.start..self.end.min(backlog.fresh.start + self.block);
+            (!block.is_empty()).then_some(block).inspect(|block| backlog.fresh.start = block.end)
+        })
     }
 
-    /// The first ticket that no block holds.
-    pub fn reached(&self) -> u64 {
-        self.next.load(Relaxed).min(self.end)
+    /// Takes back the part of a block that a worker did not get to.
+    pub fn hand_back(&self, rest: Range<u64>) {
+        let returned = &mut self.backlog().returned;
+        returned.extend((!rest.is_empty()).then_some(rest));
+        returned.sort_by_key(|range| std::cmp::Reverse(range.start));
     }
 
     /// Hands out no more blocks, so that something new is triaged soon.
@@ -105,23 +138,21 @@ impl<'a> Round<'a> {
         self.closed.store(true, Relaxed);
     }
 
+    /// Whether blocks that have been begun are to be left too.
     pub fn is_called_off(&self) -> bool {
-        self.gate.progress.interrupted()
+        // Something new does not wait for a block of time-outs.
+        const DELAY: Duration = Duration::from_secs(1);
+        self.run.watch.is_over()
             || is_past(self.bounds.call_off_at)
-            || self.bounds.may_lose.is_some_and(|allowed| self.lost() >= allowed)
+            || self.bounds.may_lose.is_some_and(|allowed| self.lost() > allowed)
+            || self.closed.load(Relaxed) && self.lost() > DELAY
     }
 
     pub fn lose(&self, time: Duration) {
-        if !time.is_zero() {
-            self.lost_us.fetch_add(time.as_micros() as u64, Relaxed);
-        }
+        self.lost_us.fetch_add(time.as_micros() as u64, Relaxed);
     }
 
     pub fn lost(&self) -> Duration {
         Duration::from_micros(self.lost_us.load(Relaxed))
     }
-}
-
-fn is_past(moment: Option<Instant>) -> bool {
-    moment.is_some_and(|moment| Instant::now() >= moment)
 }

@@ -1,154 +1,195 @@
-//! A run in progress: its workers, its findings and its counts. A check, a replay and a campaign
-//! differ only in the rounds that they ask of it.
+//! A run in progress: its workers and its triage, which add what they learn to its ledger. A check,
+//! a replay and a campaign differ only in the rounds that they ask of it.
 
-use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
 use super::Gate;
-use super::round::{Bounds, Round, Source};
-use super::summary::Summary;
+use super::round::{Backlog, Bounds, Round, Shared, Source};
 use super::tally::KindTally;
 use super::worker::Worker;
 use crate::harness::erased::KindRef;
 use crate::harness::error::Error;
-use crate::harness::job::on_threads;
+use crate::harness::evidence::run::Ending;
+use crate::harness::folder::ledger::Ledger;
+use crate::harness::job::{Watch, on_threads};
+use crate::harness::subject::Subject;
 use crate::harness::subject::protocol::Greeting;
 use crate::harness::triage::Triage;
-
-/// The most tickets in a round, for each job.
-const ROUND_PER_JOB: u64 = 1_024;
-/// An engine that hangs on every tenth case would take days to get through the gate. A stage is
-/// given up after this many time-outs' worth of hangs and restarts.
-const TIMEOUTS_TO_LOSE: u32 = 12;
-const LEAST_TO_LOSE: Duration = Duration::from_secs(120);
+use crate::harness::triage::examine::Examiner;
 
 pub struct Run<'a> {
     pub gate: &'a Gate,
+    pub ledger: &'a Ledger,
     pub greeting: Greeting,
     pub triage: Triage<'a>,
-    /// All but the findings and the time.
-    pub summary: Summary,
+    pub watch: Watch,
     workers: Vec<Worker>,
-    start: Instant,
+    /// Whether the engine fails on everything, so that its failures need not be told apart.
+    pub is_hopeless: bool,
 }
 
 impl<'a> Run<'a> {
-    /// Starts the engine.
-    pub fn open(gate: &'a Gate) -> Result<Self, Error> {
-        let start = Instant::now();
+    /// Starts the engine, and records what it says of itself.
+    pub fn open(gate: &'a Gate, ledger: &'a Ledger) -> Result<Self, Error> {
         let subject = gate.start_engine()?;
         let greeting = subject.greeting().clone();
         let mut workers = (0..gate.jobs).map(|_| Worker::default()).collect_vec();
         workers[0].subject = Some(subject);
-        let summary = Summary { engine: greeting.name.clone(), ..Summary::default() };
-        Ok(Self { gate, triage: gate.triage(&greeting.name), greeting, summary, workers, start })
+        let record = &mut ledger.book().run;
+        record.engine = Some(greeting.name.clone());
+        record.unknown_kinds = greeting.unknown_kinds(&gate.registry.kind_names());
+        record.duties.iter_mut().for_each(|duty| duty.served = greeting.serves(&duty.kind));
+        let (triage, watch) = (gate.triage(&greeting.name), gate.watch());
+        Ok(Self { gate, ledger, greeting, triage, watch, workers, is_hopeless: false })
     }
 
-    /// Those of `kinds` that the engine lists. The summary gets a row for each, and names the rest.
-    pub fn served(&mut self, kinds: Vec<KindRef>) -> Vec<KindRef> {
-        let (served, left): (Vec<_>, Vec<_>) =
-            kinds.into_iter().partition(|k| self.greeting.serves(k.name));
-        self.summary.kinds_not_served = left.iter().map(|kind| kind.name.to_owned()).collect();
-        served.iter().for_each(|kind| self.summary.absorb(KindTally::new(kind)));
-        served
+    /// Those of `kinds` that the engine lists. Each gets a row of counts.
+    pub fn served(&self, mut kinds: Vec<KindRef>) -> Vec<KindRef> {
+        kinds.retain(|kind| self.greeting.serves(kind.name));
+        self.ledger.book().run.tallies = kinds.iter().map(|kind| KindTally::new(kind)).collect();
+        kinds
     }
 
-    /// Whether the run is to end before its cases do.
-    pub fn is_over(&self) -> bool {
-        self.gate.progress.interrupted() || self.gate.fail_fast && !self.triage.findings.is_empty()
+    /// From `deadline` on, nothing waits for the engine any more.
+    pub fn end_by(&mut self, deadline: Instant) {
+        self.watch = self.watch.until(deadline);
+        let subjects = self.workers.iter_mut().flat_map(|worker| &mut worker.subject);
+        subjects.for_each(|subject| subject.set_watch(&self.watch));
     }
 
-    /// Compares `count` tickets, unless the run ends first or the engine wastes too much time.
-    pub fn stage(&mut self, name: &str, source: &dyn Source, count: u64) -> Result<(), Error> {
-        let mut may_lose =
-            self.gate.engine.timeout().saturating_mul(TIMEOUTS_TO_LOSE).max(LEAST_TO_LOSE);
-        let mut next = 0;
-        while next < count && !self.is_over() {
-            let bounds = Bounds { may_lose: Some(may_lose), ..Bounds::default() };
-            let lost;
-            (next, lost) = self.round(source, next..count, bounds)?;
-            may_lose = may_lose.saturating_sub(lost);
-            if may_lose.is_zero() {
-                let why = "the engine's hangs and restarts were taking too long";
-                self.summary.shortfalls.push(format!("{name}: stopped early, because {why}"));
-                break;
-            }
+    /// Whether to go on with further cases. An interruption is an error.
+    pub fn goes_on(&self) -> Result<bool, Error> {
+        if self.gate.progress.interrupted() {
+            return Err(Error::Interrupted);
         }
-        Ok(())
+        let fails_fast = self.gate.fail_fast && !self.triage.findings.is_empty();
+        if fails_fast {
+            self.ledger.book().run.ending = Ending::FailedFast;
+        }
+        Ok(!fails_fast)
     }
 
-    /// Compares the first of `tickets`, and gives the next ticket and the time lost to the engine.
+    /// How many cases the engine has answered in time, and how many it has not.
+    pub fn answers_and_losses(&self) -> (u64, u64) {
+        self.workers.iter().fold((0, 0), |sum, it| (sum.0 + it.answers, sum.1 + it.losses))
+    }
+
+    /// Compares the first tickets of `backlog`, and gives the time that was lost to the engine.
     pub fn round(
         &mut self,
-        source: &dyn Source,
-        tickets: Range<u64>,
+        source: &Arc<dyn Source>,
+        backlog: &mut Backlog,
         bounds: Bounds,
-    ) -> Result<(u64, Duration), Error> {
-        let end =
-            tickets.end.min(tickets.start.saturating_add(ROUND_PER_JOB * self.gate.jobs as u64));
-        let round = Round::new(self.gate, source, &self.triage, tickets.start..end, bounds);
-        let busy = self.workers.len().min((end - tickets.start) as usize);
+    ) -> Result<Duration, Error> {
+        let busy = backlog.len().min(self.workers.len() as u64) as usize;
+        let (gate, ledger) = (self.gate, self.ledger);
+        let shared = Shared { gate, ledger, watch: &self.watch, triage: &self.triage };
+        let round = Round::new(shared, source, backlog, bounds);
         let results = on_threads(&mut self.workers[..busy], |worker| {
             let done = std::iter::from_fn(|| round.claim())
                 .try_for_each(|block| worker.work(&round, block));
             done.inspect_err(|_| round.close())
         });
-        let reached = (round.reached(), round.lost());
+        let lost = round.lost();
+        self.take_tallies();
         let sorted = self.sort_out();
-        results.into_iter().try_for_each(|result| result).and(sorted).map(|()| reached)
+        results.into_iter().try_for_each(|result| result).and(sorted).map(|()| lost)
     }
 
+    fn take_tallies(&mut self) {
+        let tallies = &mut self.ledger.book().run.tallies;
+        let new = self.workers.iter_mut().flat_map(|worker| worker.tallies.drain(..));
+        new.for_each(|tally| tally.add_to(tallies));
+        let order = self.gate.registry.kind_names();
+        tallies.sort_by_key(|tally| order.iter().position(|&name| name == tally.kind));
+    }
+
+    /// Triages the round's failures in the order of their cases.
     fn sort_out(&mut self) -> Result<(), Error> {
         let mut seen = Vec::new();
         for (number, worker) in self.workers.iter_mut().enumerate() {
-            worker.tallies.drain(..).for_each(|tally| self.summary.absorb(tally));
             seen.extend(worker.seen.drain(..).map(|seen| (number, seen)));
         }
         seen.sort_by_key(|(_, seen)| seen.ticket);
         seen.truncate(if self.gate.fail_fast { 1 } else { usize::MAX });
-        for (worker, seen) in seen {
-            self.triage.admit(seen.sighting, &self.workers[worker].log[seen.earlier])?;
+        let (mut ended, mut watch, mut lenders) = (Ok(()), self.watch.clone(), Vec::new());
+        let has_failures = !seen.is_empty();
+        for (number, seen) in seen {
+            let alike = || self.triage.with_symptom(&seen.sighting).filter(|_| self.is_hopeless);
+            if let Some(place) = self.triage.place_of(&seen.sighting).or_else(alike) {
+                self.triage.count(place, seen.sighting);
+                continue;
+            }
+            let Worker { subject, log, .. } = &mut self.workers[number];
+            let subject = subject.as_deref_mut().expect("it was this engine that failed");
+            let mut examiner = Examiner::new(subject, &watch, self.gate.shrink_budget);
+            let known = self.triage.findings.len();
+            let admitted =
+                self.triage.admit(seen.sighting, &log.stretch(seen.earlier), &mut examiner);
+            lenders.push(number);
+            if admitted.is_err() {
+                // The others are still recorded, as they were seen.
+                watch = watch.until(Instant::now());
+            }
+            ended = ended.and(admitted);
+            if self.triage.findings.len() > known {
+                ended = ended.and(self.publish());
+            }
         }
+        for number in lenders.into_iter().unique() {
+            let worker = &mut self.workers[number];
+            worker.subject.iter_mut().for_each(|subject| subject.reset());
+            worker.log.restart();
+        }
+        self.workers.iter_mut().for_each(|worker| worker.log.trim());
+        if has_failures { ended.and(self.end_triage()) } else { ended }
+    }
+
+    fn publish(&self) -> Result<(), Error> {
+        let mut book = self.ledger.book();
+        book.set_findings(&self.triage.findings);
+        book.save()
+    }
+
+    /// Records that no failure waits for triage, and only then removes the spare files.
+    pub fn end_triage(&self) -> Result<(), Error> {
         self.gate.progress.doing("");
-        self.workers.iter_mut().for_each(Worker::trim_log);
-        self.triage.sweep();
-        let unsaved =
-            self.triage.shelf.take_errors().into_iter().map(|e| format!("not saved: {e}"));
-        self.summary.warnings.extend(unsaved);
+        let mut book = self.ledger.book();
+        for error in self.triage.shelf.take_errors() {
+            book.run.warn(format!("not saved: {error}"));
+        }
+        let is_news = book.set_findings(&self.triage.findings) | !book.untriaged.is_empty();
+        book.untriaged.clear();
+        if is_news {
+            book.save()?;
+        }
+        if book.is_open() {
+            self.triage.sweep();
+        }
         Ok(())
     }
 
-    /// Goes on from the counts and the findings of an earlier run.
-    pub fn resume(&mut self, earlier: Summary) {
-        self.summary.seconds = earlier.seconds;
-        earlier.kinds.into_iter().for_each(|tally| self.summary.absorb(tally));
-        self.triage.findings = earlier.findings;
+    /// Lends out the first engine and the triage, before or after the rounds.
+    pub fn with_engine<T>(&mut self, work: impl FnOnce(&mut dyn Subject, &mut Triage) -> T) -> T {
+        let worker = &mut self.workers[0];
+        let subject = worker.subject.as_deref_mut().expect("the first engine has started");
+        let result = work(subject, &mut self.triage);
+        subject.set_watch(&self.watch);
+        subject.reset();
+        worker.log.restart();
+        result
     }
+}
 
-    pub fn seconds(&self) -> f64 {
-        self.summary.seconds + self.start.elapsed().as_secs_f64()
-    }
-
-    /// The summary as it stands.
-    pub fn so_far(&self) -> Summary {
-        Summary {
-            seconds: self.seconds(),
-            findings: self.triage.findings.clone(),
-            ..self.summary.clone()
-        }
-    }
-
-    /// The summary, given how the work ended. An engine that will not start again cuts a run short,
-    /// but what it had found stands.
-    pub fn close(self, ended: Result<(), Error>) -> Result<Summary, Error> {
-        let mut summary = self.so_far();
-        match ended {
-            Err(Error::Unverified(why)) => summary.shortfalls.push(why),
-            other => other?,
-        }
-        summary.require_comparisons(self.gate.max_unsupported);
-        Ok(summary)
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        let mut subjects = self.workers.drain(..).flat_map(|worker| worker.subject).collect_vec();
+        // Processes end alike, so one warning stands for all.
+        let warning =
+            on_threads(&mut subjects, |subject| subject.finish()).into_iter().flatten().next();
+        warning.into_iter().for_each(|warning| self.ledger.warn(warning));
     }
 }

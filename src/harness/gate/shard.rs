@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Every `N`th case of a run. It is written `I/N`; shards may be numbered from 1 or from 0, since
 /// `0/N` is `N/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
     first: u64,
@@ -26,6 +26,22 @@ impl Shard {
     /// How many of `cases` are this shard's.
     pub(crate) fn share_of(self, cases: u64) -> u64 {
         cases.saturating_sub(self.first).div_ceil(self.step)
+    }
+
+    /// How many shards its run is split into.
+    pub(crate) fn siblings(self) -> u64 {
+        self.step
+    }
+
+    /// Whether each case of `other` is one of its own.
+    pub(crate) fn contains(self, other: Self) -> bool {
+        other.step.is_multiple_of(self.step) && other.first % self.step == self.first
+    }
+
+    /// The shards of a run in `parts` that make up this one; none unless they fit it exactly.
+    pub(crate) fn split(self, parts: u64) -> impl Iterator<Item = Self> + Clone {
+        let count = if parts.is_multiple_of(self.step) { parts / self.step } else { 0 };
+        (0..count).map(move |number| Self { first: self.index(number), step: parts })
     }
 }
 

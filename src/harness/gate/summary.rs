@@ -1,10 +1,14 @@
 //! The result of a run, as `--json` prints it and an output folder keeps it.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::tally::KindTally;
+use super::tally::{KindTally, total};
 use crate::harness::error::Status;
-use crate::harness::text::counted;
+use crate::harness::evidence::Evidence;
+use crate::harness::text::{counted, some_of};
 use crate::harness::triage::finding::Finding;
 
 /// What a run compared and what it found.
@@ -34,6 +38,50 @@ pub struct Summary {
     pub shortfalls: Vec<String>,
     /// What went wrong without changing the result, such as a finding that could not be saved.
     pub warnings: Vec<String>,
+    /// The runs that it is made of: several after a resume or a merge.
+    #[serde(default)]
+    pub runs: Vec<RunSummary>,
+    /// The kinds that the engine lists, and that are not known here.
+    #[serde(default)]
+    pub unknown_kinds: Vec<String>,
+    /// How many files in the replayed folders were not read.
+    #[serde(default)]
+    pub passed_over: u64,
+    /// The first few of those files.
+    #[serde(skip)]
+    pub(crate) passed_over_files: Vec<String>,
+    /// How each kind stands.
+    #[serde(skip)]
+    pub(crate) outcomes: Vec<KindOutcome>,
+    /// What it was worked out from.
+    #[serde(skip)]
+    pub(crate) evidence: Option<Arc<Evidence>>,
+}
+
+/// One run's part in a [`Summary`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// What tells it from every other run.
+    pub id: String,
+    /// The name of the engine that answered in it.
+    pub engine: String,
+    /// How many cases it compared, twins included.
+    pub compared: u64,
+    /// Whether its counts are in the totals. A repeat's are not, nor those of an earlier engine.
+    pub counted: bool,
+    /// Whether a later run went on from it. A pass never rests on such a run.
+    pub resumed: bool,
+}
+
+/// How one kind did in the runs on which the verdict rests.
+#[derive(Clone, Debug)]
+pub(crate) struct KindOutcome {
+    pub kind: String,
+    pub compared: u64,
+    pub failed: u64,
+    /// Those of the summary's errors and shortfalls that bear on it.
+    pub problems: Vec<String>,
 }
 
 impl Summary {
@@ -52,15 +100,22 @@ impl Summary {
 
     /// The result in a line.
     pub fn verdict(&self) -> String {
-        let compared = counted(self.compared, "case");
+        let mut compared = format!("{} compared", counted(self.compared, "case"));
         let findings = counted(self.findings.len() as u64, "finding");
+        let earlier =
+            total(self.runs.iter().filter(|r| r.counted && r.resumed).map(|r| r.compared));
+        if earlier > 0 {
+            let since = self.compared.saturating_sub(earlier);
+            compared += &format!(", {since} of them since the resume");
+        }
         match self.status() {
-            Status::Agreed => format!("PASS: {compared} compared, and all agree"),
-            Status::Diverged => format!("FAIL: {findings} in {compared} compared"),
-            Status::Unverified => format!("UNVERIFIED: {compared} compared, and {findings}"),
+            Status::Agreed if earlier > 0 => format!("PASS: {compared}, and those all agree"),
+            Status::Agreed => format!("PASS: {compared}, and all agree"),
+            Status::Diverged => format!("FAIL: {findings} in {compared}"),
+            Status::Unverified => format!("UNVERIFIED: {compared}, and {findings}"),
             Status::BadInput => {
                 let refused = counted(self.errors.len() as u64, "input");
-                format!("BAD INPUT: {refused} refused; {findings} in {compared} compared")
+                format!("BAD INPUT: {refused} refused; {findings} in {compared}")
             }
         }
     }
@@ -80,7 +135,8 @@ impl Summary {
     /// What was tested, in a line.
     pub(crate) fn heading(&self) -> String {
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-        format!("{} against the reference{seed}", self.engine)
+        let engine = if self.engine.is_empty() { "no engine" } else { &self.engine };
+        format!("{engine} against the reference{seed}")
     }
 
     /// The table that every report shows: a header, and a row for each kind.
@@ -123,10 +179,22 @@ impl Summary {
                 .iter()
                 .map(|(why, count)| format!("{}: {count} unsupported: {why}", tally.kind))
         });
-        let left_out = self.kinds_not_served.join(", ");
-        let left_out = (!left_out.is_empty())
-            .then(|| format!("not listed by the engine, so not sent: {left_out}"));
-        reasons.chain(left_out).collect()
+        let listed = |what: &str, names: &[String]| {
+            (!names.is_empty()).then(|| format!("{what}: {}", some_of(names)))
+        };
+        let passed_over = format!("{} passed over", counted(self.passed_over, "file"));
+        let lists = [
+            listed("not listed by the engine, so not sent", &self.kinds_not_served),
+            listed("listed by the engine, but not known here", &self.unknown_kinds),
+            listed(&passed_over, &self.passed_over_files),
+        ];
+        let others = self.runs.iter().filter(|run| run.resumed && !run.counted && run.compared > 0);
+        let others = others.clone().map(|run| &run.engine).unique().map(|engine| {
+            let own = others.clone().filter(|run| run.engine == *engine);
+            let cases = counted(total(own.map(|run| run.compared)), "case");
+            format!("not counted: {cases} compared before the resume, on {engine}")
+        });
+        reasons.chain(lists.into_iter().flatten()).chain(others).collect()
     }
 
     /// For a test.
@@ -139,30 +207,5 @@ impl Summary {
         let problems = findings.chain(self.errors.iter().chain(&self.shortfalls).cloned());
         let problems = problems.collect::<Vec<_>>().join("\n\n");
         assert!(self.status() == Status::Agreed, "{}\n\n{problems}\n", self.verdict());
-    }
-
-    /// Adds counts, and keeps the totals in step with them.
-    pub(crate) fn absorb(&mut self, tally: KindTally) {
-        self.compared += tally.compared;
-        self.unsupported += tally.unsupported;
-        match self.kinds.iter_mut().find(|ours| ours.kind == tally.kind) {
-            Some(ours) => ours.absorb(tally),
-            None => self.kinds.push(tally),
-        }
-    }
-
-    /// Notes where too little was compared for a pass to mean anything.
-    pub(crate) fn require_comparisons(&mut self, max_unsupported: f64) {
-        if self.compared == 0 {
-            self.shortfalls.push("no case was compared".to_owned());
-        }
-        for KindTally { kind, compared, unsupported, .. } in &self.kinds {
-            let sent = compared + unsupported;
-            if *unsupported as f64 > max_unsupported * sent as f64 {
-                self.shortfalls.push(format!(
-                    "{kind}: {unsupported} of {sent} cases were unsupported, and --max-unsupported is {max_unsupported}"
-                ));
-            }
-        }
     }
 }

@@ -60,6 +60,15 @@ pub struct MarginTally {
     pub cases: u64,
 }
 
+/// Counts are read from files that people edit, so no sum of them may overflow.
+pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
+}
+
+fn add(sum: &mut u64, count: u64) {
+    *sum = sum.saturating_add(count);
+}
+
 impl KindTally {
     pub(crate) fn new(kind: KindRef) -> Self {
         let rules =
@@ -93,24 +102,24 @@ impl KindTally {
     }
 
     pub(crate) fn decline(&mut self, reason: String, count: u64) {
-        self.unsupported += count;
+        add(&mut self.unsupported, count);
         let has_room = self.reasons.len() < MAX_REASONS || self.reasons.contains_key(&reason);
-        *self.reasons.entry(if has_room { reason } else { "other reasons".into() }).or_default() +=
-            count;
+        let reason = if has_room { reason } else { "other reasons".into() };
+        add(self.reasons.entry(reason).or_default(), count);
     }
 
     /// Adds another tally of the same kind, by name, since it may be another version's.
     pub(crate) fn absorb(&mut self, other: Self) {
-        self.cases += other.cases;
-        self.compared += other.compared;
-        self.failed += other.failed;
-        self.exact_twins += other.exact_twins;
-        self.free_twins += other.free_twins;
-        self.biased_twins += other.biased_twins;
+        add(&mut self.cases, other.cases);
+        add(&mut self.compared, other.compared);
+        add(&mut self.failed, other.failed);
+        add(&mut self.exact_twins, other.exact_twins);
+        add(&mut self.free_twins, other.free_twins);
+        add(&mut self.biased_twins, other.biased_twins);
         other.reasons.into_iter().for_each(|(reason, count)| self.decline(reason, count));
         for theirs in other.rules {
             match self.rules.iter_mut().find(|ours| ours.name == theirs.name) {
-                Some(ours) => ours.cases += theirs.cases,
+                Some(ours) => add(&mut ours.cases, theirs.cases),
                 None => self.rules.push(theirs),
             }
         }
@@ -118,9 +127,17 @@ impl KindTally {
             let is_same =
                 |ours: &&mut MarginTally| ours.margin == theirs.margin && ours.name == theirs.name;
             match self.boundaries.iter_mut().find(is_same) {
-                Some(ours) => ours.cases += theirs.cases,
+                Some(ours) => add(&mut ours.cases, theirs.cases),
                 None => self.boundaries.push(theirs),
             }
+        }
+    }
+
+    /// Adds it to the tally of its kind in `tallies`.
+    pub(crate) fn add_to(self, tallies: &mut Vec<Self>) {
+        match tallies.iter_mut().find(|ours| ours.kind == self.kind) {
+            Some(ours) => ours.absorb(self),
+            None => tallies.push(self),
         }
     }
 

@@ -2,11 +2,12 @@
 
 use std::hash::Hasher;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::Itertools;
 use rustc_hash::FxHasher;
 
+use super::log::{Given, Log};
 use super::round::{Round, Ticket};
 use super::tally::KindTally;
 use crate::harness::case::{Case, Frame};
@@ -14,12 +15,9 @@ use crate::harness::compare::{Failure, Verdict, asymmetry, audit, judge, judge_e
 use crate::harness::error::Error;
 use crate::harness::kind::Twin;
 use crate::harness::observe::trace::Trace;
-use crate::harness::store::entry::{Entry, MAX_HISTORY};
+use crate::harness::store::entry::Entry;
 use crate::harness::subject::Subject;
 use crate::harness::triage::Sighting;
-
-/// How many of an engine's latest cases are kept from round to round, in case a failure needs them.
-const REMEMBERED: usize = 4_096;
 
 /// A sighting, until it is triaged.
 pub struct Seen {
@@ -36,64 +34,94 @@ pub struct Worker {
     pub subject: Option<Box<dyn Subject>>,
     pub tallies: Vec<KindTally>,
     pub seen: Vec<Seen>,
-    /// The cases that the engine has been given.
-    pub log: Vec<Case>,
-    /// Where in the log the engine last started afresh.
-    fresh_from: usize,
+    pub log: Log,
+    /// How many cases the engine has answered in time, rightly or not.
+    pub answers: u64,
+    /// How many it has not.
+    pub losses: u64,
+    /// Whether the next case has to wait for the engine to start again.
+    is_restarting: bool,
+}
+
+/// A ticket, ready to be sent.
+struct Task {
+    number: u64,
+    ticket: Ticket,
+    twin: Option<Twin<Case>>,
 }
 
 impl Worker {
-    /// Compares the tickets numbered `block`, unless the round is called off first.
+    /// Compares the tickets numbered `block`, and hands back those that it does not get to.
     pub fn work(&mut self, round: &Round, block: Range<u64>) -> Result<(), Error> {
-        let mut subject = self.subject.take().map_or_else(|| round.gate.engine.start(), Ok)?;
-        let with_twin = |ticket: Ticket| {
-            let twin = ticket.with_twin.then(|| ticket.entry.case.law().twin()).flatten();
-            (ticket, twin)
+        let mut subject = match self.subject.take() {
+            Some(subject) => subject,
+            None => round.run.gate.start_further_engine(round.run.watch)?,
         };
-        let tickets =
-            block.clone().map(|number| with_twin(round.source.ticket(number))).collect_vec();
-        for (ticket, twin) in tickets.iter().filter(|(ticket, _)| ticket.entry.history.is_empty()) {
-            subject.send(&ticket.entry.case);
-            twin.iter().for_each(|twin| subject.send(&twin.case));
-        }
-        for (number, (ticket, twin)) in block.zip(tickets) {
-            if round.is_called_off() || round.gate.fail_fast && !self.seen.is_empty() {
-                // The engine has cases under way that will never be asked for, so it is let go.
-                self.fresh_from = self.log.len();
-                return Ok(());
-            }
-            self.compare(round, &mut *subject, number, &ticket, twin)?;
-            round.gate.progress.advance(1);
+        let mut rest = block;
+        let ended = self.work_through(round, &mut *subject, &mut rest);
+        if !matches!(ended, Ok(true)) {
+            // The engine has cases under way that will not be asked for.
+            subject.reset();
+            self.log.restart();
+            round.hand_back(rest);
         }
         self.subject = Some(subject);
-        Ok(())
+        ended.map(drop)
     }
 
-    /// Drops the part of the log that no failure can need any more.
-    pub fn trim_log(&mut self) {
-        self.log.drain(..self.log.len().saturating_sub(REMEMBERED).max(self.fresh_from));
-        self.fresh_from = 0;
+    /// Takes each ticket off `rest` as it is done, and says whether the engine got through all.
+    fn work_through(
+        &mut self,
+        round: &Round,
+        subject: &mut dyn Subject,
+        rest: &mut Range<u64>,
+    ) -> Result<bool, Error> {
+        let task = |number| {
+            let ticket = round.source.ticket(number);
+            let is_generated = ticket.stored_bytes.is_none();
+            let twin = is_generated.then(|| ticket.entry.case.law().twin()).flatten();
+            Task { number, ticket, twin }
+        };
+        let tasks = rest.clone().map(task).collect_vec();
+        // A case with a history needs a fresh engine, so nothing is sent past it.
+        let is_plain = |task: &Task| task.ticket.entry.history.is_empty();
+        for tasks in tasks.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
+            for Task { ticket, twin, .. } in tasks.iter().filter(|task| is_plain(task)) {
+                subject.send(&ticket.entry.case);
+                twin.iter().for_each(|twin| subject.send(&twin.case));
+            }
+            for task in tasks {
+                if round.is_called_off() || round.run.gate.fail_fast && !self.seen.is_empty() {
+                    return Ok(false);
+                }
+                let is_whole = self.compare(round, subject, task)?;
+                KindTally::of(&mut self.tallies, task.ticket.entry.case.kind()).cases += 1;
+                round.run.gate.progress.advance(1);
+                rest.start += 1;
+                if !is_whole {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
+    /// Compares a case and its twin. It says no if the engine must start afresh before the next.
     fn compare(
         &mut self,
         round: &Round,
         subject: &mut dyn Subject,
-        number: u64,
-        ticket: &Ticket,
-        twin: Option<Twin<Case>>,
-    ) -> Result<(), Error> {
+        task @ Task { number, ticket, twin }: &Task,
+    ) -> Result<bool, Error> {
         let (entry, start) = (&ticket.entry, Instant::now());
         let (kind, law) = (entry.case.kind(), entry.case.law());
-        KindTally::of(&mut self.tallies, kind).cases += 1;
-        let sighting = |entry: &Entry, failure, source| {
-            Sighting::new(entry.clone(), failure, ticket.index, source)
-        };
-        let of_case = |failure| sighting(entry, failure, round.source.describe(number));
         if !entry.history.is_empty() {
-            let verdict = judge_entry(&mut *round.gate.engine.start()?, entry)?;
-            self.count(round, number, &entry.case, verdict, of_case);
-            return Ok(());
+            self.log.restart();
+            let verdict = judge_entry(subject, entry)?;
+            self.time(round, &verdict, start);
+            self.count(round, task, entry, verdict);
+            subject.reset();
+            return Ok(true);
         }
         // The twin's outcome is compared by hash, so that neither outcome is kept or worked out twice.
         let (mut mirrored, mut twinned) = (FxHasher::default(), FxHasher::default());
@@ -102,26 +130,38 @@ impl Worker {
             twin.iter().for_each(|_| mirrored.write_u64(law.digest(&law.mirror(frame))))
         };
         let mut verdict = judge(subject, &entry.case, &mut trace, hash_mirrored)?;
-        if matches!(verdict, Verdict::Agreed)
-            || matches!(&verdict, Verdict::Failed(f) if !f.is_fatal())
-        {
+        self.time(round, &verdict, start);
+        let case_agreed = matches!(verdict, Verdict::Agreed);
+        let has_hung = matches!(&verdict, Verdict::Failed(f) if f.is_fatal() && f.is_time_out());
+        if case_agreed || matches!(&verdict, Verdict::Failed(f) if !f.is_fatal()) {
             KindTally::of(&mut self.tallies, kind).record(kind, &trace);
         }
-        if matches!(verdict, Verdict::Agreed) {
+        if case_agreed {
             round.source.agreed(&entry.case, &trace);
         }
-        if !ticket.with_twin {
+        let given = |is_twin| match ticket.stored_bytes {
+            Some(bytes) => Given::Stored { case: entry.case.clone(), bytes },
+            None => Given::Generated { source: round.source.clone(), number: *number, is_twin },
+        };
+        if ticket.stored_bytes.is_some() {
             verdict = audit(entry).map_or(verdict, Verdict::Failed);
         }
-        let case_agreed = self.log_and_count(round, number, &entry.case, verdict, start, of_case);
-        let Some(twin) = twin else { return Ok(()) };
+        self.count(round, task, entry, verdict);
+        self.note_given(subject, &entry.case, given(false));
+        let Some(twin) = twin else { return Ok(true) };
+        if has_hung {
+            // The twin would most likely cost as long again, and show nothing new.
+            return Ok(false);
+        }
 
         let start = Instant::now();
         let verdict =
             judge(subject, &twin.case, &mut (), |frame| twinned.write_u64(law.digest(frame)))?;
-        let source = || format!("the twin of {}", round.source.describe(number));
-        let of_twin = |failure| sighting(&twin.case.clone().into(), failure, source());
-        if self.log_and_count(round, number, &twin.case, verdict, start, of_twin) && case_agreed {
+        self.time(round, &verdict, start);
+        let both_agreed = case_agreed && matches!(verdict, Verdict::Agreed);
+        self.count(round, task, &twin.case.clone().into(), verdict);
+        self.note_given(subject, &twin.case, given(true));
+        if both_agreed {
             let is_mirrored = mirrored.finish() == twinned.finish();
             let tally = KindTally::of(&mut self.tallies, kind);
             tally.exact_twins += u64::from(twin.exact && is_mirrored);
@@ -129,62 +169,62 @@ impl Worker {
             tally.biased_twins += u64::from(!twin.exact && !is_mirrored);
             if let Some(failure) = (!is_mirrored).then(|| asymmetry(&entry.case)).flatten() {
                 tally.failed += 1;
-                self.report(round, number, of_case(failure));
+                self.report(round, task, entry, failure);
             }
         }
-        Ok(())
+        Ok(true)
     }
 
-    /// Counts the verdict on a case that this worker's own engine was given, and says if it agreed.
-    fn log_and_count(
-        &mut self,
-        round: &Round,
-        number: u64,
-        case: &Case,
-        verdict: Verdict,
-        start: Instant,
-        sighting: impl FnOnce(Failure) -> Sighting,
-    ) -> bool {
-        let agreed = matches!(verdict, Verdict::Agreed);
-        let is_fatal = matches!(&verdict, Verdict::Failed(failure) if failure.is_fatal());
-        let was_restarted = self.fresh_from > 0 && self.fresh_from == self.log.len();
-        round.lose(if is_fatal || was_restarted { start.elapsed() } else { Duration::ZERO });
-        self.count(round, number, case, verdict, sighting);
-        self.log.push(case.clone());
-        if is_fatal {
-            self.fresh_from = self.log.len();
+    /// Counts the time since `start` as lost if it went on a time-out, a crash or a restart.
+    fn time(&mut self, round: &Round, verdict: &Verdict, start: Instant) {
+        let is_fatal = matches!(verdict, Verdict::Failed(failure) if failure.is_fatal());
+        let is_loss = is_fatal || matches!(verdict, Verdict::Failed(f) if f.is_time_out());
+        if is_loss || self.is_restarting {
+            round.lose(start.elapsed());
         }
-        agreed
+        *(if is_loss { &mut self.losses } else { &mut self.answers }) += 1;
+        self.is_restarting = is_fatal;
     }
 
-    fn count(
-        &mut self,
-        round: &Round,
-        number: u64,
-        case: &Case,
-        verdict: Verdict,
-        sighting: impl FnOnce(Failure) -> Sighting,
-    ) {
-        let tally = KindTally::of(&mut self.tallies, case.kind());
+    fn note_given(&mut self, subject: &dyn Subject, case: &Case, given: Given) {
+        if self.is_restarting {
+            self.log.restart();
+        } else if subject.greeting().refusal(case).is_none() {
+            self.log.push(given);
+        }
+    }
+
+    /// Counts the verdict on `entry`, which is the task's case or its twin.
+    fn count(&mut self, round: &Round, task: &Task, entry: &Entry, verdict: Verdict) {
+        let tally = KindTally::of(&mut self.tallies, entry.case.kind());
         match verdict {
             Verdict::Agreed => tally.compared += 1,
             Verdict::Unsupported(reason) => tally.decline(reason, 1),
             Verdict::Failed(failure) => {
                 tally.compared += 1;
                 tally.failed += 1;
-                self.report(round, number, sighting(failure));
+                self.report(round, task, entry, failure);
             }
         }
     }
 
-    fn report(&mut self, round: &Round, ticket: u64, sighting: Sighting) {
-        if round.triage.place_of(&sighting).is_none() {
+    /// Keeps a failure for triage. One that may be new is on disk, and in the record, at once.
+    fn report(&mut self, round: &Round, task: &Task, entry: &Entry, failure: Failure) {
+        let is_twin = !entry.case.is_clone_of(&task.ticket.entry.case);
+        let source = if is_twin { "the twin of " } else { "" }.to_owned()
+            + &round.source.describe(task.number);
+        let sighting = Sighting::new(entry.clone(), failure, task.ticket.index, source);
+        let triage = round.run.triage;
+        if triage.place_of(&sighting).or_else(|| triage.unsteady_like(&sighting)).is_none() {
             round.close();
             if !self.seen.iter().any(|seen| seen.sighting.symptom == sighting.symptom) {
-                round.triage.save_original(&sighting);
+                let untriaged = triage.save_untriaged(&sighting);
+                let mut book = round.run.ledger.book();
+                book.add_untriaged(untriaged);
+                // If it cannot be saved now it cannot after triage either, which then says so.
+                let _ = book.save();
             }
         }
-        let from = self.fresh_from.max(self.log.len().saturating_sub(MAX_HISTORY));
-        self.seen.push(Seen { ticket, sighting, earlier: from..self.log.len() });
+        self.seen.push(Seen { ticket: task.number, sighting, earlier: self.log.since_start() });
     }
 }

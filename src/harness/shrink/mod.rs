@@ -7,18 +7,19 @@ pub mod moves;
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
-use std::time::Instant;
+use std::iter::successors;
 
 use rustc_hash::FxBuildHasher;
 
 use super::case::Case;
 use super::compare::Failure;
 use super::error::Error;
-use super::job::Progress;
+use super::job::Watch;
 use super::store::entry::Entry;
+use super::store::history::repeats;
 use moves::stretches;
 
-/// Says how an entry fails, if it does.
+/// Says how an entry fails, if it does so in the way that is being shrunk.
 pub(crate) type Attempt<'a> = &'a mut dyn FnMut(&Entry) -> Result<Option<Failure>, Error>;
 
 pub(crate) struct Shrinker<'a> {
@@ -28,27 +29,17 @@ pub(crate) struct Shrinker<'a> {
     pub failure: Failure,
     /// How many moves were kept.
     pub steps: u64,
-    /// Whether time ran out before the fixed point.
-    pub cut_short: bool,
-    symptom: String,
-    deadline: Instant,
-    progress: &'a dyn Progress,
+    watch: &'a Watch,
     /// Hashes of the cases that have been tried with the present history.
     tried: HashSet<u64>,
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(
-        entry: Entry,
-        failure: Failure,
-        deadline: Instant,
-        progress: &'a dyn Progress,
-    ) -> Self {
-        let (symptom, tried) = (failure.symptom(), HashSet::new());
-        Self { entry, failure, steps: 0, cut_short: false, symptom, deadline, progress, tried }
+    pub fn new(entry: Entry, failure: Failure, watch: &'a Watch) -> Self {
+        Self { entry, failure, steps: 0, watch, tried: HashSet::new() }
     }
 
-    /// Shrinks as far as it can. `kept` hears of each smaller case.
+    /// Shrinks to a fixed point, unless the watch ends it first. `kept` hears of each smaller case.
     pub fn run(
         &mut self,
         attempt: Attempt,
@@ -66,7 +57,7 @@ impl<'a> Shrinker<'a> {
                     position = found;
                 }
             }
-            if self.steps == steps_before || self.cut_short {
+            if self.steps == steps_before {
                 return Ok(());
             }
         }
@@ -84,9 +75,7 @@ impl<'a> Shrinker<'a> {
         for (found, case) in
             current.law().moves(pass, self.failure.site()).enumerate().skip(position)
         {
-            if self.out_of_time() {
-                break;
-            }
+            self.watch.go_on()?;
             let worth_trying = case.law().validate().is_ok()
                 && case.law().size() < size
                 && self.tried.insert(FxBuildHasher.hash_one(case.to_json()));
@@ -105,8 +94,16 @@ impl<'a> Shrinker<'a> {
                 break;
             }
         }
-        for stretch in stretches(self.entry.history.len()) {
-            self.drop_history(stretch, attempt)?;
+        if repeats(&self.entry.history).count() > 1 {
+            let mut stretches = stretches(self.entry.history.len());
+            return stretches.try_for_each(|stretch| self.drop_history(stretch, attempt).map(drop));
+        }
+        // Of one case again and again only the number matters, and a counter needs all of them.
+        if self.drop_history(0..1, attempt)? {
+            let len = self.entry.history.len();
+            for width in successors(Some(len), |&width| (width > 1).then(|| width.div_ceil(2))) {
+                self.drop_history(0..width, attempt)?;
+            }
         }
         Ok(())
     }
@@ -116,7 +113,7 @@ impl<'a> Shrinker<'a> {
         stretch: std::ops::Range<usize>,
         attempt: Attempt,
     ) -> Result<bool, Error> {
-        if stretch.end > self.entry.history.len() || self.out_of_time() {
+        if stretch.is_empty() || stretch.end > self.entry.history.len() {
             return Ok(false);
         }
         self.report("shorten the history");
@@ -130,21 +127,13 @@ impl<'a> Shrinker<'a> {
     }
 
     fn adopt(&mut self, entry: Entry, attempt: Attempt) -> Result<bool, Error> {
-        let Some(failure) = attempt(&entry)?.filter(|failure| failure.symptom() == self.symptom)
-        else {
-            return Ok(false);
-        };
+        let Some(failure) = attempt(&entry)? else { return Ok(false) };
         (self.entry, self.failure) = (entry, failure);
         self.steps += 1;
         Ok(true)
     }
 
-    fn out_of_time(&mut self) -> bool {
-        self.cut_short |= Instant::now() >= self.deadline || self.progress.interrupted();
-        self.cut_short
-    }
-
     fn report(&self, pass: &str) {
-        self.progress.doing(&format!("shrinking, step {}: {pass}", self.steps));
+        self.watch.progress.doing(&format!("shrinking, step {}: {pass}", self.steps));
     }
 }

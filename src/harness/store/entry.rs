@@ -1,20 +1,23 @@
 //! What a file holds: a case, perhaps with its known outcome and the cases that must come before it.
 
+use std::fmt;
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
-use twinstep_reference::limits::{Invalid, at_most};
+use twinstep_reference::limits::Invalid;
 
-use crate::harness::case::{Case, Frame};
+use super::history;
+use crate::harness::case::{Case, Frame, Frames};
 use crate::harness::compare::reference;
 use crate::harness::json::{self, Fields};
+use crate::harness::kind::Recorded;
 use crate::harness::registry::Registry;
 use crate::harness::subject::protocol::{parse_outcome, write_outcome};
 
 /// The newest format of cases and vectors.
 pub const FORMAT: u64 = 1;
-/// The most cases in a history.
-pub const MAX_HISTORY: usize = 20_000;
 
 /// A stored case.
 #[derive(Clone, Debug)]
@@ -26,21 +29,55 @@ pub struct Entry {
     /// The cases that a fresh engine gets first.
     pub history: Vec<Case>,
     pub(crate) outcome: Option<Vec<Frame>>,
+    pub(crate) recording: Option<Recording>,
+}
+
+/// What was observed to happen in a case.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    observed: Box<RawValue>,
+    recorded: Arc<Recorded<Frame>>,
+}
+
+impl Recording {
+    fn parse(case: &Case, observed: &RawValue) -> Result<Self, Invalid> {
+        let recorded = Arc::new(case.law().recorded(observed.get())?);
+        Ok(Self { observed: observed.to_owned(), recorded })
+    }
+
+    /// `frames`, with each observed value in its place.
+    pub fn over<'a>(&'a self, frames: Frames<'a>) -> Frames<'a> {
+        Box::new(frames.enumerate().map(|(number, frame)| (self.recorded)(number, &frame)))
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.observed.fmt(f)
+    }
 }
 
 impl From<Case> for Entry {
     fn from(case: Case) -> Self {
-        Self { case, note: None, history: Vec::new(), outcome: None }
+        Self { case, note: None, history: Vec::new(), outcome: None, recording: None }
     }
 }
 
 impl Entry {
     /// Reads a case or a vector, and checks it against its law's limits.
     pub fn parse(registry: &Registry, text: &str) -> Result<Self, Invalid> {
-        Self::from_fields(registry, split(text)?)
+        let mut reader = Reader::new(registry);
+        let mut documents = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+        let mut rest = text;
+        while let Some(Ok(document)) = documents.next()
+            && reader.takes_as_history(&split(document.get())?)?
+        {
+            rest = &text[documents.byte_offset()..];
+        }
+        reader.entry(split(rest)?)
     }
 
-    pub(crate) fn from_fields(registry: &Registry, mut fields: Fields) -> Result<Self, Invalid> {
+    fn from_fields(registry: &Registry, mut fields: Fields) -> Result<Self, Invalid> {
         let is_plain = fields.iter().any(|(name, _)| name == "kind");
         let Some(case) = (!is_plain).then(|| json::take(&mut fields, "case")).flatten() else {
             let (case, note) = case_from_fields(registry, fields)?;
@@ -54,12 +91,15 @@ impl Entry {
                 "outcome" => {
                     parse_outcome(entry.case.kind(), value).map(|o| entry.outcome = Some(o))
                 }
-                "history" => parse_history(registry, value).map(|cases| entry.history = cases),
-                // A walk recording's battle can be run and viewed like any other.
-                "source" | "observed" => Ok(()),
-                _ => {
-                    Err(Invalid::new("", "unknown field, expected `case`, `outcome` or `history`"))
+                "history" => history::parse(registry, value, &mut entry.history),
+                "observed" => {
+                    Recording::parse(&entry.case, value).map(|r| entry.recording = Some(r))
                 }
+                "source" => Ok(()),
+                _ => Err(Invalid::new(
+                    "",
+                    "unknown field, expected `case`, `outcome`, `history` or `observed`",
+                )),
             }
             .map_err(|invalid| invalid.inside(name))?;
         }
@@ -68,20 +108,29 @@ impl Entry {
 
     /// The entry as JSON: a plain case where it has neither an outcome nor a history.
     pub fn to_value(&self) -> Value {
+        self.to_value_after(history::items(&self.history).collect())
+    }
+
+    fn to_value_after(&self, history: Vec<Value>) -> Value {
         let mut case = self.case.to_value();
         if let (Some(note), Some(fields)) = (&self.note, case.as_object_mut()) {
             fields.shift_insert(1, "note".to_owned(), note.as_str().into());
         }
-        if self.history.is_empty() && self.outcome.is_none() {
+        if history.is_empty() && self.outcome.is_none() && self.recording.is_none() {
             return case;
         }
-        let history = self.history.iter().map(Case::to_value).collect_vec();
         let outcome = self.outcome.as_ref().map(|frames| match frames.as_slice() {
             [only] if !self.case.kind().framed => only.to_value(),
             frames => json!({ "frames": frames.iter().map(Frame::to_value).collect_vec() }),
         });
         let history = (!history.is_empty()).then(|| history.into());
-        let parts = [("history", history), ("case", Some(case)), ("outcome", outcome)];
+        let observed = self.recording.as_ref().map(|recording| json::to_value(&recording.observed));
+        let parts = [
+            ("history", history),
+            ("case", Some(case)),
+            ("outcome", outcome),
+            ("observed", observed),
+        ];
         let present = parts.into_iter().filter_map(|(name, part)| Some((name.to_owned(), part?)));
         present.collect::<Map<_, _>>().into()
     }
@@ -106,9 +155,60 @@ impl Entry {
         String::from_utf8_lossy(&text).into_owned()
     }
 
-    /// The entry as the text of a file.
+    /// The entry as the text of a file. One with a long history is JSON Lines.
     pub fn to_text(&self) -> String {
-        json::readable(&self.to_value())
+        if self.is_long() { self.to_lines() } else { json::readable(&self.to_value()) }
+    }
+
+    /// The entry as JSON Lines: one line, after a line for each case of a long history.
+    pub(crate) fn to_lines(&self) -> String {
+        if !self.is_long() {
+            return format!("{}\n", self.to_value());
+        }
+        let parts = history::items(&self.history).map(|item| json!({ "history": [item] }));
+        parts.chain([self.to_value_after(Vec::new())]).map(|line| format!("{line}\n")).collect()
+    }
+
+    pub(crate) fn is_long(&self) -> bool {
+        history::is_long(&self.history)
+    }
+}
+
+/// Makes entries of the documents of one file, in which a long history comes before its case.
+pub(crate) struct Reader<'a> {
+    registry: &'a Registry,
+    history: Vec<Case>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(registry: &'a Registry) -> Self {
+        Self { registry, history: Vec::new() }
+    }
+
+    /// Keeps a document that is only history for the next entry, and says if it was one.
+    pub fn takes_as_history(&mut self, fields: &Fields) -> Result<bool, Invalid> {
+        match fields.as_slice() {
+            [(name, list)] if name == "history" => {
+                let parsed = history::parse(self.registry, list, &mut self.history);
+                parsed.map(|()| true).map_err(|invalid| invalid.inside(name))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    pub fn entry(&mut self, fields: Fields) -> Result<Entry, Invalid> {
+        let mut history = std::mem::take(&mut self.history);
+        let mut entry = Entry::from_fields(self.registry, fields)?;
+        history.append(&mut entry.history);
+        Ok(Entry { history, ..entry })
+    }
+
+    /// Refuses a file that ends in the middle of an entry.
+    pub fn end(&mut self) -> Result<(), Invalid> {
+        match std::mem::take(&mut self.history).is_empty() {
+            true => Ok(()),
+            false => Err(Invalid::new("history", "no case follows it")),
+        }
     }
 }
 
@@ -120,7 +220,7 @@ pub(crate) fn parse_case(
     case_from_fields(registry, split(text)?)
 }
 
-fn split(text: &str) -> Result<Fields<'_>, Invalid> {
+pub(super) fn split(text: &str) -> Result<Fields<'_>, Invalid> {
     json::fields(text).map_err(|error| Invalid::new("", json::without_position(&error)))
 }
 
@@ -159,14 +259,4 @@ pub(crate) fn check_format(fields: &mut Fields, newest: u64) -> Result<(), Inval
         )),
         _ => Ok(()),
     }
-}
-
-fn parse_history(registry: &Registry, list: &RawValue) -> Result<Vec<Case>, Invalid> {
-    let cases: Vec<&RawValue> = at_most::<MAX_HISTORY, _, _>(list)
-        .map_err(|error| Invalid::new("", json::without_position(&error)))?;
-    let parse = |(index, case): (usize, &RawValue)| {
-        let parsed = parse_case(registry, case.get());
-        parsed.map(|(case, _)| case).map_err(|invalid| invalid.inside(format_args!("[{index}]")))
-    };
-    cases.into_iter().enumerate().map(parse).collect()
 }

@@ -7,9 +7,10 @@ use std::iter::once;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use twinstep_reference::limits::Invalid;
 use walkdir::WalkDir;
 
-use super::entry::Entry;
+use super::entry::{Entry, Reader};
 use super::text::{Document, Documents};
 use crate::harness::erased::KindRef;
 use crate::harness::error::Error;
@@ -22,6 +23,7 @@ use crate::harness::text::one_line;
 pub const CAMPAIGN_FILE: &str = "campaign.json";
 /// The file in which a gate leaves its summary.
 pub const SUMMARY_FILE: &str = "summary.json";
+pub const CASE_EXTENSIONS: &[&str] = &["json", "jsonl", "ndjson"];
 /// How libFuzzer's file names start.
 const ARTIFACTS: [&str; 6] =
     ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
@@ -40,6 +42,16 @@ pub type Entries<'a> = Box<dyn Iterator<Item = Result<Located, Error>> + 'a>;
 
 /// The entries at `path`. `kinds` are those that the user named, which says how to decode bytes.
 pub fn entries<'a>(registry: &'a Registry, path: &Path, kinds: &'a [String]) -> Entries<'a> {
+    entries_noting(registry, path, kinds, |_| {})
+}
+
+/// Like [`entries`]. `passed_over` hears of each file in a folder that is not read.
+pub fn entries_noting<'a>(
+    registry: &'a Registry,
+    path: &Path,
+    kinds: &'a [String],
+    passed_over: impl Fn(&Path) + Clone + 'a,
+) -> Entries<'a> {
     if path == Path::new("-") {
         return parsed(registry, Documents::new("standard input", io::stdin()));
     }
@@ -49,8 +61,15 @@ pub fn entries<'a>(registry: &'a Registry, path: &Path, kinds: &'a [String]) -> 
     if !path.is_dir() {
         return file_entries(registry, path, kinds);
     }
-    let is_record = |file: &PathBuf| file.ends_with(CAMPAIGN_FILE) || file.ends_with(SUMMARY_FILE);
-    let files = files_in(path, vec!["json", "jsonl"]).filter_ok(move |file| !is_record(file));
+    let files = walk(path, passed_over.clone()).filter_ok(move |file| {
+        let is_record = file.ends_with(CAMPAIGN_FILE) || file.ends_with(SUMMARY_FILE);
+        let is_read = has_extension(file, CASE_EXTENSIONS) && !is_record
+            || is_fuzzers(file) && !decoders(registry, file, kinds).is_empty();
+        if !is_read {
+            passed_over(file);
+        }
+        is_read
+    });
     Box::new(files.flat_map(move |file| match file {
         Ok(file) => file_entries(registry, &file, kinds),
         Err(error) => Box::new(once(Err(error))),
@@ -67,13 +86,27 @@ pub fn files_in(
     folder: &Path,
     extensions: Vec<&'static str>,
 ) -> impl Iterator<Item = Result<PathBuf, Error>> + use<> {
+    walk(folder, |_| {}).filter_ok(move |file| has_extension(file, &extensions))
+}
+
+/// The files under `folder`, by name. `hidden` hears of each hidden file or folder instead.
+fn walk<F: Fn(&Path)>(
+    folder: &Path,
+    hidden: F,
+) -> impl Iterator<Item = Result<PathBuf, Error>> + use<F> {
     let root = folder.to_owned();
     WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter()
-        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
-        .filter_ok(move |e| !e.file_type().is_dir() && has_extension(e.path(), &extensions))
+        .filter_entry(move |e| {
+            let is_hidden = e.depth() > 0 && e.file_name().as_encoded_bytes().starts_with(b".");
+            if is_hidden {
+                hidden(e.path());
+            }
+            !is_hidden
+        })
+        .filter_ok(|e| !e.file_type().is_dir())
         .map(move |found| match found {
             Ok(found) => Ok(found.into_path()),
             Err(error) => {
@@ -118,11 +151,19 @@ fn file_entries<'a>(registry: &'a Registry, path: &Path, kinds: &[String]) -> En
     }
 }
 
-fn parsed(registry: &Registry, documents: Documents) -> Entries<'_> {
-    Box::new(documents.map(|document| parse(registry, &document?)))
+fn parsed(registry: &Registry, mut documents: Documents) -> Entries<'_> {
+    let (mut reader, mut place) = (Reader::new(registry), String::new());
+    Box::new(std::iter::from_fn(move || {
+        let entry = documents.find_map(|document| {
+            let document = document.inspect(|document| place = document.place());
+            document.and_then(|document| parse(&mut reader, &document)).transpose()
+        });
+        entry.or_else(|| reader.end().err().map(|invalid| Err(Error::input(&place, invalid))))
+    }))
 }
 
-fn parse(registry: &Registry, document: &Document) -> Result<Located, Error> {
+/// The entry that `document` completes, unless it is only a part of one.
+fn parse(reader: &mut Reader, document: &Document) -> Result<Option<Located>, Error> {
     let fields = json::fields(&document.text).map_err(|error| {
         let line =
             document.line + if document.is_line { 0 } else { error.line().saturating_sub(1) };
@@ -131,9 +172,21 @@ fn parse(registry: &Registry, document: &Document) -> Result<Located, Error> {
         let hint = if document.is_line { "; JSON Lines has one whole case to a line" } else { "" };
         Error::input(place, problem + hint)
     })?;
-    let entry = Entry::from_fields(registry, fields)
-        .map_err(|invalid| Error::input(document.place(), one_line(&invalid.to_string(), 600)))?;
-    Ok(Located { place: document.place(), entry, bytes: document.text.len() })
+    let refuse =
+        |invalid: Invalid| Error::input(document.place(), one_line(&invalid.to_string(), 600));
+    if reader.takes_as_history(&fields).map_err(refuse)? {
+        return Ok(None);
+    }
+    let entry = reader.entry(fields).map_err(refuse)?;
+    Ok(Some(Located { place: document.place(), entry, bytes: document.text.len() }))
+}
+
+/// Whether the file is named as libFuzzer names an artifact, or an input in its corpus.
+fn is_fuzzers(path: &Path) -> bool {
+    const SHA1_DIGITS: usize = 40;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_input = name.len() == SHA1_DIGITS && name.bytes().all(|b| b.is_ascii_hexdigit());
+    is_input || path.extension().is_none() && ARTIFACTS.iter().any(|start| name.starts_with(start))
 }
 
 /// The kinds whose fuzz target may have written the file at `path`, if it looks like such a file.
@@ -143,7 +196,7 @@ fn decoders(registry: &Registry, path: &Path, named: &[String]) -> Vec<KindRef> 
     let is_artifact =
         name_of(path).is_some_and(|name| ARTIFACTS.iter().any(|a| name.starts_with(a)));
     match target {
-        _ if has_extension(path, &["json", "jsonl", "ndjson"]) => Vec::new(),
+        _ if has_extension(path, CASE_EXTENSIONS) => Vec::new(),
         Some(kind) if named.is_empty() => vec![kind],
         _ if is_artifact || !named.is_empty() => registry.select(named).unwrap_or_default(),
         _ => Vec::new(),

@@ -7,14 +7,19 @@ use std::path::Path;
 
 use rustc_hash::FxHasher;
 
+#[cfg(test)]
+use super::kill;
 use crate::harness::error::Error;
 
 /// How the names of files that are still being written start.
 pub const UNFINISHED: &str = ".unfinished-";
 
 /// Replaces the file at `path` in one step, making its folder if need be.
-pub fn write_atomically(path: &Path, text: &str) -> Result<(), Error> {
+pub fn write_atomically(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Error> {
+    let text = text.as_ref();
     let write = || -> io::Result<()> {
+        #[cfg(test)]
+        kill::before_change(path)?;
         // Renaming over a device, a pipe or a link would replace it, not write to it.
         if path.exists() && !path.is_file() {
             return fs::write(path, text);
@@ -25,16 +30,29 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<(), Error> {
         let mut file = tempfile::Builder::new()
             .prefix(UNFINISHED)
             .make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
-        file.as_file().sync_data()?;
+        file.write_all(text)?;
+        // Unit tests write thousands of files, and never cut the power.
+        if cfg!(not(test)) {
+            file.as_file().sync_data()?;
+        }
         file.persist(&path).map(drop).map_err(|error| error.error)
     };
     write().map_err(Error::io(path))
 }
 
+/// Removes a file, if it is there.
+pub fn remove(path: &Path) -> Result<(), Error> {
+    #[cfg(test)]
+    kill::before_change(path).map_err(Error::io(path))?;
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io(path)(cause)),
+        _ => Ok(()),
+    }
+}
+
 /// Eight hex digits that tell this text from others, for a file's name.
-pub fn fingerprint(text: &str) -> String {
+pub fn fingerprint(text: impl AsRef<[u8]>) -> String {
     let mut hasher = FxHasher::default();
-    hasher.write(text.as_bytes());
+    hasher.write(text.as_ref());
     format!("{:08x}", hasher.finish() as u32)
 }

@@ -1,6 +1,7 @@
 //! A child process as a pipe of lines, which cannot block the harness or outlive it.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -10,13 +11,16 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use super::group::ProcessGroup;
 use super::protocol::MAX_LINE_BYTES;
+use crate::harness::job::Watch;
 use crate::harness::text::one_line;
 
 const STDERR_TAIL_BYTES: usize = 4_096;
 const STDERR_TAIL_LINES: usize = 20;
 /// How long a child has to leave by itself, once it has reason to.
-const GRACE: Duration = Duration::from_secs(1);
+pub const GRACE: Duration = Duration::from_secs(1);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 /// What came of waiting for a line.
 pub enum Heard {
@@ -24,11 +28,13 @@ pub enum Heard {
     Overlong,
     Ended,
     Silence,
+    /// The watch ended the wait.
+    Interrupted,
 }
 
 pub struct Child {
     process: process::Child,
-    guardian: Option<process::Child>,
+    group: ProcessGroup,
     input: Option<Sender<String>>,
     output: Receiver<Heard>,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
@@ -37,18 +43,18 @@ pub struct Child {
 }
 
 impl Child {
-    pub fn spawn(words: &[String]) -> io::Result<Self> {
+    pub fn spawn(words: &[OsString]) -> io::Result<Self> {
         let (program, arguments) = words.split_first().ok_or(io::Error::other("no command"))?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut guardian = guard(&mut command)?;
-        let mut process = command.spawn().inspect_err(|_| dismiss(&mut guardian))?;
+        let group = ProcessGroup::around(&mut command)?;
+        let mut process = command.spawn()?;
         let piped = "the three streams are piped";
         let input = Some(write_lines(process.stdin.take().expect(piped)));
         let output = read_lines(process.stdout.take().expect(piped));
         let stderr_tail = Arc::default();
         let stderr_open = keep_tail(process.stderr.take().expect(piped), Arc::clone(&stderr_tail));
-        Ok(Self { process, guardian, input, output, stderr_tail, stderr_open })
+        Ok(Self { process, group, input, output, stderr_tail, stderr_open })
     }
 
     /// Queues a line. That a dead child cannot take it shows when its answer is awaited.
@@ -56,38 +62,58 @@ impl Child {
         let _ = self.input.as_ref().map(|input| input.send(line + "\n"));
     }
 
-    pub fn listen(&mut self, patience: Duration) -> Heard {
-        // A grandchild can hold the pipe open after the child has died, so look at the child too.
-        const LOOK_EVERY: Duration = Duration::from_millis(500);
+    pub fn listen(&mut self, patience: Duration, watch: &Watch) -> Heard {
         let start = Instant::now();
-        let mut dead = false;
+        let mut dead_since = None;
         loop {
             match self.output.recv_timeout(patience.saturating_sub(start.elapsed()).min(LOOK_EVERY))
             {
                 Ok(heard) => return heard,
                 Err(RecvTimeoutError::Disconnected) => return Heard::Ended,
-                Err(_) if dead => return Heard::Ended,
                 Err(_) if start.elapsed() >= patience => return Heard::Silence,
-                Err(_) => dead = matches!(self.process.try_wait(), Ok(Some(_))),
+                Err(_) if watch.is_over() => return Heard::Interrupted,
+                Err(_) => {}
+            }
+            // A grandchild can hold the pipe open after the child has died, so look at the child too.
+            if matches!(self.process.try_wait(), Ok(Some(_)))
+                && dead_since.get_or_insert_with(Instant::now).elapsed() >= GRACE
+            {
+                return Heard::Ended;
             }
         }
     }
 
-    /// How the child ended, once its output has; `None` if it is still there.
-    pub fn exit_status(&mut self) -> Option<process::ExitStatus> {
+    /// Whether a signal has stopped the child, as one does that reads the terminal.
+    pub fn is_stopped(&self) -> bool {
+        self.group.is_stopped()
+    }
+
+    /// Closes the child's input, and says how it ended; `None` if it is still there.
+    pub fn wait_for_exit(
+        &mut self,
+        patience: Duration,
+        watch: &Watch,
+    ) -> Option<process::ExitStatus> {
+        self.input = None;
         let start = Instant::now();
-        while start.elapsed() < GRACE {
+        loop {
             if let Ok(Some(status)) = self.process.try_wait() {
                 return Some(status);
             }
+            let patience = if watch.is_over() { patience.min(GRACE / 2) } else { patience };
+            if start.elapsed() >= patience {
+                return None;
+            }
+            // A parting report on its output must not fill the pipe.
+            self.output.try_iter().take(1_024).for_each(drop);
             thread::sleep(Duration::from_millis(1));
         }
-        None
     }
 
     /// Ends the child now, and gives the tail of its standard error.
     pub fn kill(mut self) -> String {
         self.end();
+        // Its end shows that the child's own children are gone too, and have let go of any lock.
         let _ = self.stderr_open.recv_timeout(GRACE);
         let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
         let text = String::from_utf8_lossy(tail.make_contiguous());
@@ -95,43 +121,17 @@ impl Child {
     }
 
     fn end(&mut self) {
+        self.group.kill();
         // Either fails only if the child is gone already.
         let _ = self.process.kill();
         let _ = self.process.wait();
-        dismiss(&mut self.guardian);
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.input = None;
-        self.exit_status();
         self.end();
     }
-}
-
-/// Puts `command` in a process group led by a shell that kills the group when its input closes.
-/// The system closes that input however the harness ends, even by `kill -9`, and the group takes
-/// the child's own children along. It also keeps Ctrl-C from looking like the engine's crash.
-#[cfg(unix)]
-fn guard(command: &mut Command) -> io::Result<Option<process::Child>> {
-    use std::os::unix::process::CommandExt;
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
-    let guardian =
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    command.process_group(guardian.id().cast_signed());
-    Ok(Some(guardian))
-}
-
-#[cfg(not(unix))]
-fn guard(_: &mut Command) -> io::Result<Option<process::Child>> {
-    Ok(None)
-}
-
-fn dismiss(guardian: &mut Option<process::Child>) {
-    // Waiting closes its input first.
-    let _ = guardian.take().map(|mut guardian| guardian.wait());
 }
 
 fn write_lines(mut pipe: impl Write + Send + 'static) -> Sender<String> {

@@ -39,7 +39,7 @@ impl Subject for InProcess {
         &self.greeting
     }
 
-    fn forget(&mut self) {
+    fn reset(&mut self) {
         self.scratch.clear();
     }
 

@@ -1,53 +1,108 @@
 //! A program as the subject: cases pipelined, each breach a failure, and a restart after each.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use super::child::{Child, Heard};
+use super::child::{Child, GRACE, Heard};
 use super::protocol::{Greeting, MAX_LINE_BYTES, parse_answer};
-use super::{Answer, Subject, Timeouts};
-use crate::harness::case::Case;
+use super::{Answer, Subject, Timeouts, command_line};
+use crate::harness::case::{Case, Frame};
 use crate::harness::compare::panic::catch;
 use crate::harness::compare::{Breach, Failure, reference};
 use crate::harness::error::Error;
+use crate::harness::job::Watch;
 use crate::harness::text::one_line;
 
 /// A port may be this many times slower than the reference, on top of the time-out.
 const SLOWNESS: u32 = 200;
+/// At the end of a run, a leak checker has this long for its report.
+const LAST_GRACE: Duration = Duration::from_secs(5);
+const STOPPED: &str = "a signal has stopped it, as when a program reads the terminal";
 
 pub struct Process {
-    words: Vec<String>,
+    words: Vec<OsString>,
     timeouts: Timeouts,
+    watch: Watch,
     greeting: Greeting,
-    /// `None` from a breach until the next answer is wanted.
+    /// `None` from a breach or a reset until the next answer is wanted.
     child: Option<Child>,
+    /// Whether the child has been given a case.
+    is_used: bool,
+    /// Whether a child has stayed on after its input closed, so that waiting is of no use.
+    lingers: bool,
     unanswered: VecDeque<Case>,
+    /// The first time that a child ended badly after its last answer.
+    bad_exit: Option<String>,
+}
+
+/// What came of waiting for an answer.
+struct Wait {
+    heard: Heard,
+    allowed: Duration,
+    /// How long it was, where that is more than is allowed.
+    overdue: Option<Duration>,
 }
 
 impl Process {
-    pub fn start(words: &[String], timeouts: Timeouts) -> Result<Self, Error> {
-        let (child, greeting) = launch(words, timeouts.start)?;
-        let (words, child) = (words.to_vec(), Some(child));
-        Ok(Self { words, timeouts, greeting, child, unanswered: VecDeque::new() })
+    pub fn start(words: &[OsString], timeouts: Timeouts, watch: &Watch) -> Result<Self, Error> {
+        let (child, greeting) = launch(words, timeouts.start, watch)?;
+        Ok(Self {
+            words: words.to_vec(),
+            timeouts,
+            watch: watch.clone(),
+            greeting,
+            child: Some(child),
+            is_used: false,
+            lingers: false,
+            unanswered: VecDeque::new(),
+            bad_exit: None,
+        })
     }
 
     fn restart(&self) -> Result<Child, Error> {
-        let (child, _) = launch(&self.words, self.timeouts.start)?;
+        let (child, _) = launch(&self.words, self.timeouts.start, &self.watch)?;
         self.unanswered.iter().for_each(|case| child.write(case.to_json()));
         Ok(child)
     }
 
-    /// Waits for the answer to `case`, and says how long it was given.
-    fn listen(&self, child: &mut Child, case: &Case) -> (Heard, Duration) {
-        let heard = child.listen(self.timeouts.case);
-        if !matches!(heard, Heard::Silence) {
-            return (heard, self.timeouts.case);
-        }
-        // Only a late answer needs the reference timed.
+    /// Waits for the answer to `case`, and then as long again, to tell a slow engine from a hung one.
+    fn wait(&self, child: &mut Child, case: &Case) -> Wait {
         let start = Instant::now();
-        let _ = catch(|| reference(case).count());
-        let extra = start.elapsed() * SLOWNESS;
-        (child.listen(extra), self.timeouts.case.saturating_add(extra))
+        let mut allowed = self.timeouts.case;
+        let mut heard = child.listen(allowed, &self.watch);
+        if matches!(heard, Heard::Silence) {
+            // Only a late answer needs the reference timed.
+            let timed = Instant::now();
+            let _ = catch(|| reference(case).count());
+            let extra = timed.elapsed() * SLOWNESS;
+            allowed = allowed.saturating_add(extra);
+            heard = child.listen(extra, &self.watch);
+        }
+        if !matches!(heard, Heard::Silence) {
+            return Wait { heard, allowed, overdue: None };
+        }
+        let heard = match child.listen(allowed, &self.watch) {
+            Heard::Interrupted => Heard::Silence,
+            heard => heard,
+        };
+        Wait { heard, allowed, overdue: Some(start.elapsed()) }
+    }
+
+    /// Lets the child go. One that has answered everything gets time to leave by itself.
+    fn dismiss(&mut self, patience: Duration) {
+        let is_idle = std::mem::take(&mut self.unanswered).is_empty();
+        self.is_used = false;
+        let Some(mut child) = self.child.take() else { return };
+        let is_in_vain = !is_idle || self.lingers && patience < LAST_GRACE;
+        let patience = if is_in_vain { GRACE / 10 } else { patience };
+        let status = child.wait_for_exit(patience, &self.watch);
+        self.lingers |= is_idle && status.is_none();
+        let stderr = child.kill();
+        if let Some(status) = status.filter(|status| is_idle && !status.success()) {
+            let what = format!("after its last answer the engine ended with {status}");
+            self.bad_exit.get_or_insert(with_stderr(what, &stderr));
+        }
     }
 }
 
@@ -60,24 +115,49 @@ impl Subject for Process {
         if self.greeting.refusal(case).is_none() {
             self.child.iter().for_each(|child| child.write(case.to_json()));
             self.unanswered.push_back(case.clone());
+            self.is_used = true;
         }
+    }
+
+    fn reset(&mut self) {
+        if self.is_used {
+            self.dismiss(GRACE);
+        }
+    }
+
+    fn set_watch(&mut self, watch: &Watch) {
+        self.watch = watch.clone();
+    }
+
+    fn finish(&mut self) -> Option<String> {
+        self.dismiss(LAST_GRACE);
+        self.bad_exit.take()
     }
 
     fn answer<'a>(&'a mut self, case: &'a Case) -> Result<Answer<'a>, Error> {
         if let Some(why) = self.greeting.refusal(case) {
             return Ok(Answer::Unsupported(why.to_owned()));
         }
+        self.watch.go_on()?;
         if self.unanswered.is_empty() {
             self.send(case);
         }
         let mut child = self.child.take().map_or_else(|| self.restart(), Ok)?;
-        self.unanswered.pop_front();
-        let failure = match self.listen(&mut child, case) {
-            (Heard::Line(line), _) => match parse_answer(case.kind(), &line) {
+        let Wait { heard, allowed, overdue } = self.wait(&mut child, case);
+        if !matches!(heard, Heard::Interrupted) {
+            self.unanswered.pop_front();
+        }
+        let failure = match heard {
+            Heard::Line(line) => match parse_answer(case.kind(), &line) {
                 Ok(answer) => {
                     self.child = Some(child);
-                    let frames = |frames: Vec<_>| Answer::Frames(Box::new(frames.into_iter()));
-                    return Ok(answer.map_or_else(Answer::Unsupported, frames));
+                    let answer = answer.map(|frames| Box::new(frames.into_iter()));
+                    return Ok(match (answer, overdue.map(|took| slow(took, allowed))) {
+                        (Ok(frames), None) => Answer::Frames(frames),
+                        (Ok(frames), Some(slow)) => Answer::Late(frames, slow),
+                        (Err(why), None) => Answer::Unsupported(why),
+                        (Err(_), Some(slow)) => Answer::Failed(slow),
+                    });
                 }
                 Err(invalid) => {
                     let problem = one_line(&invalid.to_string(), 200);
@@ -85,25 +165,66 @@ impl Subject for Process {
                     broke(child, Breach::Malformed, detail, problem)
                 }
             },
-            (Heard::Overlong, _) => {
-                let detail = format!("its line is longer than {} MiB", MAX_LINE_BYTES >> 20);
-                broke(child, Breach::Malformed, detail, "overlong".to_owned())
+            Heard::Overlong => {
+                let too_long = format!("longer than {} MiB", MAX_LINE_BYTES >> 20);
+                if may_be_overlong(case) {
+                    child.kill();
+                    let why = format!("its right answer can be {too_long}, the protocol's limit");
+                    return Ok(Answer::Unsupported(why));
+                }
+                broke(
+                    child,
+                    Breach::Malformed,
+                    format!("its line is {too_long}"),
+                    "overlong".into(),
+                )
             }
-            (Heard::Silence, given) => {
-                broke(child, Breach::Hang, format!("no answer in {given:.1?}"), String::new())
+            Heard::Silence => {
+                let why = if child.is_stopped() { format!("; {STOPPED}") } else { String::new() };
+                let detail = format!("no answer in {:.1?}{why}", overdue.unwrap_or(allowed));
+                broke(child, Breach::Hang, detail, String::new())
             }
-            (Heard::Ended, _) => crashed(child),
+            Heard::Ended => crashed(child, &self.watch),
+            Heard::Interrupted => {
+                self.child = Some(child);
+                return Err(Error::Interrupted);
+            }
         };
         Ok(Answer::Failed(failure))
     }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.dismiss(GRACE);
+        if let Some(warning) = self.bad_exit.take() {
+            self.watch.progress.announce(&format!("warning: {warning}"));
+        }
+    }
+}
+
+/// Whether the right answer may be over the line limit. An engine's own spacing and spelling of
+/// numbers can double it.
+fn may_be_overlong(case: &Case) -> bool {
+    let mut bytes = 0;
+    let is_over = |frame: Frame| {
+        bytes += frame.to_json().len() as u64;
+        bytes > MAX_LINE_BYTES / 2
+    };
+    catch(|| reference(case).any(is_over)).unwrap_or(false)
+}
+
+fn slow(took: Duration, allowed: Duration) -> Failure {
+    let detail = format!("it answered after {took:.1?}, and {allowed:.1?} is allowed");
+    Failure::Broke { breach: Breach::Slow, detail, constant: String::new(), stderr: String::new() }
 }
 
 fn broke(child: Child, breach: Breach, detail: String, constant: String) -> Failure {
     Failure::Broke { breach, detail, constant, stderr: child.kill() }
 }
 
-fn crashed(mut child: Child) -> Failure {
-    let status = child.exit_status();
+fn crashed(mut child: Child, watch: &Watch) -> Failure {
+    let status = child.wait_for_exit(GRACE, watch);
     let detail = status.map_or("it closed its output".to_owned(), |status| status.to_string());
     let stderr = child.kill();
     // The last words of a program that gives up name its fault; those before a signal are chatter.
@@ -113,11 +234,16 @@ fn crashed(mut child: Child) -> Failure {
     Failure::Broke { breach: Breach::Crash, detail, constant, stderr }
 }
 
-fn launch(words: &[String], patience: Duration) -> Result<(Child, Greeting), Error> {
-    let command = one_line(&shell_words::join(words), 200);
+fn launch(
+    words: &[OsString],
+    patience: Duration,
+    watch: &Watch,
+) -> Result<(Child, Greeting), Error> {
+    watch.go_on()?;
+    let command = one_line(&command_line(words), 200);
     let failed = |why| Error::Unverified(format!("the engine `{command}` did not start: {why}"));
     let mut child = Child::spawn(words).map_err(|error| failed(error.to_string()))?;
-    let why = match child.listen(patience) {
+    let why = match child.listen(patience, watch) {
         Heard::Line(line) => match Greeting::parse(&line) {
             Ok(greeting) => return Ok((child, greeting)),
             Err(problem) => format!(
@@ -127,16 +253,22 @@ fn launch(words: &[String], patience: Duration) -> Result<(Child, Greeting), Err
             ),
         },
         Heard::Overlong => "its first line is too long".to_owned(),
+        Heard::Silence if child.is_stopped() => format!("no greeting in {patience:?}; {STOPPED}"),
         Heard::Silence => format!(
             "no greeting in {patience:?}; it must flush its output, and --start-timeout allows more"
         ),
-        Heard::Ended => match child.exit_status() {
+        Heard::Ended => match child.wait_for_exit(GRACE, watch) {
             Some(status) => format!("it ended before its greeting, with {status}"),
             None => "it closed its output before its greeting".to_owned(),
         },
+        Heard::Interrupted => {
+            child.kill();
+            return Err(Error::Interrupted);
+        }
     };
-    Err(failed(match child.kill() {
-        stderr if stderr.is_empty() => why,
-        stderr => format!("{why}\nIts standard error ends:\n{stderr}"),
-    }))
+    Err(failed(with_stderr(why, &child.kill())))
+}
+
+fn with_stderr(what: String, stderr: &str) -> String {
+    if stderr.is_empty() { what } else { format!("{what}\nIts standard error ends:\n{stderr}") }
 }

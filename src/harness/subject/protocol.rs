@@ -10,6 +10,7 @@ use crate::harness::case::{Case, Frame};
 use crate::harness::erased::KindRef;
 use crate::harness::generate::Scope;
 use crate::harness::json;
+use crate::harness::numbers::with_integers;
 use crate::harness::text::one_line;
 
 /// The version of the protocol that is spoken.
@@ -39,6 +40,7 @@ impl Greeting {
     }
 
     pub fn parse(line: &str) -> Result<Self, String> {
+        let line = &*with_integers(line);
         let whole: &RawValue = serde_json::from_str(line).map_err(|_| "it is not JSON")?;
         let said: GreetingLine = json::parse(whole).map_err(|invalid| invalid.to_string())?;
         if said.protocol != VERSION {
@@ -56,6 +58,12 @@ impl Greeting {
 
     pub fn serves(&self, kind: &str) -> bool {
         self.kinds.as_ref().is_none_or(|kinds| kinds.iter().any(|served| served == kind))
+    }
+
+    /// The kinds that it lists, and that are not among `known`.
+    pub fn unknown_kinds(&self, known: &[&str]) -> Vec<String> {
+        let unknown = self.kinds.iter().flatten().filter(|kind| !known.contains(&kind.as_str()));
+        unknown.take(32).map(|kind| one_line(kind, 60)).collect()
     }
 
     /// Why `case` may not be sent, if it may not.

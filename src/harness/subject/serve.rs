@@ -8,6 +8,7 @@ use serde_json::json;
 use super::protocol::write_outcome;
 use super::{Answer, Engine};
 use crate::harness::error::Error;
+use crate::harness::job::Watch;
 use crate::harness::registry::Registry;
 use crate::harness::store::entry::parse_case;
 use crate::harness::store::text::Documents;
@@ -21,7 +22,7 @@ pub fn serve(
     output: &mut dyn Write,
 ) -> Result<(), Error> {
     let closed = |cause| Error::io(Path::new("standard output"))(cause);
-    let mut subject = engine.start()?;
+    let mut subject = engine.start(&Watch::default())?;
     let greeting = subject.greeting().line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;
     for document in Documents::lines("standard input", input) {
@@ -29,7 +30,9 @@ pub fn serve(
         match parse_case(registry, &document?.text) {
             Err(invalid) => write!(output, "{}", declined(invalid.to_string())),
             Ok((case, _)) => match subject.answer(&case)? {
-                Answer::Frames(frames) => write_outcome(output, case.kind(), frames, ""),
+                Answer::Frames(frames) | Answer::Late(frames, _) => {
+                    write_outcome(output, case.kind(), frames, "")
+                }
                 Answer::Unsupported(why) => write!(output, "{}", declined(why)),
                 Answer::Failed(failure) => write!(output, "{}", declined(failure.to_string())),
             },

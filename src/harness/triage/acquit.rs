@@ -4,8 +4,6 @@
 //! end. Here the small case is changed at random instead. A mark is cleared if the engine goes on
 //! failing on the changed cases that lack it.
 
-use std::time::Instant;
-
 use arbitrary::Unstructured;
 use itertools::Itertools;
 
@@ -13,6 +11,7 @@ use super::examine::{Examined, marks};
 use crate::harness::compare::{Verdict, judge};
 use crate::harness::error::Error;
 use crate::harness::generate::{Scope, entropy};
+use crate::harness::job::Watch;
 use crate::harness::mutate::mutant;
 use crate::harness::observe::working::{Marks, Working};
 use crate::harness::subject::Subject;
@@ -26,7 +25,7 @@ const MOST_PASSES_PER_FAILURE: usize = 5;
 pub fn needed_marks(
     found: &Examined,
     subject: &mut dyn Subject,
-    deadline: Instant,
+    watch: &Watch,
 ) -> Result<Marks, Error> {
     let (case, site, symptom) = (&found.entry.case, found.failure.site(), found.failure.symptom());
     let mutants = (0..MUTANTS).filter_map(|index| {
@@ -36,7 +35,7 @@ pub fn needed_marks(
     });
     // The marks of the cause that each mutant lacks.
     let (mut passed, mut failed) = (Vec::new(), Vec::new());
-    for mutant in mutants.take_while(|_| Instant::now() < deadline) {
+    for mutant in mutants.take_while(|_| !watch.is_over()) {
         let at_site = Working::at(&mutant, site, 1).marks();
         if at_site.is_empty() || found.cause.is_subset(&at_site) {
             continue;

@@ -1,13 +1,16 @@
 //! A finding: one bug, however often it was seen.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::cause::Witness;
-use super::examine::Recurrence;
+use super::recurrence::{Recurrence, Reruns};
+use super::shelf::name_of;
 use crate::harness::json::readable;
 use crate::harness::text::{counted, printable};
 
@@ -25,12 +28,22 @@ pub struct Finding {
     /// The first differing field of the minimised case; for a crash and the like, the class.
     pub field: String,
     /// The minimised case's file, unless it could not be saved.
+    #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
-    /// `divergence`, `crash`, `hang`, `malformed`, `engine-panic`, `reference-panic`, `asymmetry`
-    /// or `stored-outcome`.
+    /// `divergence`, `crash`, `hang`, `slow`, `malformed`, `engine-panic`, `reference-panic`,
+    /// `asymmetry`, `stored-outcome` or `recording`.
     pub class: String,
     /// Whether it comes back on a fresh engine.
     pub recurrence: Recurrence,
+    /// How often it did, where that was measured.
+    #[serde(default)]
+    pub reruns: Option<Reruns>,
+    /// How many cases one engine must be given before it shows.
+    #[serde(default)]
+    pub after_cases: u64,
+    /// Whether the run ended before it had been rerun and shrunk. Its recurrence is then a guess.
+    #[serde(default)]
+    pub untriaged: bool,
     /// How many cases showed it.
     pub count: u64,
     /// Where the first few of them came from.
@@ -44,8 +57,10 @@ pub struct Finding {
     /// The minimised case, as its file has it; null if it is too long for a log.
     pub case: Value,
     /// The file of the case as it was first seen.
+    #[serde(serialize_with = "as_text")]
     pub original: Option<PathBuf>,
     /// The file of a one-step case that shows the same tick going wrong, where there is one.
+    #[serde(serialize_with = "as_text")]
     pub step: Option<PathBuf>,
     /// How many moves the shrinker kept.
     pub shrink_steps: u64,
@@ -54,14 +69,25 @@ pub struct Finding {
     /// The command that replays the minimised case, where there is a command line.
     pub replay: Option<String>,
     pub(crate) witnesses: Vec<Witness>,
+    /// The names of files that earlier runs saved, and that show the same bug.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) inherited: BTreeSet<String>,
+}
+
+/// JSON holds only text, and a path need not be text.
+fn as_text<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }
 
 impl Finding {
     /// Counts further cases that show the same bug.
     pub(crate) fn add(&mut self, count: u64, sources: impl IntoIterator<Item = String>) {
-        self.count += count;
-        self.sources
-            .extend(sources.into_iter().take(MAX_SOURCES.saturating_sub(self.sources.len())));
+        self.count = self.count.saturating_add(count);
+        for source in sources {
+            if self.sources.len() < MAX_SOURCES && !self.sources.contains(&source) {
+                self.sources.push(source);
+            }
+        }
     }
 
     pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
@@ -78,6 +104,7 @@ impl Finding {
     /// Takes in another finding of the same bug.
     pub(crate) fn absorb(&mut self, other: Self) {
         self.add(other.count, other.sources);
+        self.inherited.extend(other.inherited);
         for witness in other.witnesses {
             if !self.witnesses.contains(&witness) {
                 self.witnesses.push(witness);
@@ -85,7 +112,13 @@ impl Finding {
         }
     }
 
-    pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    /// The names of its files in the folder of findings, the minimised case's first.
+    pub(crate) fn file_names(&self) -> Vec<String> {
+        let own = [&self.file, &self.original, &self.step].into_iter().flatten();
+        own.map(|file| name_of(file)).chain(self.inherited.iter().cloned()).unique().collect()
+    }
+
+    fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         [&mut self.file, &mut self.original, &mut self.step].into_iter().flatten()
     }
 
@@ -106,21 +139,41 @@ impl Finding {
     /// The kind, the field and the count, in a line.
     pub fn title(&self) -> String {
         let recurrence = match self.recurrence {
-            Recurrence::Steady => "",
-            Recurrence::NeedsHistory => ", needs earlier cases",
-            Recurrence::Flaky => ", flaky",
+            Recurrence::Steady if self.untriaged => ", untriaged".to_owned(),
+            Recurrence::Steady => String::new(),
+            Recurrence::NeedsHistory if self.after_cases > 1 => {
+                format!(", only after {} cases in one process", self.after_cases)
+            }
+            Recurrence::NeedsHistory => ", needs earlier cases".to_owned(),
+            Recurrence::Flaky => ", flaky".to_owned(),
         };
         format!("{} {}{recurrence}, seen in {}", self.kind, self.field, counted(self.count, "case"))
+    }
+
+    fn how_it_recurs(&self) -> Option<String> {
+        Some(match (self.recurrence, self.reruns) {
+            (Recurrence::Steady, _) => return None,
+            (Recurrence::NeedsHistory, _) if self.after_cases > 1 => format!(
+                "It passes on a fresh engine, and fails after the {} cases in `history`: look for \
+                 stale state, or for a counter that wraps.",
+                self.after_cases
+            ),
+            (Recurrence::NeedsHistory, _) => "It passes on a fresh engine, and fails after the \
+                cases in `history`: look for stale state."
+                .to_owned(),
+            (Recurrence::Flaky, Some(Reruns { failed, of: of @ 1.. })) => format!(
+                "It comes and goes: it failed on {failed} of {} ({:.0}%).",
+                counted(of.into(), "fresh engine"),
+                100.0 * f64::from(failed) / f64::from(of)
+            ),
+            (Recurrence::Flaky, _) => "It comes and goes on a fresh engine.".to_owned(),
+        })
     }
 
     fn lines(&self) -> Vec<String> {
         let mut lines = vec![self.summary.clone()];
         lines.extend(self.explanation.iter().cloned());
-        lines.extend(match self.recurrence {
-            Recurrence::Steady => None,
-            Recurrence::NeedsHistory => Some("It passes on a fresh engine, and fails after the cases in `history`: look for stale state.".into()),
-            Recurrence::Flaky => Some("It comes and goes on a fresh engine, so it was not shrunk.".into()),
-        });
+        lines.extend(self.how_it_recurs());
         if !self.case.is_null() {
             lines.push(match self.shrink_steps {
                 0 => "The case:".to_owned(),
@@ -128,10 +181,11 @@ impl Finding {
             });
             lines.extend(readable(&self.case).lines().map(|line| format!("  {line}")));
         }
-        if self.cut_short {
-            lines.push(
-                "Shrinking was cut short; `shrink` on the saved case takes it further.".into(),
-            );
+        let rest = "`shrink` on the saved case takes it further.";
+        if self.untriaged {
+            lines.push(format!("The run ended while it was being examined; {rest}"));
+        } else if self.cut_short {
+            lines.push(format!("Shrinking was cut short; {rest}"));
         }
         let labelled = |label: &str, text: String| format!("{label:<9} {text}");
         // Generated cases need no list: only the first is of any use, and it has been saved.

@@ -2,28 +2,32 @@
 //!
 //! A failure that a known finding explains is only counted. Any other is rerun and shrunk, and then
 //! joins a finding with the same [cause] or starts one. The number that are shrunk is bounded.
+//! Only a steady finding explains anything: a failure joins another sort only once it has passed.
 
 mod acquit;
 pub mod cause;
 pub mod examine;
 pub mod finding;
+pub mod recurrence;
 pub mod shelf;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use cause::{Rarity, Witness};
-use examine::{Examined, Examiner, Recurrence, marks};
+use examine::{Examined, Examiner, marks};
 use finding::Finding;
-use itertools::Itertools;
+use recurrence::{Earlier, Recurrence};
 use shelf::{ORIGINAL, Shelf};
 
-use super::case::Case;
 use super::compare::Failure;
 use super::error::Error;
 use super::explain;
+use super::job::Progress;
 use super::observe::working::Marks;
 use super::store::entry::Entry;
+use super::store::history::repeats;
 
 /// After this many witnesses, a finding takes any failure that has its tell.
 const WITNESSES_ENOUGH: usize = 4;
@@ -44,12 +48,14 @@ pub struct Sighting {
     pub source: String,
     pub symptom: String,
     marks: Marks,
+    /// The name of the file in which an earlier run saved it.
+    pub inherited: Option<String>,
 }
 
 impl Sighting {
     pub fn new(entry: Entry, failure: Failure, index: u64, source: String) -> Self {
         let (symptom, marks) = (failure.symptom(), marks(&entry.case, &failure));
-        Self { entry, failure, index, source, symptom, marks }
+        Self { entry, failure, index, source, symptom, marks, inherited: None }
     }
 }
 
@@ -59,16 +65,16 @@ type ReplayCommand<'a> = Box<dyn Fn(&Path) -> Option<String> + Sync + 'a>;
 pub struct Triage<'a> {
     pub findings: Vec<Finding>,
     pub shelf: Shelf,
-    pub examiner: Examiner<'a>,
+    progress: &'a dyn Progress,
     engine_name: String,
     replay_command: ReplayCommand<'a>,
-    rarity: HashMap<&'static str, Rarity>,
+    rarity: Mutex<HashMap<&'static str, Rarity>>,
     examined: HashMap<(&'static str, String), usize>,
 }
 
 impl<'a> Triage<'a> {
     pub fn new(
-        examiner: Examiner<'a>,
+        progress: &'a dyn Progress,
         engine_name: &str,
         out: &Path,
         replay_command: ReplayCommand<'a>,
@@ -78,8 +84,8 @@ impl<'a> Triage<'a> {
             shelf: Shelf::new(out),
             engine_name: engine_name.to_owned(),
             replay_command,
-            examiner,
-            rarity: HashMap::new(),
+            progress,
+            rarity: Mutex::default(),
             examined: HashMap::new(),
         }
     }
@@ -89,7 +95,9 @@ impl<'a> Triage<'a> {
         let Sighting { symptom, marks, failure, .. } = sighting;
         let kind = sighting.entry.case.kind_name();
         let peers = self.findings.iter().enumerate();
-        let peers = peers.filter(|(_, found)| found.class == failure.class());
+        let peers = peers.filter(|(_, found)| {
+            found.class == failure.class() && found.recurrence == Recurrence::Steady
+        });
         let witnesses = peers
             .clone()
             .flat_map(|(at, found)| found.witnesses.iter().map(move |witness| (at, witness)))
@@ -111,76 +119,154 @@ impl<'a> Triage<'a> {
         best.or_else(|| witnesses.filter(|_| spent).min_by_key(distance)).map(|(at, _)| at)
     }
 
-    /// Puts the case on disk as it was seen.
-    pub fn save_original(&self, sighting: &Sighting) -> Option<PathBuf> {
-        let note = sighting.entry.note.clone().or_else(|| Some(sighting.source.clone()));
-        self.shelf.save(&Entry { note, ..sighting.entry.clone() }, &sighting.failure, ORIGINAL)
+    /// The position of a finding that is not steady, and that `sighting` may well belong to.
+    pub fn unsteady_like(&self, sighting: &Sighting) -> Option<usize> {
+        self.findings.iter().position(|found| {
+            found.recurrence != Recurrence::Steady
+                && found.kind == sighting.entry.case.kind_name()
+                && found.class == sighting.failure.class()
+        })
     }
 
-    /// Counts `sighting` toward a finding, old or new. The engine had been given `earlier` before it.
-    pub fn admit(&mut self, sighting: Sighting, earlier: &[Case]) -> Result<(), Error> {
-        if let Some(at) = self.place_of(&sighting) {
-            self.findings[at].add(1, [sighting.source]);
+    /// The position of a finding, of any kind, that fails in the same way as `sighting`.
+    pub fn with_symptom(&self, sighting: &Sighting) -> Option<usize> {
+        self.findings.iter().position(|found| {
+            found.recurrence == Recurrence::Steady
+                && found.witnesses.iter().any(|witness| witness.symptom == sighting.symptom)
+        })
+    }
+
+    /// Puts the case on disk as it was seen, and gives the finding that it is until it is triaged.
+    pub fn save_untriaged(&self, sighting: &Sighting) -> Finding {
+        let file = self.save_original(sighting, &sighting.entry);
+        let replay = file.as_deref().and_then(&self.replay_command);
+        let seen = self.describe(sighting, &Examined::as_seen(&sighting.entry, &sighting.failure));
+        Finding { untriaged: true, original: file.clone(), file, replay, ..seen }
+    }
+
+    fn save_original(&self, sighting: &Sighting, entry: &Entry) -> Option<PathBuf> {
+        let note = sighting.entry.note.clone().or_else(|| Some(sighting.source.clone()));
+        self.shelf.save(&Entry { note, ..entry.clone() }, &sighting.failure, ORIGINAL)
+    }
+
+    /// Counts `sighting` toward the finding at `place`.
+    pub fn count(&mut self, place: usize, sighting: Sighting) {
+        self.findings[place].add(1, [sighting.source]);
+        self.findings[place].inherited.extend(sighting.inherited);
+    }
+
+    /// Counts `sighting` toward a finding, old or new. It does so even where examining it ends in
+    /// an error.
+    pub fn admit(
+        &mut self,
+        sighting: Sighting,
+        earlier: &dyn Earlier,
+        examiner: &mut Examiner,
+    ) -> Result<(), Error> {
+        let passes = |_: &usize| {
+            matches!(examiner.may_be_steady(&sighting.entry.case, &sighting.failure), Ok(false))
+        };
+        let place = self.place_of(&sighting);
+        if let Some(place) = place.or_else(|| self.unsteady_like(&sighting).filter(passes)) {
+            self.count(place, sighting);
             return Ok(());
         }
-        let original = self.save_original(&sighting);
-        *self
-            .examined
-            .entry((sighting.entry.case.kind_name(), sighting.symptom.clone()))
-            .or_default() += 1;
-        let examined = self.examiner.examine(&sighting.entry, &sighting.failure, earlier)?;
-        let mut finding = self.describe(&sighting, &examined);
-        let mut step = None;
-        if !self.findings.iter().any(|known| known.is_same_bug(&finding)) {
-            step = self.examiner.failing_step(&examined)?;
-            finding.witnesses.extend(step.as_ref().map(|step| self.witness(step)));
+        let mut original = self.save_original(&sighting, &sighting.entry);
+        let mut found = Examined::as_seen(&sighting.entry, &sighting.failure);
+        let classified = examiner.classify(&mut found, earlier);
+        if found.recurrence == Recurrence::NeedsHistory {
+            // Without its history the original would pass, and so show nothing.
+            original = self.save_original(&sighting, &found.entry);
         }
-        if let Some(known) = self.findings.iter_mut().find(|known| known.is_same_bug(&finding)) {
-            known.absorb(finding);
+        let step = classified.and_then(|()| self.examine(&sighting, &mut found, examiner));
+        if found.recurrence == Recurrence::Steady {
+            let kind = sighting.entry.case.kind_name();
+            *self.examined.entry((kind, sighting.symptom.clone())).or_default() += 1;
+        }
+        let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&sighting, &found) };
+        let one_step = step.as_ref().ok().and_then(Option::as_ref);
+        finding.witnesses.extend(one_step.map(|step| self.witness(step)));
+        if let Some(known) = self.same_bug(&finding).filter(|_| !finding.untriaged) {
+            self.findings[known].absorb(finding);
             return Ok(());
         }
         finding.original = original;
-        finding.file = self.save(&examined, sighting.entry.note.clone());
-        finding.step = step.and_then(|step| self.save(&step, None));
-        finding.replay = finding.file.as_deref().and_then(&self.replay_command);
-        self.examiner.progress.announce(&format!("found in {}: {}", finding.kind, finding.summary));
+        finding.file = self.save(&found, sighting.entry.note.clone());
+        finding.step = one_step.and_then(|step| self.save(step, None));
+        finding.replay = self.replay_command(&finding);
+        self.progress.announce(&format!("found in {}: {}", finding.kind, finding.summary));
         self.findings.push(finding);
-        Ok(())
+        step.map(drop)
+    }
+
+    /// Examines a classified failure until it turns out to be known, and gives its failing step.
+    pub fn examine(
+        &self,
+        sighting: &Sighting,
+        found: &mut Examined,
+        examiner: &mut Examiner,
+    ) -> Result<Option<Examined>, Error> {
+        let is_known = |found: &Examined| self.same_bug(&self.describe(sighting, found)).is_some();
+        if found.recurrence != Recurrence::Steady && is_known(found) {
+            return Ok(None);
+        }
+        examiner.shrink(found)?;
+        if is_known(found) {
+            return Ok(None);
+        }
+        examiner.confirm(found)?;
+        examiner.failing_step(found)
+    }
+
+    fn same_bug(&self, finding: &Finding) -> Option<usize> {
+        self.findings.iter().position(|known| known.is_same_bug(finding))
+    }
+
+    /// Takes up an earlier run's finding that this engine has too. Its count stays with that run.
+    pub fn inherit(&mut self, finding: &Finding) {
+        let replay = self.replay_command(finding);
+        self.findings.push(Finding { count: 0, replay, ..finding.clone() });
+    }
+
+    fn replay_command(&self, finding: &Finding) -> Option<String> {
+        finding.file.as_deref().and_then(&self.replay_command)
     }
 
     /// Removes the originals that were saved in case they were new, and were not.
-    pub fn sweep(&mut self) {
-        let wanted = self.findings.iter_mut().flat_map(Finding::files_mut).map(|file| file.clone());
-        self.shelf.sweep(&wanted.collect_vec());
+    pub fn sweep(&self) {
+        self.shelf.sweep(&self.findings.iter().flat_map(Finding::file_names).collect());
     }
 
     /// The finding that `examined` would be on its own, with nothing saved yet.
-    pub fn describe(&mut self, sighting: &Sighting, examined: &Examined) -> Finding {
+    pub fn describe(&self, sighting: &Sighting, examined: &Examined) -> Finding {
         let Examined { entry, failure, .. } = examined;
         let (kind, witness) = (entry.case.kind(), self.witness(examined));
         let tells = &witness.tells;
         let is_sure = examined.recurrence == Recurrence::Steady && !examined.cut_short;
         let suspects = &tells[..if is_sure { tells.len().min(3) } else { 0 }];
-        let case = entry.to_value();
+        let may_be_short = repeats(&entry.history).count() <= MAX_QUOTED_BYTES / 10;
+        let case = may_be_short.then(|| entry.to_value());
         Finding {
             kind: kind.name.to_owned(),
             index: sighting.index,
             field: failure.field(),
             class: failure.class().to_owned(),
             recurrence: examined.recurrence,
+            reruns: examined.reruns.filter(|reruns| reruns.of > 0),
+            after_cases: entry.history.len() as u64,
+            untriaged: false,
             count: 1,
             sources: vec![sighting.source.clone()],
             summary: failure.to_string(),
             explanation: explain::in_brief(&entry.case, failure, suspects),
             stderr: failure.stderr().to_owned(),
-            case: if case.to_string().len() <= MAX_QUOTED_BYTES {
-                case
-            } else {
-                Default::default()
-            },
+            case: case
+                .filter(|case| case.to_string().len() <= MAX_QUOTED_BYTES)
+                .unwrap_or_default(),
             shrink_steps: examined.shrink_steps,
             cut_short: examined.cut_short,
             witnesses: vec![witness],
+            inherited: sighting.inherited.iter().cloned().collect(),
             file: None,
             original: None,
             step: None,
@@ -188,13 +274,14 @@ impl<'a> Triage<'a> {
         }
     }
 
-    fn witness(&mut self, examined: &Examined) -> Witness {
+    fn witness(&self, examined: &Examined) -> Witness {
         let Examined { entry, failure, cause, .. } = examined;
         let kind = entry.case.kind();
         let tells = match cause.is_empty() {
             true => Vec::new(),
             false => {
-                self.rarity.entry(kind.name).or_insert_with(|| Rarity::measure(kind)).tells(cause)
+                let mut rarity = self.rarity.lock().unwrap_or_else(PoisonError::into_inner);
+                rarity.entry(kind.name).or_insert_with(|| Rarity::measure(kind)).tells(cause)
             }
         };
         Witness {

@@ -1,17 +1,23 @@
 //! The folder of findings. A file is named by what it holds, so runs cannot overwrite each other's.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use crate::harness::compare::Failure;
 use crate::harness::store::entry::Entry;
-use crate::harness::store::write::{fingerprint, write_atomically};
+use crate::harness::store::write::{fingerprint, remove, write_atomically};
 
 /// The folder of findings within an output folder.
 pub const FINDINGS: &str = "findings";
 /// How the name of a case ends that is saved as it was seen.
 pub const ORIGINAL: &str = ".original.json";
+
+/// How a run's record names a file in the folder of findings.
+pub fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
 
 pub struct Shelf {
     folder: PathBuf,
@@ -31,12 +37,14 @@ impl Shelf {
         let what = failure.difference().map_or(failure.class().to_owned(), |found| found.shape());
         let name =
             slug::slugify(format!("{} {what} {}", entry.case.kind_name(), fingerprint(&text)));
-        let path = self.folder.join(name + ending);
-        if path.is_file() {
+        let path = self.folder.join(name + ending + if entry.is_long() { "l" } else { "" });
+        let present = fs::read(&path).ok();
+        if present.as_deref() == Some(text.as_bytes()) {
             return Some(path);
         }
         match write_atomically(&path, &text) {
-            Ok(()) => self.adopt(path.clone()),
+            Ok(()) if present.is_some() => {}
+            Ok(()) => self.made.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone()),
             Err(error) => {
                 self.errors.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
                 return None;
@@ -45,17 +53,12 @@ impl Shelf {
         Some(path)
     }
 
-    /// Counts a file as this run's own.
-    pub fn adopt(&self, path: PathBuf) {
-        self.made.lock().unwrap_or_else(PoisonError::into_inner).push(path);
-    }
-
     /// Removes the files of this run that turned out to show a bug which other files show.
-    pub fn sweep(&self, wanted: &[PathBuf]) {
+    pub fn sweep(&self, wanted: &BTreeSet<String>) {
         for path in self.made.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
-            if !wanted.contains(&path) {
+            if !wanted.contains(&name_of(&path)) {
                 // A spare copy that stays does no harm.
-                let _ = fs::remove_file(path);
+                let _ = remove(&path);
             }
         }
     }

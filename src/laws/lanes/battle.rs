@@ -11,7 +11,7 @@ use super::layout::{self, Layout};
 use super::{Contact, Route, adapter, canaries, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas, Scope, Twins};
+use crate::{Canary, Kind, Recorded, Schemas, Scope, Twins};
 
 /// A scripted battle, compared tick by tick.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +58,10 @@ impl Kind for Battle {
 
     fn validate_frame(frame: &Frame) -> Result<(), Invalid> {
         counted("", frame.len(), "units", MAX_BODIES)
+    }
+
+    fn recorded(case: &Case, observed: &str) -> Result<Recorded<Frame>, Invalid> {
+        super::observed::recorded(case, observed)
     }
 
     fn fits(case: &Case, scope: &Scope) -> bool {

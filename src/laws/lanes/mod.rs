@@ -11,6 +11,7 @@ mod draw;
 mod explain;
 mod generate;
 mod layout;
+mod observed;
 mod route;
 mod score;
 mod shrink;

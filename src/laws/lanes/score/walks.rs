@@ -1,15 +1,14 @@
 //! Walk recordings: a battle, and where a real client had its units on some of the ticks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::value::MapDeserializer;
 use serde_json::value::RawValue;
-use twinstep_reference::lanes::battle::{self, Action, Case, Frame, UnitState};
-use twinstep_reference::lanes::{Cell, Point};
-use twinstep_reference::limits::{Invalid, at_most, each, within};
+use twinstep_reference::lanes::battle::{self, Case, Frame};
+use twinstep_reference::limits::Invalid;
 
 use super::{controls, fields_with, refusal};
 use crate::harness::compare::panic::catch;
@@ -18,10 +17,9 @@ use crate::harness::json::{self, Fields};
 use crate::harness::store::entry::{FORMAT, check_format, parse_case};
 use crate::harness::subject::Answer;
 use crate::laws::lanes::Battle;
+use crate::laws::lanes::observed::{self, Observed};
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
 use crate::{Error, Registry};
-
-const MAX_OBSERVED: usize = 1_000_000;
 
 /// Scores an engine's battles on walk recordings, a unit-tick at a time.
 #[derive(Clone, Copy, Debug)]
@@ -68,19 +66,8 @@ struct File<'a> {
     _note: String,
     #[serde(borrow)]
     case: &'a RawValue,
-    #[serde(deserialize_with = "at_most::<MAX_OBSERVED, _, _>")]
-    observed: Vec<Observed>,
-}
-
-/// One unit after one tick.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an observation, as an object")]
-struct Observed {
-    tick: i64,
-    id: i64,
-    pos: Point,
-    nodes: Option<Vec<Cell>>,
-    segment: Option<Point>,
+    #[serde(borrow)]
+    observed: &'a RawValue,
 }
 
 struct Walk {
@@ -98,29 +85,12 @@ struct Marks {
 impl Walk {
     fn parse(mut fields: Fields) -> Result<Self, Invalid> {
         check_format(&mut fields, FORMAT)?;
-        let File { case, mut observed, .. } =
-            json::parse(MapDeserializer::new(fields.into_iter()))?;
+        let File { case, observed, .. } = json::parse(MapDeserializer::new(fields.into_iter()))?;
         let (case, _) = parse_case(&Registry::of::<Battle>(), case.get())
             .map_err(|invalid| invalid.inside("case"))?;
         let case = case.get::<Battle>().expect("no other kind was offered");
 
-        let spawns = case.script.iter().filter(|event| matches!(event.action, Action::Unit(_)));
-        let units: HashSet<i64> = spawns.map(|event| event.id).collect();
-        let mut seen = HashSet::new();
-        each("observed", &observed, |&Observed { tick, id, .. }| {
-            within("tick", tick, 0..=case.ticks - 1)?;
-            if !units.contains(&id) {
-                return Err(Invalid::new("id", format!("the script spawns no unit {id}")));
-            }
-            if !seen.insert((tick, id)) {
-                return Err(Invalid::new(
-                    "",
-                    format!("unit {id} is observed twice in tick {tick}"),
-                ));
-            }
-            Ok(())
-        })?;
-        observed.sort_by_key(|it| it.tick);
+        let observed = observed::parse(case, observed.get()).map_err(|e| e.inside("observed"))?;
         let ticks = observed.last().map_or(0, |last| last.tick + 1);
         Ok(Self { case: Case { ticks, ..case.clone() }, observed })
     }
@@ -128,9 +98,9 @@ impl Walk {
     /// Frames are marked as they come, because those of a long battle need not fit in memory.
     fn try_engine(&self, trial: &Trial) -> Result<Marks, Error> {
         let (mut engine, case) =
-            (trial.engine.start()?, crate::Case::new::<Battle>(self.case.clone()));
+            (trial.start_engine()?, crate::Case::new::<Battle>(self.case.clone()));
         let marks = match engine.answer(&case)? {
-            Answer::Frames(frames) => {
+            Answer::Frames(frames) | Answer::Late(frames, _) => {
                 catch(|| self.mark(frames.map(|it| it.get::<Frame>().clone())))
                     .map_err(|panic| Failure::Panicked(Side::Engine, panic).to_string())
             }
@@ -158,25 +128,5 @@ impl Walk {
             }
         }
         marks
-    }
-}
-
-impl Observed {
-    /// The first recorded field that `unit` does not have.
-    fn difference(&self, unit: &UnitState) -> Option<String> {
-        let differs = |field: &str, recorded: Option<&Point>, found: Option<&Point>| {
-            let show =
-                |pair: Option<&Point>| pair.map_or("none".to_owned(), |it| format!("{it:?}"));
-            (recorded != found)
-                .then(|| format!("{field} is {}, and {} was recorded", show(found), show(recorded)))
-        };
-        let nodes = |nodes: &Vec<Cell>| {
-            let mut indices = 0..nodes.len().max(unit.nodes.len());
-            let at = indices.find(|&at| nodes.get(at) != unit.nodes.get(at))?;
-            differs(&format!("nodes[{at}]"), nodes.get(at), unit.nodes.get(at))
-        };
-        differs("pos", Some(&self.pos), Some(&unit.pos))
-            .or_else(|| nodes(self.nodes.as_ref()?))
-            .or_else(|| differs("segment", Some(self.segment.as_ref()?), Some(&unit.segment)))
     }
 }

@@ -1,0 +1,81 @@
+//! An output folder.
+//!
+//! ```text
+//! campaign.json   the record of a campaign or a merge
+//! summary.json    the record of a check
+//! findings/       each finding's minimised and original case
+//! pool/KIND/      the cases that a campaign keeps for mutation
+//! report.html
+//! ```
+//!
+//! Every file is replaced in one step, and a run writes a case before the record that names it. So
+//! the worst that a kill leaves is a case that no record names, which is taken for a failure.
+
+pub mod ledger;
+pub mod record;
+mod summary_only;
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use record::Record;
+use walkdir::WalkDir;
+
+use super::error::Error;
+use super::evidence::run::{Plan, RunRecord};
+use super::evidence::{Evidence, SavedCase};
+use super::store::read::{CASE_EXTENSIONS, files_in};
+use super::store::write::{UNFINISHED, remove};
+use super::triage::shelf::{FINDINGS, name_of};
+
+pub const POOL: &str = "pool";
+pub const REPORT: &str = "report.html";
+
+/// The right to write in a folder. The system takes it back however the process ends.
+pub struct Lock(#[expect(dead_code, reason = "it is held for its lock")] File);
+
+impl Lock {
+    /// Takes `folder`, making it if need be, and clears away what a killed run left half written.
+    pub fn take(folder: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(folder).map_err(Error::io(folder))?;
+        let path = folder.join(".lock");
+        let file =
+            File::options().create(true).append(true).open(&path).map_err(Error::io(&path))?;
+        file.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => Error::input(
+                folder.display(),
+                "another run is using this folder; give each its own --out, and `merge` them",
+            ),
+            TryLockError::Error(cause) => Error::io(&path)(cause),
+        })?;
+        for found in WalkDir::new(folder).max_depth(3).into_iter().flatten() {
+            if found.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes()) {
+                remove(found.path())?;
+            }
+        }
+        Ok(Self(file))
+    }
+}
+
+/// The case files under `folder`, which need not exist.
+pub fn case_files(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> + use<> {
+    folder.is_dir().then(|| files_in(folder, CASE_EXTENSIONS.to_vec())).into_iter().flatten()
+}
+
+/// The evidence in a record that a run can do without, since its failures' files are still there.
+pub fn load_or_warn(folder: &Path, name: &str, warn: &dyn Fn(String)) -> Evidence {
+    let record = Record::load(folder, name, warn).inspect_err(|e| warn(format!("not read: {e}")));
+    record.ok().flatten().unwrap_or_default().evidence
+}
+
+/// `known`, and the saved cases in `folder` of which it says nothing, put down to its latest run.
+pub fn with_strays(folder: &Path, mut known: Evidence, warn: &dyn Fn(String)) -> Evidence {
+    let latest = known.runs.values().max_by_key(|run| run.started).map(|run| run.id.clone());
+    let run = latest.unwrap_or_else(|| RunRecord::new(Plan::Replay).id);
+    let (findings, names) = (folder.join(FINDINGS), known.known_files());
+    let files = case_files(&findings).flat_map(|file| file.map_err(|e| warn(e.to_string())));
+    let strays = files.filter(|file| file.parent() == Some(&findings)).map(|file| name_of(&file));
+    let strays = strays.filter(|name| !names.contains(name));
+    known.strays.extend(strays.map(|file| SavedCase { run: run.clone(), file }));
+    known
+}

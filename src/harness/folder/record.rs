@@ -1,0 +1,121 @@
+//! What a run leaves in its folder to be resumed or merged.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::summary_only;
+use crate::harness::error::Error;
+use crate::harness::evidence::Evidence;
+use crate::harness::evidence::run::RunId;
+use crate::harness::evidence::timeline::Timeline;
+use crate::harness::gate::Shard;
+use crate::harness::gate::summary::Summary;
+use crate::harness::json;
+use crate::harness::store::entry::check_format;
+use crate::harness::store::text::read_text;
+use crate::harness::store::write::write_atomically;
+use crate::harness::text::one_line;
+use crate::harness::triage::shelf::FINDINGS;
+
+/// The newest format of an output folder.
+const FORMAT: u64 = 1;
+/// No run has had more time than this, or more cases.
+const MAX_SECONDS: f64 = 1e10;
+const MAX_CASE_NUMBER: u64 = 1 << 53;
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub evidence: Evidence,
+    /// Where generating goes on from. A check and a merge have nothing to go on with.
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cursor {
+    pub seed: u64,
+    pub shard: Shard,
+    /// The number of each kind's next case.
+    pub next: BTreeMap<String, u64>,
+    /// The time spent since the campaign last ran to its end.
+    pub unfinished_seconds: f64,
+}
+
+/// The file. Its `runs`, `timeline` and `summary` follow from its evidence, and are there for people
+/// and their scripts. They are read only where there is no evidence.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u64,
+    runs: Vec<RunId>,
+    cursor: Option<Cursor>,
+    timeline: Timeline,
+    summary: Summary,
+    evidence: Option<Evidence>,
+}
+
+impl Record {
+    /// Reads the record called `name` in `folder`, which may have been moved since it was written.
+    /// `warn` hears of each impossible value that it puts right.
+    pub fn load(folder: &Path, name: &str, warn: &dyn Fn(String)) -> Result<Option<Self>, Error> {
+        let path = folder.join(name);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let refuse = |problem: &dyn ToString| {
+            Error::input(path.display(), one_line(&problem.to_string(), 400))
+        };
+        let text = read_text(&path)?;
+        check_format(&mut json::fields(&text).map_err(|e| refuse(&e))?, FORMAT)
+            .map_err(|e| refuse(&e))?;
+        let Stored { runs, cursor, timeline, summary, evidence, .. } =
+            json::parse(&mut serde_json::Deserializer::from_str(&text)).map_err(|e| refuse(&e))?;
+        let evidence = evidence.unwrap_or_else(|| summary_only::evidence(&runs, summary, timeline));
+        if let Some((id, _)) = evidence.runs.iter().find(|(id, run)| **id != run.id) {
+            return Err(refuse(&format!("evidence.runs: `{id}` holds a run of another id")));
+        }
+        let mut record = Self { evidence, cursor };
+        record.evidence.relocate(&folder.join(FINDINGS));
+        record.repair(&|problem| warn(format!("{}: {problem}, so 0 is used", path.display())));
+        Ok(Some(record))
+    }
+
+    /// No verdict rests on a time or on a case's number, so a bad one need not cost a night.
+    fn repair(&mut self, warn: &dyn Fn(String)) {
+        let repair_time = |field: &str, seconds: &mut f64| {
+            if !(0.0..=MAX_SECONDS).contains(seconds) {
+                warn(format!("{field}: {seconds:e} is outside 0..={MAX_SECONDS:e}"));
+                *seconds = 0.0;
+            }
+        };
+        for run in self.evidence.runs.values_mut() {
+            repair_time("seconds", &mut run.seconds);
+            run.timeline.0.retain(|sample| (0.0..=MAX_SECONDS).contains(&sample.seconds));
+        }
+        let Some(cursor) = &mut self.cursor else { return };
+        repair_time("cursor.unfinished_seconds", &mut cursor.unfinished_seconds);
+        for (kind, next) in cursor.next.iter_mut().filter(|(_, next)| **next > MAX_CASE_NUMBER) {
+            warn(format!("cursor.next.{kind}: {next} is outside 0..={MAX_CASE_NUMBER}"));
+            *next = 0;
+        }
+    }
+
+    /// A record of the check that `summary` is of.
+    pub fn of_summary(summary: &Summary, shard: Shard) -> Self {
+        Self { evidence: summary_only::of_check(summary, shard), cursor: None }
+    }
+
+    pub fn save(&self, folder: &Path, name: &str, summary: &Summary) -> Result<(), Error> {
+        let runs = self.evidence.in_order();
+        let runs = runs.iter().filter(|run| !self.evidence.replaced.contains(&run.id));
+        let stored = Stored {
+            format: FORMAT,
+            runs: runs.flat_map(|run| run.ids()).cloned().collect(),
+            cursor: self.cursor.clone(),
+            timeline: self.evidence.timeline(),
+            summary: summary.clone(),
+            evidence: Some(self.evidence.clone()),
+        };
+        write_atomically(&folder.join(name), json::readable(&json::to_value(&stored)))
+    }
+}
