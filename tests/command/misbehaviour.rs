@@ -194,7 +194,7 @@ fn a_whole_number_may_be_written_in_any_way() {
     filtered(r"sed -u '1!s/\([0-9]\)\([],]\)/\1.0\2/g'")
         .run(&format!("{CHECK} --cases 20"))
         .exits(0);
-    filtered(r"sed -u 's/\([[:,]\)0\([],}]\)/\1-0\2/g'")
+    filtered(r"sed -u 's/\([,:[]\)0\([],}]\)/\1-0\2/g'")
         .run(&format!("{CHECK} --cases 20"))
         .exits(0);
     filtered(r"sed -u '1!s/\]/.5]/'").run(&format!("{REPLAY} --no-shrink")).exits(1);

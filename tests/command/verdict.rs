@@ -149,10 +149,8 @@ fn a_saved_case_that_no_record_names_is_no_pass_until_it_is_run_again() {
     bench.run(FUZZ).exits(0);
     bench.write("night/findings/route-1.original.json", ROUTE);
     assert!(text(&merged(&bench, "night", 3)["shortfalls"][0]).contains("route-1.original.json"));
-    bench
-        .run("check --kind route --cases 1 --out night --engine 'sh engine.sh'")
-        .exits(3)
-        .says("not run again");
+    bench.copy_in(&bench.path("night"), "copy");
+    bench.run("check --cases 1 --out copy --engine 'sh engine.sh'").exits(3).says("not run again");
     bench.run(FUZZ).exits(0);
     bench.run("merge night --out merged").exits(0);
 

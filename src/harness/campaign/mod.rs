@@ -7,23 +7,24 @@
 mod guide;
 mod merge;
 mod pool;
+mod pulse;
 pub(crate) mod report;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use pool::Pool;
+use pulse::Pulse;
 
 use super::erased::KindRef;
 use super::error::Error;
 use super::evidence::Evidence;
 use super::evidence::run::Plan;
-use super::evidence::timeline::Sample;
 use super::folder::ledger::{Home, Ledger};
 use super::folder::record::{Cursor, Record};
 use super::folder::{Lock, REPORT, load_or_warn, with_strays};
@@ -36,10 +37,8 @@ use super::gate::summary::Summary;
 use super::job::after;
 use super::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 use super::store::write::remove;
-use super::text::counted;
 
 const SLICE: Duration = Duration::from_secs(1);
-const SAVE_EVERY: Duration = Duration::from_secs(1);
 /// The least time past its end in which a campaign may finish what it has begun.
 const LEAST_OVERTIME: Duration = Duration::from_secs(5);
 
@@ -209,52 +208,5 @@ impl Campaign<'_> {
 
     fn pairs(&self) -> u64 {
         self.pools.iter().map(Pool::pairs).sum()
-    }
-}
-
-/// What a campaign does every second, whatever else it is doing.
-struct Pulse<'a> {
-    gate: &'a Gate,
-    ledger: &'a Ledger,
-    start: Instant,
-    /// The time spent before this run, and the time left at its start.
-    had: Duration,
-    left: Duration,
-    pairs: AtomicU64,
-}
-
-impl Pulse<'_> {
-    fn keep_saving(&self, stopped: Receiver<()>) -> Result<(), Error> {
-        let mut pause = SAVE_EVERY;
-        while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-            let start = Instant::now();
-            self.record();
-            self.ledger.book().save()?;
-            // The record of a campaign that was resumed very often is not worth more of the night.
-            pause = SAVE_EVERY.max(start.elapsed() * 20);
-        }
-        Ok(())
-    }
-
-    fn record(&self) {
-        let (spent, pairs) = (self.start.elapsed(), self.pairs.load(Relaxed));
-        let mut book = self.ledger.book();
-        let summary = book.summary();
-        let (compared, findings) = (book.run.compared(), summary.findings.len() as u64);
-        let (covered, all) = summary.coverage();
-        let seconds = spent.as_secs_f64();
-        book.run.timeline.push(Sample { seconds, compared, covered, pairs, findings });
-        if let Some(cursor) = &mut book.cursor {
-            cursor.unfinished_seconds = self.had.as_secs_f64() + seconds;
-        }
-        drop(book);
-        let left = Duration::from_secs(self.left.saturating_sub(spent).as_secs());
-        self.gate.progress.standing(&format!(
-            "{} left, {} compared, {:.0}/s, coverage {covered}/{all} and {pairs} pairs, {}",
-            humantime::format_duration(left),
-            summary.compared,
-            compared as f64 / seconds.max(1e-3),
-            counted(findings, "finding"),
-        ));
     }
 }

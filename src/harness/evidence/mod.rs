@@ -5,10 +5,11 @@
 //! two bodies of evidence is a union, in which order and repeats cannot matter.
 
 mod floors;
-#[cfg(test)]
-mod model_tests;
 pub mod run;
 mod shards;
+mod shortfalls;
+#[cfg(test)]
+mod tests;
 pub mod timeline;
 mod verdict;
 

@@ -32,7 +32,7 @@ pub const POOL: &str = "pool";
 pub const REPORT: &str = "report.html";
 
 /// The right to write in a folder. The system takes it back however the process ends.
-pub struct Lock(#[expect(dead_code, reason = "it is held for its lock")] File);
+pub struct Lock(File);
 
 impl Lock {
     /// Takes `folder`, making it if need be, and clears away what a killed run left half written.
@@ -54,6 +54,13 @@ impl Lock {
             }
         }
         Ok(Self(file))
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that another thread is just starting has the file too.
+        let _ = self.0.unlock();
     }
 }
 

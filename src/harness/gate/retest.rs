@@ -51,9 +51,7 @@ impl Run<'_> {
     pub fn retest(&mut self, saved: &Evidence, which: Retest) -> Result<(), Error> {
         let own = self.triage.findings.iter().flat_map(Finding::file_names).collect_vec();
         let is_wanted = |open: &OpenFailure| match (which, triaged(open)) {
-            _ if !open.files.is_empty() && open.files.iter().all(|file| own.contains(file)) => {
-                false
-            }
+            (Retest::OfKinds(_), _) if open.files.iter().all(|file| own.contains(file)) => false,
             (Retest::OfKinds(kinds), Some(it)) => kinds.iter().any(|kind| kind.name == it.kind),
             _ => true,
         };

@@ -88,13 +88,17 @@ impl Child {
         self.group.is_stopped()
     }
 
-    /// Closes the child's input, and says how it ended; `None` if it is still there.
+    /// Closes the child's input, after the lines that are queued.
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    /// How the child ended; `None` if it is still there.
     pub fn wait_for_exit(
         &mut self,
         patience: Duration,
         watch: &Watch,
     ) -> Option<process::ExitStatus> {
-        self.input = None;
         let start = Instant::now();
         loop {
             if let Ok(Some(status)) = self.process.try_wait() {

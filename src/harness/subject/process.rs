@@ -17,7 +17,7 @@ use crate::harness::text::one_line;
 /// A port may be this many times slower than the reference, on top of the time-out.
 const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
-const LAST_GRACE: Duration = Duration::from_secs(5);
+const LAST_GRACE: Duration = Duration::from_secs(3);
 const STOPPED: &str = "a signal has stopped it, as when a program reads the terminal";
 
 pub struct Process {
@@ -89,17 +89,16 @@ impl Process {
         Wait { heard, allowed, overdue: Some(start.elapsed()) }
     }
 
-    /// Lets the child go. One that has answered everything gets time to leave by itself.
+    /// Closes the child's input, and gives it `patience` to leave by itself.
     fn dismiss(&mut self, patience: Duration) {
         let is_idle = std::mem::take(&mut self.unanswered).is_empty();
         self.is_used = false;
         let Some(mut child) = self.child.take() else { return };
-        let is_in_vain = !is_idle || self.lingers && patience < LAST_GRACE;
-        let patience = if is_in_vain { GRACE / 10 } else { patience };
+        child.close_input();
         let status = child.wait_for_exit(patience, &self.watch);
         self.lingers |= is_idle && status.is_none();
         let stderr = child.kill();
-        if let Some(status) = status.filter(|status| is_idle && !status.success()) {
+        if let Some(status) = status.filter(|status| !status.success()) {
             let what = format!("after its last answer the engine ended with {status}");
             self.bad_exit.get_or_insert(with_stderr(what, &stderr));
         }
@@ -121,7 +120,7 @@ impl Subject for Process {
 
     fn reset(&mut self) {
         if self.is_used {
-            self.dismiss(GRACE);
+            self.dismiss(if self.lingers { GRACE / 10 } else { GRACE });
         }
     }
 

@@ -1,122 +1,34 @@
 //! The harness against a small model of its verdict, over generated sequences of checks, campaigns,
 //! merges, kills and changes of engine.
 //!
-//! The model knows only which runs a folder has heard of, and which of them left a failure. Where a
-//! kill leaves room for doubt it keeps each world that is possible, and the real verdicts must go on
-//! fitting one of them.
+//! Where a kill leaves room for doubt, each world that is possible is kept, and the real verdicts must
+//! go on fitting one of them. `PROPTEST_CASES` asks for more sequences.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod engines;
+mod model;
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use engines::{Echo, Edit, Edited};
 use itertools::Itertools;
+use model::{ModelFolder, World, merged};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::harness::campaign::Length;
-use crate::harness::case::{Case, Frame};
 use crate::harness::gate::check::Folder;
 use crate::harness::json::{to_line, to_value};
-use crate::harness::store::kill::{self, Changes};
+use crate::harness::store::kill;
 use crate::harness::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
-use crate::harness::subject::protocol::Greeting;
-use crate::harness::subject::{Answer, Script, Subject};
-use crate::{
-    Draw, Engine, Error, Gate, Kind, Observer, Progress, Registry, Scope, Status, Summary,
-};
+use crate::{Engine, Error, Gate, Registry, Status, Summary};
 
 const FOLDERS: usize = 3;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Number {
-    n: u8,
-}
-
-struct Echo<const IS_FIRST: bool>;
-
-impl<const IS_FIRST: bool> Kind for Echo<IS_FIRST> {
-    const NAME: &str = if IS_FIRST { "first" } else { "second" };
-    type Case = Number;
-    type Frame = u8;
-    type Scratch = ();
-    const ENTROPY_BYTES: usize = 8;
-
-    /// There are few cases, so different runs save the same files.
-    fn generate(u: &mut crate::Unstructured, _: &Scope) -> Number {
-        Number { n: u.int(0..=3) }
-    }
-
-    fn reference(case: &Number, _: &mut dyn Observer) -> impl IntoIterator<Item = u8> {
-        [case.n]
-    }
-
-    fn engine(_: &mut (), case: &Number) -> impl IntoIterator<Item = u8> {
-        [case.n]
-    }
-}
-
-/// Each has the same name and the same command, as an engine has that is being edited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Edit {
-    Right,
-    Wrong,
-    /// Wrong on every other case of the second kind.
-    Flaky,
-    Declining,
-    Absent,
-    /// Right, but the run is interrupted at its first case of the second kind.
-    Interrupted,
-}
-
-#[derive(Clone, Debug)]
-struct Edited {
-    edit: Edit,
-    greeting: Greeting,
-    answers: Arc<AtomicU64>,
-    interrupted: Arc<AtomicBool>,
-}
-
-impl Script for Edited {
-    fn start(&self) -> Result<Box<dyn Subject>, Error> {
-        match self.edit {
-            Edit::Absent => Err(Error::Unverified("it did not start".to_owned())),
-            _ => Ok(Box::new(self.clone())),
-        }
-    }
-}
-
-impl Progress for Edited {
-    fn interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
-    }
-}
-
-impl Subject for Edited {
-    fn greeting(&self) -> &Greeting {
-        &self.greeting
-    }
-
-    fn reset(&mut self) {}
-
-    fn answer<'a>(&'a mut self, case: &'a Case) -> Result<Answer<'a>, Error> {
-        let is_wrong = match self.edit {
-            Edit::Declining => return Ok(Answer::Unsupported("not yet".to_owned())),
-            _ if case.kind_name() == "first" => false,
-            Edit::Interrupted => {
-                self.interrupted.store(true, Relaxed);
-                return Err(Error::Interrupted);
-            }
-            Edit::Flaky => self.answers.fetch_add(1, Relaxed).is_multiple_of(2),
-            edit => edit == Edit::Wrong,
-        };
-        let wrong = Box::new([Frame::new(u8::MAX)].into_iter());
-        Ok(Answer::Frames(if is_wrong { wrong } else { crate::harness::compare::reference(case) }))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Job {
@@ -146,124 +58,6 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     prop::collection::vec(prop_oneof![3 => run, 1 => merge], 1..10)
 }
 
-// The model.
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct ModelRun {
-    job: Job,
-    /// Whether it got to its last case.
-    has_finished: bool,
-    /// Whether the engine answered each kind.
-    has_compared: bool,
-}
-
-/// What one record knows. Runs and their failures go by the number of their step.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Known {
-    runs: BTreeMap<usize, ModelRun>,
-    superseded: BTreeSet<usize>,
-    findings: BTreeSet<usize>,
-    /// Failures that were saved, and never got into a record.
-    strays: BTreeSet<usize>,
-    settled: BTreeSet<usize>,
-}
-
-impl Known {
-    fn with(mut self, other: &Self) -> Self {
-        self.runs.extend(&other.runs);
-        self.superseded.extend(&other.superseded);
-        self.findings.extend(&other.findings);
-        self.strays.extend(&other.strays);
-        self.settled.extend(&other.settled);
-        self
-    }
-
-    fn verdict(&self, is_merge: bool) -> Status {
-        let current = self.runs.iter().filter(|(step, _)| !self.superseded.contains(step));
-        let current = current.map(|(_, run)| run).collect_vec();
-        let is_done = |job| current.iter().any(|run| run.job == job && run.has_finished);
-        let is_made_up_for =
-            |job| job != Job::Campaign && (is_done(job) || is_done(Job::WholeCheck));
-        let owes = |run: &&ModelRun| match run.has_finished {
-            true => !run.has_compared,
-            false => !is_made_up_for(run.job),
-        };
-        let lacks_a_half = is_done(Job::FirstHalf) != is_done(Job::SecondHalf);
-        if !self.findings.is_subset(&self.settled) {
-            Status::Diverged
-        } else if !self.strays.is_subset(&self.settled)
-            || current.iter().any(owes)
-            || is_merge && lacks_a_half && !is_done(Job::WholeCheck)
-        {
-            Status::Unverified
-        } else {
-            Status::Agreed
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct ModelFolder {
-    campaign: Known,
-    check: Known,
-    /// Its own strays, which neither record has heard of.
-    disk: Known,
-}
-
-impl ModelFolder {
-    fn all(&self) -> Known {
-        self.campaign.clone().with(&self.check).with(&self.disk)
-    }
-
-    /// Each state in which a run can leave it, with the run's own verdict.
-    fn after_run(&self, step: usize, job: Job, edit: Edit, disk: &Changes) -> Vec<(Self, Status)> {
-        let is_record =
-            |file: &PathBuf| file.ends_with(CAMPAIGN_FILE) || file.ends_with(SUMMARY_FILE);
-        if !disk.made.iter().any(is_record) {
-            return vec![(self.clone(), Status::Unverified)];
-        }
-        let was_killed = disk.lost.iter().any(is_record);
-        let is_wrong = matches!(edit, Edit::Wrong | Edit::Flaky);
-        let has_saved = disk.made.iter().any(|file| file.parent().unwrap().ends_with("findings"));
-        let perhaps = |it: bool| if was_killed && it { vec![false, true] } else { vec![it] };
-        let all = self.all();
-        let mut states = Vec::new();
-        for (has_finding, has_mended) in
-            itertools::iproduct!(perhaps(is_wrong), perhaps(edit == Edit::Right))
-        {
-            let run = ModelRun {
-                job,
-                has_finished: !was_killed && !matches!(edit, Edit::Absent | Edit::Interrupted),
-                has_compared: edit != Edit::Declining,
-            };
-            let mut own = Known { runs: [(step, run)].into(), ..Known::default() };
-            own.findings.extend(has_finding.then_some(step));
-            let mut next = self.clone();
-            next.disk.strays.extend((has_saved && !has_finding).then_some(step));
-            let record = if job == Job::Campaign { &mut next.campaign } else { &mut next.check };
-            record.superseded.extend(record.runs.keys());
-            record.strays.extend(&all.strays);
-            record.settled.extend(&all.settled);
-            if has_mended {
-                record.settled.extend(all.findings.union(&all.strays));
-            }
-            *record = record.clone().with(&own);
-            let verdict = if job == Job::Campaign { &*record } else { &own }.verdict(false);
-            states.push((next, verdict));
-        }
-        states
-    }
-}
-
-type World = [ModelFolder; FOLDERS];
-
-fn merged(world: &World, from: &[usize], into: &ModelFolder) -> Known {
-    let own = into.campaign.clone().with(&into.disk);
-    from.iter().fold(own, |whole, &folder| whole.with(&world[folder].all()))
-}
-
-// The real thing.
-
 type Merge = fn(&[PathBuf], &Path) -> Result<Summary, Error>;
 
 fn gate(out: &Path) -> Gate {
@@ -276,8 +70,7 @@ fn merge(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
 }
 
 fn run(job: Job, edit: Edit, out: &Path) -> Result<Summary, Error> {
-    let greeting = Greeting::of_every_kind("edited".to_owned());
-    let engine = Edited { edit, greeting, answers: Arc::default(), interrupted: Arc::default() };
+    let engine = Edited::new(edit);
     let gate = gate(out).engine(Engine::scripted(engine.clone())).progress(Arc::new(engine));
     let shard = match job {
         Job::FirstHalf => "1/2",
