@@ -50,6 +50,22 @@ fn a_killed_campaign_resumes_with_nothing_lost_and_holds_its_folder_until_then()
 }
 
 #[test]
+fn a_merge_of_a_running_campaign_gives_way_to_a_later_one() {
+    let bench = Bench::new();
+    let mut child = under_way(&bench);
+    let early = bench.run("merge night --out early --json").exits(1).json();
+    eventually("it has gone on", || {
+        record(&bench, "night")["summary"]["compared"].as_u64() > early["compared"].as_u64()
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    for (folders, out) in [("early night", "a"), ("night early", "b")] {
+        let merged = bench.run(&format!("merge {folders} --out {out} --json")).exits(1).json();
+        assert_eq!(merged["kinds"], record(&bench, "night")["summary"]["kinds"]);
+    }
+}
+
+#[test]
 fn ctrl_c_ends_a_campaign_with_its_report() {
     let bench = Bench::new();
     let child = under_way(&bench);

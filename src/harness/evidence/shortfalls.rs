@@ -31,7 +31,7 @@ impl Runs<'_> {
         let mut shortfalls = Vec::new();
         for &run in &self.current {
             let label = self.label(run, claim);
-            let owed = owed_by(run, claim, has_findings).into_iter();
+            let owed = owed_by(run, claim, has_findings).into_iter().chain(self.outdated(run));
             shortfalls.extend(owed.map(|it| Shortfall { text: label.clone() + &it.text, ..it }));
         }
         shortfalls.extend(self.owed_by_checks(claim));
@@ -50,6 +50,14 @@ impl Runs<'_> {
             shortfalls.push(Shortfall::of_no_kind("no case was compared".to_owned()));
         }
         shortfalls
+    }
+
+    /// A run that failed earns no pass when its failures are mended: its engine is not today's.
+    fn outdated(&self, run: &RunRecord) -> Option<Shortfall> {
+        let has_failed = !run.findings.is_empty() || run.tallies.iter().any(|it| it.failed > 0);
+        let why = "its failures have been mended since it ran, so it must be run again";
+        (has_failed && self.evidence.open_findings(run).next().is_none())
+            .then(|| Shortfall::of_no_kind(why.to_owned()))
     }
 
     /// What tells a run from the others of a merge, to go before each thing that it owes.
@@ -153,12 +161,7 @@ fn owed_by(run: &RunRecord, claim: Claim, has_findings: bool) -> Vec<Shortfall> 
     let others = errors.chain(&run.shortfalls).cloned().map(Shortfall::of_no_kind);
     let duties = run.duties.iter().filter(|_| run.engine.is_some());
     let duties = duties.filter_map(|duty| Some(Shortfall::of_kind(&duty.kind, &unmet(run, duty)?)));
-    let mut owed = ending.into_iter().chain(others).chain(duties).collect_vec();
-    // Only a record that was edited, or that has no evidence, can be like this.
-    if run.findings.is_empty() && run.tallies.iter().any(|tally| tally.failed > 0) {
-        owed.push(Shortfall::of_no_kind("cases failed, and no finding is recorded".to_owned()));
-    }
-    owed
+    ending.into_iter().chain(others).chain(duties).collect()
 }
 
 /// How many of its share of a check's cases the run did not get to.

@@ -43,12 +43,12 @@ impl Known {
 
     pub fn verdict(&self, is_merge: bool) -> Status {
         let current = self.runs.iter().filter(|(step, _)| !self.superseded.contains(step));
-        let current = current.map(|(_, run)| run).collect_vec();
-        let is_done = |job| current.iter().any(|run| run.job == job && run.has_finished);
+        let current = current.collect_vec();
+        let is_done = |job| current.iter().any(|(_, run)| run.job == job && run.has_finished);
         let is_made_up_for =
             |job| job != Job::Campaign && (is_done(job) || is_done(Job::WholeCheck));
-        let owes = |run: &&ModelRun| match run.has_finished {
-            true => !run.has_compared,
+        let owes = |(step, run): &(&usize, &ModelRun)| match run.has_finished {
+            true => !run.has_compared || self.findings.contains(step),
             false => !is_made_up_for(run.job),
         };
         let lacks_a_half = is_done(Job::FirstHalf) != is_done(Job::SecondHalf);
