@@ -30,15 +30,15 @@ pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
     let gate = args.seed.apply(args.gate.apply(gate));
     let job = Job::begin(args.gate.report, console, Some(gate.report_path()));
     let gate = match args.gate.engine.engine {
-        Some(_) => Ok(gate),
-        None => in_a_child(gate, &args.gate.engine),
+        // An unknown canary is left for the campaign to refuse, and to record.
+        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.engine),
+        _ => Ok(gate),
     };
     job.end(gate.and_then(|gate| gate.fuzz_in(&job.ledger, Length::Time(args.duration))))
 }
 
 /// In a child, the built-in engine can hang or fault without ending the night.
 fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
-    gate.check_canaries()?;
     let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
     let flags = gate.engine.flags().into_iter().map(Into::into);
     let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();

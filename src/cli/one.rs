@@ -36,14 +36,14 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     };
     let out = args.out.filter(|out| out != Path::new("-"));
     if let Some(out) = &out {
-        write_atomically(out, &entry.to_text())?;
+        write_atomically(out, entry.to_text())?;
         (finding.file, finding.replay) = (Some(out.clone()), gate.replay_command(out));
         finding.step = step.as_ref().map(|_| out.with_extension("step.json"));
         finding
             .step
             .iter()
             .zip(&step)
-            .try_for_each(|(path, step)| write_atomically(path, &step.to_text()))?;
+            .try_for_each(|(path, step)| write_atomically(path, step.to_text()))?;
     }
     if args.case.json {
         finding.case = entry.to_value();

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! generate ─► case ─┬─► reference ─► frames ─┐
-//!                   └─► subject ───► frames ─┴─► compare ─► triage (rerun, shrink, group) ─► summary
+//!                   └─► subject ───► frames ─┴─► compare ─► triage ─► evidence ─► verdict
 //! ```
 //!
 //! [`kind`] is what a law implements, and [`erased`] forgets its types. [`gate`] runs cases through

@@ -41,11 +41,14 @@ fn a_run_that_does_not_get_going_replaces_the_last_pass() {
     let bench = Bench::new();
     for (flags, status) in [("--engine ./absent", 3), ("--kind rout", 2), ("--canary finch", 2)] {
         for command in ["check", "replay example:knight-route", "fuzz --for 1s"] {
+            for folder in ["part", "all"] {
+                let _ = std::fs::remove_dir_all(bench.path(folder));
+            }
             pass(&bench);
             let ran = bench.run(&format!("{command} --out part {flags} {REPORTS} --json"));
             assert_eq!(ran.exits(status).json()["compared"], 0);
             assert_no_pass_is_left(&bench);
-            if command == "check" {
+            if !command.starts_with("replay") {
                 bench.run("merge part --out all").exits(3);
             }
         }

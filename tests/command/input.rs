@@ -195,6 +195,13 @@ fn a_history_too_long_for_one_line_reads_back() {
     bench.write("cut.jsonl", text.lines().next().unwrap());
     bench.run("replay cut.jsonl").exits(2).says("cut.jsonl:1: history: no case follows it");
 
+    let whole = format!(
+        r#"{{"format": 1.0, "history": [{{"repeat": 2.0, "case": {ROUTE}}}], "case": {}}}"#,
+        ROUTE.replace("1700", "1.7e3")
+    );
+    let whole = parse(&whole);
+    assert_eq!((whole.history.len(), whole.case.to_json()), (2, entry.case.to_json()));
+
     let repeated =
         format!(r#"{{"history": [{{"repeat": 1000000000, "case": {ROUTE}}}], "case": {ROUTE}}}"#);
     bench.run_on("replay -", &repeated).exits(2).says("history[0].repeat: 1000000000 is outside");

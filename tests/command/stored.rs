@@ -58,3 +58,13 @@ fn a_stored_campaigns_finding_can_be_mended() {
     bench.run("fuzz --for 1s --out campaign --kind contact").exits(0).says("mended since");
     bench.run("merge campaign --out all").exits(0);
 }
+
+#[test]
+fn a_record_with_evidence_and_a_long_history_open() {
+    let bench = with_format_1();
+    assert_eq!(bench.run("merge evidence --out all --json").finding()["kind"], "march");
+    bench.run("fuzz --for 1s --kind march --out evidence").exits(0).says("mended since");
+    let registry = twinstep::laws::registry();
+    let entries = Vec::from_iter(registry.read(&bench.path("long-history.jsonl")));
+    assert!(matches!(entries.as_slice(), [Ok(entry)] if entry.history.len() == 301));
+}

@@ -256,7 +256,8 @@ fn damage_to_a_campaign_costs_no_night() {
             _ => {}
         }
     }
-    let sound = record(&bench, "night");
+    let mut sound = record(&bench, "night");
+    sound["summary"] = "not needed beside the evidence".into();
     let is_time: fn(&str) -> bool = |name| name.ends_with("seconds");
     let is_count: fn(&str) -> bool =
         |name| ["cases", "compared", "route", "revision"].contains(&name);

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use twinstep_reference::limits::Invalid;
 
 use super::summary_only;
 use crate::harness::error::Error;
@@ -12,15 +15,17 @@ use crate::harness::evidence::run::RunId;
 use crate::harness::evidence::timeline::Timeline;
 use crate::harness::gate::Shard;
 use crate::harness::gate::summary::Summary;
-use crate::harness::json;
+use crate::harness::json::{self, Fields};
 use crate::harness::store::entry::check_format;
-use crate::harness::store::text::read_text;
+use crate::harness::store::text::read_at_most;
 use crate::harness::store::write::write_atomically;
 use crate::harness::text::one_line;
 use crate::harness::triage::shelf::FINDINGS;
 
 /// The newest format of an output folder.
 const FORMAT: u64 = 1;
+/// A record grows with its runs. This is room for over ten thousand.
+const MAX_BYTES: usize = 1 << 30;
 /// No run has had more time than this, or more cases.
 const MAX_SECONDS: f64 = 1e10;
 const MAX_CASE_NUMBER: u64 = 1 << 53;
@@ -44,14 +49,14 @@ pub struct Cursor {
 
 /// The file. Its `runs`, `timeline` and `summary` follow from its evidence, and are there for people
 /// and their scripts. They are read only where there is no evidence.
-#[derive(Serialize, Deserialize)]
-struct Stored {
+#[derive(Serialize)]
+struct Stored<'a> {
     format: u64,
-    runs: Vec<RunId>,
-    cursor: Option<Cursor>,
+    runs: Vec<&'a RunId>,
+    cursor: &'a Option<Cursor>,
     timeline: Timeline,
-    summary: Summary,
-    evidence: Option<Evidence>,
+    summary: &'a Summary,
+    evidence: &'a Evidence,
 }
 
 impl Record {
@@ -65,19 +70,32 @@ impl Record {
         let refuse = |problem: &dyn ToString| {
             Error::input(path.display(), one_line(&problem.to_string(), 400))
         };
-        let text = read_text(&path)?;
-        check_format(&mut json::fields(&text).map_err(|e| refuse(&e))?, FORMAT)
-            .map_err(|e| refuse(&e))?;
-        let Stored { runs, cursor, timeline, summary, evidence, .. } =
-            json::parse(&mut serde_json::Deserializer::from_str(&text)).map_err(|e| refuse(&e))?;
-        let evidence = evidence.unwrap_or_else(|| summary_only::evidence(&runs, summary, timeline));
-        if let Some((id, _)) = evidence.runs.iter().find(|(id, run)| **id != run.id) {
-            return Err(refuse(&format!("evidence.runs: `{id}` holds a run of another id")));
-        }
-        let mut record = Self { evidence, cursor };
+        let text = read_at_most(&path, MAX_BYTES)?;
+        let fields = json::fields(&text).map_err(|e| refuse(&e))?;
+        let mut record = Self::parse(fields).map_err(|e| refuse(&e))?;
         record.evidence.relocate(&folder.join(FINDINGS));
         record.repair(&|problem| warn(format!("{}: {problem}, so 0 is used", path.display())));
         Ok(Some(record))
+    }
+
+    fn parse(mut fields: Fields) -> Result<Self, Invalid> {
+        fn part<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<T, Invalid> {
+            json::parse_data(json::take(fields, name).unwrap_or(RawValue::NULL))
+                .map_err(|invalid| invalid.inside(name))
+        }
+        let fields = &mut fields;
+        check_format(fields, FORMAT)?;
+        let evidence = match part::<Option<Evidence>>(fields, "evidence")? {
+            Some(evidence) => evidence,
+            None => {
+                let (summary, runs) = (part(fields, "summary")?, part::<Vec<_>>(fields, "runs")?);
+                summary_only::evidence(&runs, summary, part(fields, "timeline")?)
+            }
+        };
+        if let Some((id, _)) = evidence.runs.iter().find(|(id, run)| **id != run.id) {
+            return Err(Invalid::new("evidence.runs", format!("`{id}` holds another run")));
+        }
+        Ok(Self { evidence, cursor: part(fields, "cursor")? })
     }
 
     /// No verdict rests on a time or on a case's number, so a bad one need not cost a night.
@@ -110,11 +128,11 @@ impl Record {
         let runs = runs.iter().filter(|run| !self.evidence.replaced.contains(&run.id));
         let stored = Stored {
             format: FORMAT,
-            runs: runs.flat_map(|run| run.ids()).cloned().collect(),
-            cursor: self.cursor.clone(),
+            runs: runs.flat_map(|run| run.ids()).collect(),
+            cursor: &self.cursor,
             timeline: self.evidence.timeline(),
-            summary: summary.clone(),
-            evidence: Some(self.evidence.clone()),
+            summary,
+            evidence: &self.evidence,
         };
         write_atomically(&folder.join(name), json::readable(&json::to_value(&stored)))
     }

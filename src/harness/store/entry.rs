@@ -250,7 +250,7 @@ fn take_envelope(fields: &mut Fields) -> Result<Option<String>, Invalid> {
 
 /// Takes out `format`, and refuses one that is not from 1 to `newest`.
 pub(crate) fn check_format(fields: &mut Fields, newest: u64) -> Result<(), Invalid> {
-    let format = json::take(fields, "format").map_or(Ok(1), json::parse::<u64>);
+    let format = json::take(fields, "format").map_or(Ok(1), json::parse_data::<u64>);
     match format.map_err(|invalid| invalid.inside("format"))? {
         0 => Err(Invalid::new("format", "there is no format 0; the first is 1")),
         newer if newer > newest => Err(Invalid::new(

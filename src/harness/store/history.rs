@@ -19,10 +19,9 @@ const MAX_LIST_BYTES: usize = 4 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Repeated<'a> {
+struct Repeated {
     repeat: i64,
-    #[serde(borrow)]
-    case: &'a RawValue,
+    case: Box<RawValue>,
 }
 
 /// Adds the cases of `list` to `history`.
@@ -46,7 +45,7 @@ fn parse_item(registry: &Registry, item: &RawValue) -> Result<(Case, usize), Inv
     if has("kind") || !has("repeat") {
         return Ok((parse_case(registry, item.get())?.0, 1));
     }
-    let Repeated { repeat, case } = json::parse(item)?;
+    let Repeated { repeat, case } = json::parse_data(item)?;
     within("repeat", repeat, 1..=MAX_CASES as i64)?;
     Ok((parse_case(registry, case.get()).map_err(|e| e.inside("case"))?.0, repeat as usize))
 }

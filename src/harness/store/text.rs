@@ -65,7 +65,7 @@ impl Documents {
                 .read_to_end(&mut bytes)?;
         }
         let (file, line) = (self.file.clone(), self.lines_read);
-        Ok(Some(Document { text: to_text(bytes)?, file, line, is_line }))
+        Ok(Some(Document { text: to_text(bytes, MAX_TEXT_BYTES)?, file, line, is_line }))
     }
 }
 
@@ -85,10 +85,15 @@ impl Iterator for Documents {
 
 /// Reads a text file of at most 64 MiB, in UTF-8 or in the encoding that its byte order mark names.
 pub fn read_text(path: &Path) -> Result<String, Error> {
+    read_at_most(path, MAX_TEXT_BYTES)
+}
+
+/// Like [`read_text`], with a limit of `most` bytes.
+pub(crate) fn read_at_most(path: &Path, most: usize) -> Result<String, Error> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| decoded(file).take(MAX_TEXT_BYTES as u64 + 3).read_to_end(&mut bytes))
-        .and_then(|_| to_text(bytes))
+        .and_then(|file| decoded(file).take(most as u64 + 3).read_to_end(&mut bytes))
+        .and_then(|_| to_text(bytes, most))
         .map_err(Error::io(path))
 }
 
@@ -96,10 +101,10 @@ fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
-fn to_text(bytes: Vec<u8>) -> io::Result<String> {
+fn to_text(bytes: Vec<u8>, most: usize) -> io::Result<String> {
     let line_end = [b"\r\n".as_slice(), b"\n"].into_iter().find(|end| bytes.ends_with(end));
-    if bytes.len() - line_end.map_or(0, <[u8]>::len) > MAX_TEXT_BYTES {
-        return Err(io::Error::other(format!("too long: at most {} MiB", MAX_TEXT_BYTES >> 20)));
+    if bytes.len() - line_end.map_or(0, <[u8]>::len) > most {
+        return Err(io::Error::other(format!("too long: at most {} MiB", most >> 20)));
     }
     // Only free text can hold other bytes and still be a case, so replacing them changes no outcome.
     Ok(String::from_utf8(bytes)
