@@ -118,11 +118,11 @@ fn a_crash_in_a_history_is_a_failure_of_the_case_that_crashed() {
 #[test]
 fn a_late_answer_is_slow_if_it_is_right() {
     let explain = |answer: &str| {
-        let bench = engine(&format!("sleep 3.1; {answer}"));
+        let bench = engine(&format!("sleep 4.5; {answer}"));
         bench.write("case.json", ROUTE);
-        bench.run("explain case.json --engine 'sh engine.sh' --timeout 2.9").exits(1)
+        bench.run("explain case.json --engine 'sh engine.sh' --timeout 3").exits(1)
     };
-    explain(RIGHT).says("the engine was slow: it answered after 3.");
+    explain(RIGHT).says("the engine was slow: it answered after ").says("s is allowed");
     explain(WRONG).says("goal: the reference has");
 }
 
