@@ -10,7 +10,7 @@ use super::ending::Job;
 use super::{report, signals};
 use crate::harness::campaign::Length;
 use crate::harness::gate::check::Folder;
-use crate::{Engine, Error, Gate, Progress, Status};
+use crate::{Engine, Error, Gate, Status};
 
 pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     let mut gate = args.seed.apply(args.gate.apply(gate));
@@ -60,10 +60,7 @@ pub fn score(gate: Gate, args: Score, console: &Arc<Console>) -> Result<Status, 
     gate.check_canaries()?;
     let sample = args.sample.map(|count| count as usize);
     signals::stop_cleanly(console, signals::nothing_to_report);
-    let results = args.paths.iter().flat_map(|path| match console.interrupted() {
-        true => vec![Err(Error::Interrupted)],
-        false => gate.score(path, args.controls, sample),
-    });
+    let results = args.paths.iter().flat_map(|path| gate.score(path, args.controls, sample));
     let results = results.take_while_inclusive(|score| !matches!(score, Err(Error::Interrupted)));
     let (scores, errors): (Vec<_>, Vec<_>) = results.partition_result();
     console.clear();

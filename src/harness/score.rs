@@ -118,6 +118,7 @@ impl Gate {
         let trial = Trial { controls, sample, engine, jobs, watch };
         let scorers = &self.registry.scorers;
         let score_file = |file: PathBuf| {
+            trial.watch.go_on()?;
             let text = read_text(&file)?;
             // Those that go with the extension are asked first.
             let asked = scorers.iter().sorted_by_key(|s| !has_extension(&file, &[s.extension()]));
@@ -132,10 +133,7 @@ impl Gate {
             return vec![score_file(path.to_owned())];
         }
         let extensions = scorers.iter().map(|scorer| scorer.extension()).collect();
-        let scores = files_in(path, extensions).map(|file| {
-            trial.watch.go_on()?;
-            score_file(file?)
-        });
+        let scores = files_in(path, extensions).map(|file| score_file(file?));
         scores.take_while_inclusive(|score| !matches!(score, Err(Error::Interrupted))).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! `fuzz` and `merge`: resuming, sharing a folder, and joining folders.
 
-use std::process::{Child, Command};
+use std::process::Child;
 
 use serde_json::Value;
 
 use crate::bench::{Bench, text};
+use crate::endings::signalled;
 use crate::programs::eventually;
 
 const FUZZ: &str = "fuzz --kind contact --jobs 1 --json";
@@ -68,10 +69,7 @@ fn a_merge_of_a_running_campaign_gives_way_to_a_later_one() {
 #[test]
 fn ctrl_c_ends_a_campaign_with_its_report() {
     let bench = Bench::new();
-    let child = under_way(&bench);
-    let interrupt = format!("kill -s INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
+    signalled(under_way(&bench), "INT").exits(1);
     assert!(bench.read("night/report.html").contains("Rules never fired"));
     assert!(record(&bench, "night")["cursor"]["unfinished_seconds"].as_f64() > Some(0.0));
 }

@@ -11,7 +11,7 @@ const REPORTS: &str = "--junit j.xml --markdown m.md";
 const PATIENT: &str = "--engine 'sh engine.sh' --jobs 1 --timeout 1h --start-timeout 1h";
 const STUCK: &str = "touch stuck; sleep 9999";
 
-fn signalled(child: Child, signal: &str) -> Ran {
+pub fn signalled(child: Child, signal: &str) -> Ran {
     let line = format!("kill -s {signal} {}", child.id());
     assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
     Ran::when_done(child)

@@ -9,7 +9,7 @@ use super::report;
 use crate::harness::error::Error;
 use crate::harness::evidence::{Claim, Evidence};
 use crate::harness::folder::record::Record;
-use crate::harness::folder::{Lock, POOL, case_files, load_or_warn, with_strays};
+use crate::harness::folder::{Lock, POOL, case_files, load_or_warn, strays};
 use crate::harness::gate::Gate;
 use crate::harness::gate::summary::Summary;
 use crate::harness::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
@@ -44,8 +44,7 @@ impl Gate {
         // The folder's own strays count too, but not what a check there has a record of.
         let mut known = load_or_warn(&self.out, SUMMARY_FILE, &warn);
         known.join(whole.evidence.clone());
-        let strays = with_strays(&self.out, known.clone(), &warn).strays;
-        whole.evidence.strays.extend(strays.difference(&known.strays).cloned());
+        whole.evidence.strays.extend(strays(&self.out, &known, &warn));
         let mut folders = Vec::new();
         for (folder, mut part) in parts {
             if whole.evidence.has_runs_of(&part) {
@@ -97,5 +96,6 @@ fn read_folder(folder: &Path, warn: &dyn Fn(String)) -> Result<Evidence, Error> 
     }
     let mut whole = Evidence::default();
     records.into_iter().for_each(|record| whole.join(record.evidence));
-    Ok(with_strays(folder, whole, warn))
+    whole.strays.extend(strays(folder, &whole, warn));
+    Ok(whole)
 }

@@ -27,7 +27,7 @@ use super::evidence::Evidence;
 use super::evidence::run::Plan;
 use super::folder::ledger::{Home, Ledger};
 use super::folder::record::{Cursor, Record};
-use super::folder::{Lock, REPORT, load_or_warn, with_strays};
+use super::folder::{Lock, REPORT, load_or_warn, strays};
 use super::gate::Gate;
 use super::gate::check::Seeded;
 use super::gate::retest::Retest;
@@ -89,7 +89,7 @@ impl Gate {
             Record::load(&self.out, CAMPAIGN_FILE, &warn)?.unwrap_or_default();
         let mut whole = load_or_warn(&self.out, SUMMARY_FILE, &warn);
         whole.join(earlier.clone());
-        let whole = with_strays(&self.out, whole, &warn);
+        whole.strays.extend(strays(&self.out, &whole, &warn));
         earlier.resume(&whole);
 
         let cursor = self.cursor(cursor);
@@ -129,8 +129,8 @@ impl Campaign<'_> {
         let left = duration - had;
         let overtime = gate.engine.timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
         self.run.end_by(after(left.saturating_add(overtime)));
-        let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs: 0.into() };
-        pulse.pairs.store(self.pairs(), Relaxed);
+        let pairs = self.pairs().into();
+        let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs };
         pulse.record();
         let ended = thread::scope(|scope| {
             let (alive, stopped) = mpsc::channel();

@@ -42,6 +42,11 @@ pub struct OpenFailure<'a> {
 }
 
 impl OpenFailure<'_> {
+    /// Whether it has no file but those in `files`.
+    pub fn is_among(&self, files: &BTreeSet<String>) -> bool {
+        self.files.iter().all(|file| files.contains(file))
+    }
+
     /// What must be settled for it to be.
     pub fn cases(&self) -> impl Iterator<Item = SavedCase> {
         self.files.iter().map(|file| SavedCase { run: self.run.clone(), file: file.clone() })
@@ -51,7 +56,7 @@ impl OpenFailure<'_> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub runs: BTreeMap<RunId, RunRecord>,
-    /// Campaigns that a later run went on from. Their counts stay in the totals, but earn no pass.
+    /// Runs that a later campaign went on from. Their counts stay in the totals, but earn no pass.
     pub resumed: BTreeSet<RunId>,
     /// Checks that a later one in the same folder stands in for.
     pub replaced: BTreeSet<RunId>,
@@ -112,9 +117,9 @@ impl Evidence {
 
     /// Settles each failure of which `run` has all the files in findings of its own.
     pub fn settle_repeats(&mut self, run: &RunRecord) {
-        let own: BTreeSet<_> = run.findings.iter().flat_map(Finding::file_names).collect();
+        let own = Finding::files_of(&run.findings);
         let mut repeats = self.open_failures();
-        repeats.retain(|open| open.files.iter().all(|file| own.contains(file)));
+        repeats.retain(|open| open.is_among(&own));
         let cases = Vec::from_iter(repeats.iter().flat_map(OpenFailure::cases));
         self.settled.extend(cases);
     }
@@ -183,7 +188,7 @@ impl Evidence {
     /// The name of every file that it accounts for.
     pub fn known_files(&self) -> BTreeSet<String> {
         let of_runs = self.runs.values().flat_map(|run| {
-            run.findings.iter().flat_map(Finding::file_names).chain(run.saved.iter().cloned())
+            Finding::files_of(&run.findings).into_iter().chain(run.saved.iter().cloned())
         });
         of_runs.chain(self.strays.union(&self.settled).map(|case| case.file.clone())).collect()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Floors;
@@ -115,8 +116,8 @@ impl Plan {
 }
 
 /// The seed that all have, if they do.
-pub fn common(seeds: impl Iterator<Item = Option<u64>>) -> Option<u64> {
-    itertools::Itertools::all_equal_value(&mut seeds.fuse()).ok().flatten()
+pub fn common(mut seeds: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+    seeds.all_equal_value().ok().flatten()
 }
 
 impl Duty {

@@ -51,12 +51,12 @@ pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a Ki
     all.iter().filter(|part| !is_repeat(part)).map(|&(_, part)| part).collect()
 }
 
-/// The shards that no run has, of a job that some of `present` split up. There can be very many.
-pub fn missing(present: &[Shard], splits: &[u64]) -> impl Iterator<Item = Shard> + Clone + use<> {
-    let present = present.to_vec();
-    let parts = splits.iter().copied().min().filter(|_| !is_covered(Shard::WHOLE, &present));
+/// The shards that `present` lacks, of the coarsest split among them. There can be very many.
+pub fn missing(present: &[Shard]) -> impl Iterator<Item = Shard> {
+    let parts = present.iter().map(|shard| shard.siblings()).min();
+    let parts = parts.filter(|_| !is_covered(Shard::WHOLE, present));
     let all = parts.into_iter().flat_map(|parts| Shard::WHOLE.split(parts));
-    all.filter(move |&shard| !is_covered(shard, &present))
+    all.filter(move |&shard| !is_covered(shard, present))
 }
 
 /// Whether `present` has `shard`: within a larger one, or as several smaller ones.
@@ -74,8 +74,7 @@ mod tests {
 
     fn missing_of(present: &str) -> String {
         let present = present.split(' ').map(|it| it.parse::<Shard>().unwrap()).collect_vec();
-        let splits = present.iter().map(|shard| shard.siblings()).collect_vec();
-        missing(&present, &splits).take(3).join(" ")
+        missing(&present).take(3).join(" ")
     }
 
     #[test]

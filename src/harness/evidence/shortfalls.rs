@@ -93,8 +93,7 @@ impl Runs<'_> {
             let cases = ours.clone().filter_map(|(_, duty)| duty.cases).max();
             let full = ours.filter(|(_, duty)| duty.cases.is_none() || duty.cases == cases);
             let present = full.clone().map(|(shard, _)| shard).collect_vec();
-            let splits = present.iter().map(|shard| shard.siblings()).collect_vec();
-            let missing = some_of(shards::missing(&present, &splits));
+            let missing = some_of(shards::missing(&present));
             if missing.is_empty() {
                 let floors = full.filter_map(|(_, duty)| duty.floors.as_ref()).next();
                 let missed = floors.zip(self.whole_tally(check, cases)).map(|(f, t)| f.missed(&t));
@@ -131,8 +130,7 @@ impl Runs<'_> {
             _ => None,
         });
         let present = present.filter(|&shard| shard != Shard::WHOLE).collect_vec();
-        let splits = present.iter().map(|shard| shard.siblings()).collect_vec();
-        let missing = some_of(shards::missing(&present, &splits));
+        let missing = some_of(shards::missing(&present));
         let warning = format!("missing shards of the campaign: {missing}");
         Vec::from_iter((!missing.is_empty()).then_some(warning))
     }

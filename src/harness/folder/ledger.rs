@@ -2,9 +2,8 @@
 //!
 //! Any thread may add to it or close it, so a run that is stuck can still be saved and reported.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::Lock;
@@ -17,8 +16,8 @@ use crate::harness::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 use crate::harness::store::write::remove;
 use crate::harness::triage::finding::Finding;
 
-#[derive(Clone, Default)]
-pub struct Ledger(Arc<Mutex<Book>>);
+#[derive(Default)]
+pub struct Ledger(Mutex<Book>);
 
 /// What a [`Ledger`] guards.
 #[derive(Default)]
@@ -31,7 +30,7 @@ pub struct Book {
     pub earlier: Evidence,
     home: Option<Home>,
     start: Option<Instant>,
-    closed: Option<Summary>,
+    is_closed: bool,
 }
 
 /// Where the record is kept.
@@ -68,10 +67,11 @@ impl Book {
 
     /// Records the findings as triage has them now, and says whether they have other files.
     pub fn set_findings(&mut self, findings: &[Finding]) -> bool {
-        let files = |all: &[Finding]| Vec::from_iter(all.iter().flat_map(Finding::file_names));
         let before = std::mem::replace(&mut self.run.findings, findings.to_vec());
-        self.run.saved.extend(files(findings));
-        files(&before) != files(findings)
+        let files = Finding::files_of(findings);
+        let is_news = files != Finding::files_of(&before);
+        self.run.saved.extend(files);
+        is_news
     }
 
     pub fn add_untriaged(&mut self, finding: Finding) {
@@ -82,7 +82,7 @@ impl Book {
     fn run_so_far(&self) -> RunRecord {
         let mut run = self.run.clone();
         run.seconds = self.start.map_or(0.0, |start| start.elapsed().as_secs_f64());
-        let triaged: BTreeSet<_> = run.findings.iter().flat_map(Finding::file_names).collect();
+        let triaged = Finding::files_of(&run.findings);
         let is_waiting = |it: &&Finding| !it.file_names().iter().any(|name| triaged.contains(name));
         run.findings.extend(self.untriaged.iter().filter(is_waiting).cloned());
         run
@@ -105,7 +105,7 @@ impl Book {
 
     /// Saves the record, where it has a home. Only a campaign cannot do without.
     pub fn save(&mut self) -> Result<(), Error> {
-        if self.closed.is_some() {
+        if self.is_closed {
             return Ok(());
         }
         self.run.revision = self.run.revision.saturating_add(1);
@@ -130,7 +130,7 @@ impl Book {
 
     /// Whether the record can still change.
     pub fn is_open(&self) -> bool {
-        self.closed.is_none()
+        !self.is_closed
     }
 
     /// The folder of the campaign whose record this is.
@@ -141,11 +141,8 @@ impl Book {
         }
     }
 
-    /// Records how the run ended, saves it, and gives the verdict. Only the first call counts.
+    /// Records how the run ended, saves it, and gives the verdict. Nothing is saved after this.
     pub fn close(&mut self, ended: &Result<(), Error>) -> Summary {
-        if let Some(summary) = &self.closed {
-            return summary.clone();
-        }
         match ended {
             Ok(()) if self.run.ending == Ending::Unknown => self.run.ending = Ending::Finished,
             Ok(()) => {}
@@ -163,6 +160,7 @@ impl Book {
         if let Err(error) = self.save() {
             self.run.errors.push(error.to_string());
         }
-        self.closed.insert(self.summary()).clone()
+        self.is_closed = true;
+        self.summary()
     }
 }

@@ -75,14 +75,13 @@ pub fn load_or_warn(folder: &Path, name: &str, warn: &dyn Fn(String)) -> Evidenc
     record.ok().flatten().unwrap_or_default().evidence
 }
 
-/// `known`, and the saved cases in `folder` of which it says nothing, put down to its latest run.
-pub fn with_strays(folder: &Path, mut known: Evidence, warn: &dyn Fn(String)) -> Evidence {
+/// The saved cases in `folder` of which `known` says nothing, put down to its latest run.
+pub fn strays(folder: &Path, known: &Evidence, warn: &dyn Fn(String)) -> Vec<SavedCase> {
     let latest = known.runs.values().max_by_key(|run| run.started).map(|run| run.id.clone());
     let run = latest.unwrap_or_else(|| RunRecord::new(Plan::Replay).id);
     let (findings, names) = (folder.join(FINDINGS), known.known_files());
     let files = case_files(&findings).flat_map(|file| file.map_err(|e| warn(e.to_string())));
-    let strays = files.filter(|file| file.parent() == Some(&findings)).map(|file| name_of(&file));
-    let strays = strays.filter(|name| !names.contains(name));
-    known.strays.extend(strays.map(|file| SavedCase { run: run.clone(), file }));
-    known
+    let files = files.filter(|file| file.parent() == Some(&findings)).map(|file| name_of(&file));
+    let unknown = files.filter(|name| !names.contains(name));
+    unknown.map(|file| SavedCase { run: run.clone(), file }).collect()
 }

@@ -14,7 +14,7 @@ use crate::harness::evidence::run::{Duty, Plan};
 use crate::harness::evidence::{Claim, Evidence, Floors};
 use crate::harness::folder::ledger::{Home, Ledger};
 use crate::harness::folder::record::Record;
-use crate::harness::folder::{load_or_warn, with_strays};
+use crate::harness::folder::{load_or_warn, strays};
 use crate::harness::generate::Scope;
 use crate::harness::json::to_value;
 use crate::harness::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
@@ -90,8 +90,7 @@ impl Gate {
             run.is_hopeless = has_never_answered;
             is_whole &= stage == Stage::Done;
         }
-        let has_failed_fast = self.fail_fast && !run.triage.findings.is_empty();
-        if folder == Folder::Own && is_whole && !has_failed_fast {
+        if folder == Folder::Own && is_whole && !run.has_failed_fast() {
             run.retest(&saved, Retest::OfKinds(&kinds))?;
         }
         Ok(())
@@ -105,11 +104,10 @@ impl Gate {
             Folder::Shared if !self.out.join(SUMMARY_FILE).exists() => Home::CheckIfFailed,
             Folder::Shared | Folder::Own => Home::Check,
         };
-        let (earlier, whole) = self.earlier_checks(&warn);
-        let whole = match folder {
-            Folder::Own => with_strays(&self.out, whole, &warn),
-            _ => whole,
-        };
+        let (earlier, mut whole) = self.earlier_checks(&warn);
+        if folder == Folder::Own {
+            whole.strays.extend(strays(&self.out, &whole, &warn));
+        }
         let earlier = earlier.replaced_by_a_check(&whole);
         ledger.book().keep(home(self.out.clone()), earlier).map(|()| whole)
     }

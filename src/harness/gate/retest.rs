@@ -49,9 +49,9 @@ struct Retester<'a, 'b> {
 impl Run<'_> {
     /// Settles each open failure of `saved` that passes now, or that becomes this run's finding.
     pub fn retest(&mut self, saved: &Evidence, which: Retest) -> Result<(), Error> {
-        let own = self.triage.findings.iter().flat_map(Finding::file_names).collect_vec();
+        let own = Finding::files_of(&self.triage.findings);
         let is_wanted = |open: &OpenFailure| match (which, triaged(open)) {
-            (Retest::OfKinds(_), _) if open.files.iter().all(|file| own.contains(file)) => false,
+            (Retest::OfKinds(_), _) if open.is_among(&own) => false,
             (Retest::OfKinds(kinds), Some(it)) => kinds.iter().any(|kind| kind.name == it.kind),
             _ => true,
         };
@@ -137,7 +137,7 @@ impl Retester<'_, '_> {
                 Retested::Fails(entry, failure) => {
                     let is_as_before = |finding: &&Finding| {
                         finding.file.as_ref() == Some(&path)
-                            && finding.witnesses.iter().any(|it| it.symptom == failure.symptom())
+                            && finding.has_symptom(&failure.symptom())
                     };
                     if let Some(finding) = finding.filter(is_as_before) {
                         self.triage.inherit(finding);

@@ -65,11 +65,14 @@ impl<'a> Run<'a> {
         if self.gate.progress.interrupted() {
             return Err(Error::Interrupted);
         }
-        let fails_fast = self.gate.fail_fast && !self.triage.findings.is_empty();
-        if fails_fast {
+        if self.has_failed_fast() {
             self.ledger.book().run.ending = Ending::FailedFast;
         }
-        Ok(!fails_fast)
+        Ok(!self.has_failed_fast())
+    }
+
+    pub fn has_failed_fast(&self) -> bool {
+        self.gate.fail_fast && !self.triage.findings.is_empty()
     }
 
     /// How many cases the engine has answered in time, and how many it has not.

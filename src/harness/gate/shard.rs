@@ -39,7 +39,7 @@ impl Shard {
     }
 
     /// The shards of a run in `parts` that make up this one; none unless they fit it exactly.
-    pub(crate) fn split(self, parts: u64) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn split(self, parts: u64) -> impl Iterator<Item = Self> {
         let count = if parts.is_multiple_of(self.step) { parts / self.step } else { 0 };
         (0..count).map(move |number| Self { first: self.index(number), step: parts })
     }

@@ -7,7 +7,6 @@ pub mod moves;
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
-use std::iter::successors;
 
 use rustc_hash::FxBuildHasher;
 
@@ -17,7 +16,7 @@ use super::error::Error;
 use super::job::Watch;
 use super::store::entry::Entry;
 use super::store::history::repeats;
-use moves::stretches;
+use moves::{stretches, widths};
 
 /// Says how an entry fails, if it does so in the way that is being shrunk.
 pub(crate) type Attempt<'a> = &'a mut dyn FnMut(&Entry) -> Result<Option<Failure>, Error>;
@@ -100,8 +99,7 @@ impl<'a> Shrinker<'a> {
         }
         // Of one case again and again only the number matters, and a counter needs all of them.
         if self.drop_history(0..1, attempt)? {
-            let len = self.entry.history.len();
-            for width in successors(Some(len), |&width| (width > 1).then(|| width.div_ceil(2))) {
+            for width in widths(self.entry.history.len()) {
                 self.drop_history(0..width, attempt)?;
             }
         }
@@ -113,7 +111,7 @@ impl<'a> Shrinker<'a> {
         stretch: std::ops::Range<usize>,
         attempt: Attempt,
     ) -> Result<bool, Error> {
-        if stretch.is_empty() || stretch.end > self.entry.history.len() {
+        if stretch.end > self.entry.history.len() {
             return Ok(false);
         }
         self.report("shorten the history");

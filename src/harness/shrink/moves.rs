@@ -39,12 +39,15 @@ pub struct Pass<C> {
 
 /// The stretches to try dropping from a list: all of it, its halves, and so on to single entries.
 pub fn stretches(len: usize) -> impl Iterator<Item = Range<usize>> {
-    successors((len > 0).then_some(len), |&width| (width > 1).then(|| width.div_ceil(2))).flat_map(
-        move |width| {
-            // From the back, since later entries tend to depend on earlier ones.
-            (0..len).step_by(width).rev().map(move |start| start..len.min(start + width))
-        },
-    )
+    widths(len).flat_map(move |width| {
+        // From the back, since later entries tend to depend on earlier ones.
+        (0..len).step_by(width).rev().map(move |start| start..len.min(start + width))
+    })
+}
+
+/// The lengths of those stretches: `len`, its half, and so on to 1.
+pub(crate) fn widths(len: usize) -> impl Iterator<Item = usize> {
+    successors((len > 0).then_some(len), |&width| (width > 1).then(|| width.div_ceil(2)))
 }
 
 /// Values to try in place of `value`, simplest first: zero, round neighbours, then steps toward zero.

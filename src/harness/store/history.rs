@@ -64,6 +64,9 @@ pub fn items(history: &[Case]) -> impl Iterator<Item = Value> {
 
 /// Whether it is too long for one list.
 pub fn is_long(history: &[Case]) -> bool {
-    repeats(history).count() > MAX_ITEMS
-        || repeats(history).map(|cases| cases[0].to_json().len()).sum::<usize>() > MAX_LIST_BYTES
+    let mut bytes = 0;
+    repeats(history).enumerate().any(|(item, cases)| {
+        bytes += cases[0].to_json().len();
+        item == MAX_ITEMS || bytes > MAX_LIST_BYTES
+    })
 }

@@ -10,7 +10,6 @@ use crate::harness::case::{Case, Frame};
 use crate::harness::erased::KindRef;
 use crate::harness::generate::Scope;
 use crate::harness::json;
-use crate::harness::numbers::with_integers;
 use crate::harness::text::one_line;
 
 /// The version of the protocol that is spoken.
@@ -40,13 +39,12 @@ impl Greeting {
     }
 
     pub fn parse(line: &str) -> Result<Self, String> {
-        let line = &*with_integers(line);
         let whole: &RawValue = serde_json::from_str(line).map_err(|_| "it is not JSON")?;
-        let said: GreetingLine = json::parse(whole).map_err(|invalid| invalid.to_string())?;
+        let said: GreetingLine = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
         if said.protocol != VERSION {
             return Err(format!("protocol: {} is not spoken, only {VERSION}", said.protocol));
         }
-        let scope = json::parse(whole).map_err(|invalid| invalid.to_string())?;
+        let scope = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
         Ok(Self { name: one_line(&said.name, 80), kinds: Some(said.kinds), scope })
     }
 

@@ -90,6 +90,11 @@ impl Finding {
         }
     }
 
+    /// Whether one of its cases has failed in this way.
+    pub(crate) fn has_symptom(&self, symptom: &str) -> bool {
+        self.witnesses.iter().any(|witness| witness.symptom == symptom)
+    }
+
     pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
         let shares_a_cause = || {
             itertools::iproduct!(&self.witnesses, &other.witnesses).any(|(a, b)| a.is_same_bug(b))
@@ -116,6 +121,11 @@ impl Finding {
     pub(crate) fn file_names(&self) -> Vec<String> {
         let own = [&self.file, &self.original, &self.step].into_iter().flatten();
         own.map(|file| name_of(file)).chain(self.inherited.iter().cloned()).unique().collect()
+    }
+
+    /// The names of all the files of `findings`.
+    pub(crate) fn files_of(findings: &[Self]) -> BTreeSet<String> {
+        findings.iter().flat_map(Self::file_names).collect()
     }
 
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

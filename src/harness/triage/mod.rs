@@ -131,8 +131,7 @@ impl<'a> Triage<'a> {
     /// The position of a finding, of any kind, that fails in the same way as `sighting`.
     pub fn with_symptom(&self, sighting: &Sighting) -> Option<usize> {
         self.findings.iter().position(|found| {
-            found.recurrence == Recurrence::Steady
-                && found.witnesses.iter().any(|witness| witness.symptom == sighting.symptom)
+            found.recurrence == Recurrence::Steady && found.has_symptom(&sighting.symptom)
         })
     }
 
@@ -234,7 +233,7 @@ impl<'a> Triage<'a> {
 
     /// Removes the originals that were saved in case they were new, and were not.
     pub fn sweep(&self) {
-        self.shelf.sweep(&self.findings.iter().flat_map(Finding::file_names).collect());
+        self.shelf.sweep(&Finding::files_of(&self.findings));
     }
 
     /// The finding that `examined` would be on its own, with nothing saved yet.
