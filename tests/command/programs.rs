@@ -113,7 +113,9 @@ fn an_engine_that_does_not_start_verifies_nothing() {
 #[test]
 fn unsupported_cases_are_counted_and_too_many_are_no_pass() {
     let decline = r#"echo '{"unsupported": "no jumpers"}'"#;
-    let summary = on_jumpers(decline).run(&format!("{CHECK} --cases 40")).exits(0).json();
+    let bench = on_jumpers(decline);
+    let summary = bench.run(&format!("{CHECK} --cases 40 --junit j.xml")).exits(0).json();
+    assert!(bench.read("j.xml").contains(&format!(", {} unsupported", summary["unsupported"])));
     assert!(summary["unsupported"].as_u64() > Some(0));
     assert_eq!(summary["kinds"][0]["reasons"]["no jumpers"], summary["unsupported"]);
     on_jumpers(decline).run(&format!("{CHECK} --cases 40 --max-unsupported 0")).exits(3);

@@ -28,7 +28,8 @@ pub fn render(summary: &Summary) -> String {
 
 fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
     let outcome = summary.outcomes.iter().find(|outcome| outcome.kind == kind);
-    let (compared, failed) = outcome.map_or((0, 0), |outcome| (outcome.compared, outcome.failed));
+    let (compared, unsupported, failed) =
+        outcome.map(|it| (it.compared, it.unsupported, it.failed)).unwrap_or_default();
     let problems = outcome.iter().flat_map(|outcome| &outcome.problems).collect_vec();
     let mut findings = summary.findings.iter().filter(|it| it.kind == kind).collect_vec();
     if findings.is_empty() && failed > 0 {
@@ -37,7 +38,7 @@ fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
     }
     let passed = if compared > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
     let mut test = test(kind, failure(&findings).or_else(|| error(&problems)).unwrap_or(passed));
-    let counts = format!("{compared} compared, {failed} failed");
+    let counts = format!("{compared} compared, {unsupported} unsupported, {failed} failed");
     test.set_system_out(printable(&[&counts].into_iter().chain(problems).join("\n")));
     test
 }

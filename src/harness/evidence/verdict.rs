@@ -1,4 +1,4 @@
-//! From evidence to a summary. This reads no file and no clock, and no command adds to its result.
+//! From evidence to a summary. This reads no file and no clock.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -154,7 +154,8 @@ impl<'a> Runs<'a> {
             KindOutcome {
                 kind: kind.clone(),
                 compared: total(tallies.clone().map(|tally| tally.compared)),
-                failed: total(tallies.map(|tally| tally.failed)),
+                failed: total(tallies.clone().map(|tally| tally.failed)),
+                unsupported: total(tallies.map(|tally| tally.unsupported)),
                 problems: problems.map(|shortfall| shortfall.text.clone()).unique().collect(),
             }
         };

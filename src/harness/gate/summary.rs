@@ -80,7 +80,8 @@ pub(crate) struct KindOutcome {
     pub kind: String,
     pub compared: u64,
     pub failed: u64,
-    /// Those of the summary's errors and shortfalls that bear on it.
+    pub unsupported: u64,
+    /// Those of the summary's shortfalls that bear on it.
     pub problems: Vec<String>,
 }
 
