@@ -83,7 +83,7 @@ fn a_finding_is_mended_only_when_its_original_passes_too() {
     let finding = bench.run(&format!("{FUZZ} --canary water-wall --fail-fast --json")).finding();
     let original = bench.run(&format!("run {} --canary water-wall", text(&finding["original"])));
     bench.write("wrong", original.exits(0).stdout);
-    // Right on all but the original, which a campaign of another seed does not generate.
+    // Right on all but the original, which a campaign of another kind does not generate.
     let right = bench.run(&format!("run {}", text(&finding["original"]))).stdout;
     bench.write("right", right);
     bench.write(

@@ -1,4 +1,4 @@
-//! A program as the subject: cases pipelined, each breach a failure, and a restart after each.
+//! A program as the subject: cases pipelined, each breach a failure, and a restart after a fatal one.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
