@@ -7,8 +7,8 @@
 #![forbid(unsafe_code)]
 
 pub mod lanes;
-pub mod limits;
 pub mod march;
-pub mod observe;
 mod omit;
 pub mod skirmish;
+
+pub use twinstep_observe::{self as observe, boundaries, fire, limits, rules};

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use arbitrary::Unstructured;
+use serde_json::json;
 use twinstep_reference::{march, skirmish};
 
 use super::march::March;
 use super::skirmish::{Skirmish, SkirmishRoute};
-use crate::harness::generate::entropy;
-use crate::{DEFAULT_SEED, Kind, Scope};
+use crate::{DEFAULT_SEED, Kind, Scope, entropy};
 
 fn seeded<K: Kind>(scope: Scope, count: u64) -> impl Iterator<Item = K::Case> {
     (0..count).map(move |index| {
@@ -18,13 +18,13 @@ fn seeded<K: Kind>(scope: Scope, count: u64) -> impl Iterator<Item = K::Case> {
 }
 
 fn assert_valid_and_in_scope<K: Kind>() {
-    let open = Scope::default();
-    for scope in [
-        open,
-        Scope { standard_only: true, ..open },
-        Scope { max_bodies: Some(3), max_cells: Some(30), ..open },
-        Scope { max_bodies: Some(1), max_cells: Some(1), ..open },
+    for bounds in [
+        json!({}),
+        json!({ "standard_only": true }),
+        json!({ "max_bodies": 3, "max_cells": 30 }),
+        json!({ "max_bodies": 1, "max_cells": 1 }),
     ] {
+        let scope: Scope = serde_json::from_value(bounds).unwrap();
         let short = (0..100).flat_map(|len| [vec![0; len], entropy(2, "", len as u64, len)]);
         let short = short.map(|bytes| K::generate(&mut Unstructured::new(&bytes), &scope));
         for case in short.chain(seeded::<K>(scope, 1_000)) {

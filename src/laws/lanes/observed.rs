@@ -8,7 +8,7 @@ use twinstep_reference::lanes::{Cell, Point};
 use twinstep_reference::limits::{Invalid, at_most, each, within};
 
 use crate::Recorded;
-use crate::harness::json;
+use crate::input;
 
 const MAX_OBSERVED: usize = 1_000_000;
 
@@ -30,7 +30,7 @@ struct List(#[serde(deserialize_with = "at_most::<MAX_OBSERVED, _, _>")] Vec<Obs
 /// Reads the list of what was observed in `case`, and puts it in the order of its ticks.
 pub fn parse(case: &Case, list: &str) -> Result<Vec<Observed>, Invalid> {
     let list = serde_json::from_str(list).map_err(|error| Invalid::new("", error))?;
-    let List(mut observed) = json::parse_data(list)?;
+    let List(mut observed) = input::parse_data(list)?;
     let spawns = case.script.iter().filter(|event| matches!(event.action, Action::Unit(_)));
     let units: HashSet<i64> = spawns.map(|event| event.id).collect();
     let mut seen = HashSet::new();

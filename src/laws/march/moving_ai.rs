@@ -11,7 +11,7 @@ use twinstep_reference::march::{Case, Costs, Outcome, limit};
 
 use super::March;
 use crate::Error;
-use crate::harness::text::one_line;
+use crate::input::one_line;
 use crate::score::{Remark, Score, Scorer, Trial, read_text};
 
 /// Published lengths have about six digits, and the law's diagonal has six too.

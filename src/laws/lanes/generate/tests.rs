@@ -7,7 +7,7 @@ use twinstep_reference::lanes::{Board, Rules};
 use super::aim::Aim;
 use super::*;
 use crate::Scope;
-use crate::harness::generate::entropy;
+use crate::entropy;
 
 /// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
 fn inputs(count: u64, bytes: usize) -> impl Iterator<Item = Vec<u8>> {
@@ -18,9 +18,10 @@ fn inputs(count: u64, bytes: usize) -> impl Iterator<Item = Vec<u8>> {
 
 fn scopes() -> Vec<Scope> {
     let any = Scope::default();
-    let mut scopes = vec![any, Scope { standard_only: true, ..any }, Scope { size: 1, ..any }];
+    let bounded = |bounds| serde_json::from_value(bounds).unwrap();
+    let mut scopes = vec![any, bounded(serde_json::json!({ "standard_only": true })), any.at(0)];
     for (bodies, cells) in [(0, 1), (1, 2), (3, 50), (20, 2304)] {
-        scopes.push(Scope { max_bodies: Some(bodies), max_cells: Some(cells), ..any });
+        scopes.push(bounded(serde_json::json!({ "max_bodies": bodies, "max_cells": cells })));
     }
     scopes
 }

@@ -14,7 +14,7 @@ use twinstep_reference::limits::{Invalid, at_most, counted, each, within};
 use super::audit::Audit;
 use super::{controls, fields_with, refusal};
 use crate::Error;
-use crate::harness::json::{self, Fields};
+use crate::input::{self, Fields};
 use crate::laws::lanes::Route;
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
 
@@ -88,7 +88,7 @@ struct Recorded {
 }
 
 fn parse(fields: Fields) -> Result<Vec<Recorded>, Invalid> {
-    let File { cases } = json::parse(MapDeserializer::new(fields.into_iter()))?;
+    let File { cases } = input::parse(MapDeserializer::new(fields.into_iter()))?;
     each("cases", &cases, Recorded::validate)?;
     counted("cases", cases.iter().map(|it| &it.group).unique().count(), "groups", MAX_GROUPS)?;
     Ok(cases)

@@ -11,15 +11,11 @@ use twinstep_reference::lanes::battle::{self, Case, Frame};
 use twinstep_reference::limits::Invalid;
 
 use super::{controls, fields_with, refusal};
-use crate::harness::compare::panic::catch;
-use crate::harness::compare::{Failure, Side};
-use crate::harness::json::{self, Fields};
-use crate::harness::store::entry::{FORMAT, check_format, parse_case};
-use crate::harness::subject::Answer;
+use crate::Error;
+use crate::input::{self, Fields};
 use crate::laws::lanes::Battle;
 use crate::laws::lanes::observed::{self, Observed};
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
-use crate::{Error, Registry};
 
 /// Scores an engine's battles on walk recordings, a unit-tick at a time.
 #[derive(Clone, Copy, Debug)]
@@ -84,29 +80,17 @@ struct Marks {
 
 impl Walk {
     fn parse(mut fields: Fields) -> Result<Self, Invalid> {
-        check_format(&mut fields, FORMAT)?;
-        let File { case, observed, .. } = json::parse(MapDeserializer::new(fields.into_iter()))?;
-        let (case, _) = parse_case(&Registry::of::<Battle>(), case.get())
-            .map_err(|invalid| invalid.inside("case"))?;
-        let case = case.get::<Battle>().expect("no other kind was offered");
-
-        let observed = observed::parse(case, observed.get()).map_err(|e| e.inside("observed"))?;
+        input::check_format(&mut fields)?;
+        let File { case, observed, .. } = input::parse(MapDeserializer::new(fields.into_iter()))?;
+        let case = input::parse_case::<Battle>(case.get()).map_err(|e| e.inside("case"))?;
+        let observed = observed::parse(&case, observed.get()).map_err(|e| e.inside("observed"))?;
         let ticks = observed.last().map_or(0, |last| last.tick + 1);
-        Ok(Self { case: Case { ticks, ..case.clone() }, observed })
+        Ok(Self { case: Case { ticks, ..case }, observed })
     }
 
     /// Frames are marked as they come, because those of a long battle need not fit in memory.
     fn try_engine(&self, trial: &Trial) -> Result<Marks, Error> {
-        let (mut engine, case) =
-            (trial.start_engine()?, crate::Case::new::<Battle>(self.case.clone()));
-        let marks = match engine.answer(&case)? {
-            Answer::Frames(frames) | Answer::Late(frames, _) => {
-                catch(|| self.mark(frames.map(|it| it.get::<Frame>().clone())))
-                    .map_err(|panic| Failure::Panicked(Side::Engine, panic).to_string())
-            }
-            Answer::Unsupported(why) => Err(format!("unsupported: {why}")),
-            Answer::Failed(failure) => Err(failure.to_string()),
-        };
+        let marks = trial.stream::<Battle, _>(self.case.clone(), |frames| self.mark(frames))?;
         Ok(marks.unwrap_or_else(|why| Marks { exact: 0, first_miss: Some(why) }))
     }
 

@@ -1,0 +1,85 @@
+//! One call for each outside driver: a unit test, proptest, quickcheck or libFuzzer.
+
+use std::path::Path;
+
+use crate::base::job::Watch;
+use crate::compare::{Verdict, explain, judge_entry};
+use crate::model::any_kind::AnyKind;
+use crate::model::case::Case;
+use crate::model::generate::Scope;
+use crate::model::kind::Kind;
+use crate::model::mutate::MAX_FUZZED_WORK;
+use crate::model::registry::Registry;
+use crate::model::store::entry::Entry;
+use crate::model::store::read::entries;
+use crate::runs::gate::Gate;
+use crate::subjects::engine::Engine;
+
+/// The whole gate for `K`, as the body of a `#[test]`.
+///
+/// # Panics
+/// With each finding, minimised, unless everything agrees.
+#[track_caller]
+pub fn assert_gate<K: Kind>() {
+    Gate::of::<K>().check().unwrap_or_else(|error| panic!("{error}")).assert_agreed();
+}
+
+/// Case `index` of `seed`, as a check generates it.
+pub fn seeded<K: Kind>(seed: u64, index: u64) -> K::Case {
+    let case = AnyKind::of::<K>().seeded(seed, index, &Scope::default());
+    case.get::<K>().expect("a kind generates its own cases").clone()
+}
+
+/// Compares the engine and the reference on `case` and on its twin. The error is the explanation.
+pub fn compare(case: &Case) -> Result<(), String> {
+    let mut subject =
+        Engine::default().start(&Watch::default()).map_err(|error| error.to_string())?;
+    for case in [Some(case.clone()), case.law().twin().map(|twin| twin.case)].into_iter().flatten()
+    {
+        let entry = Entry::from(case);
+        if let Verdict::Failed(failure) =
+            judge_entry(&mut *subject, &entry).map_err(|e| e.to_string())?
+        {
+            let explanation = explain::in_full(&entry.case, &failure).join("\n");
+            return Err(format!("{explanation}\n\n{}", entry.case.to_json()));
+        }
+    }
+    Ok(())
+}
+
+/// The body of a fuzz target or a property: makes a case of `bytes`, and [`compare`]s on it.
+///
+/// # Panics
+/// If the case is not valid, or the two sides do not agree.
+pub fn fuzz<K: Kind>(bytes: &[u8]) {
+    let case = (AnyKind::of::<K>().decode)(bytes, &Scope::default());
+    case.law().validate().unwrap_or_else(|invalid| panic!("generated {case:?}, but {invalid}"));
+    compare(&case).unwrap_or_else(|explanation| panic!("{explanation}"));
+}
+
+/// The body of a fuzz target for the reader of case files. What it accepts must read back as it is
+/// written, and both sides must agree on it, unless it is too much [work](Kind::work).
+///
+/// # Panics
+/// If not.
+pub fn fuzz_text(registry: &Registry, bytes: &[u8]) {
+    let read = crate::model::store::read::in_memory(registry, bytes.to_vec());
+    for entry in read.flatten().map(|located| located.entry) {
+        let again =
+            Entry::parse(registry, &entry.to_text()).unwrap_or_else(|e| panic!("{entry:?}: {e}"));
+        assert_eq!(again.case.to_json(), entry.case.to_json());
+        if entry.case.law().work() <= MAX_FUZZED_WORK {
+            compare(&entry.case).unwrap_or_else(|explanation| panic!("{explanation}"));
+        }
+    }
+}
+
+impl Registry {
+    /// The cases and vectors in a file or a folder, read as they are wanted.
+    pub fn read<'a>(
+        &'a self,
+        path: &Path,
+    ) -> impl Iterator<Item = Result<Entry, crate::base::error::Error>> + use<'a> {
+        entries(self, path, &[]).map(|located| Ok(located?.entry))
+    }
+}

@@ -1,0 +1,112 @@
+//! Bytes to JSON documents: one to a file, or one to a line.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::IgnoredAny;
+
+use super::error::Error;
+
+/// The most text that one document may have.
+const MAX_TEXT_BYTES: usize = 64 << 20;
+
+/// The text of one JSON value, and where it is.
+pub struct Document {
+    pub text: String,
+    pub file: String,
+    /// The line of the file on which `text` starts.
+    pub line: usize,
+    /// Whether it is one line of several, and so named by its line.
+    pub is_line: bool,
+}
+
+impl Document {
+    pub fn place(&self) -> String {
+        if self.is_line { format!("{}:{}", self.file, self.line) } else { self.file.clone() }
+    }
+}
+
+/// The documents of a stream, read as they are wanted. It ends after an error.
+pub struct Documents {
+    file: String,
+    reader: Option<Box<dyn BufRead>>,
+    lines_read: usize,
+    by_line: bool,
+}
+
+impl Documents {
+    /// JSON Lines.
+    pub fn lines(file: &str, bytes: impl Read + 'static) -> Self {
+        Self { by_line: true, ..Self::new(file, bytes) }
+    }
+
+    /// JSON Lines if the first line is a whole value, and otherwise one document.
+    pub fn new(file: &str, bytes: impl Read + 'static) -> Self {
+        let reader: Box<dyn BufRead> = Box::new(BufReader::with_capacity(1 << 16, decoded(bytes)));
+        Self { file: file.to_owned(), reader: Some(reader), lines_read: 0, by_line: false }
+    }
+
+    fn read(&mut self, reader: &mut dyn BufRead) -> io::Result<Option<Document>> {
+        let mut bytes = Vec::new();
+        while bytes.trim_ascii().is_empty() && bytes.len() <= MAX_TEXT_BYTES {
+            bytes.clear();
+            if reader.take(MAX_TEXT_BYTES as u64 + 3).read_until(b'\n', &mut bytes)? == 0 {
+                return Ok(None);
+            }
+            self.lines_read += 1;
+        }
+        let is_line = self.by_line;
+        self.by_line = is_line || serde_json::from_slice::<IgnoredAny>(&bytes).is_ok();
+        if !self.by_line {
+            reader
+                .take((MAX_TEXT_BYTES + 3).saturating_sub(bytes.len()) as u64)
+                .read_to_end(&mut bytes)?;
+        }
+        let (file, line) = (self.file.clone(), self.lines_read);
+        Ok(Some(Document { text: to_text(bytes, MAX_TEXT_BYTES)?, file, line, is_line }))
+    }
+}
+
+impl Iterator for Documents {
+    type Item = Result<Document, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut reader = self.reader.take()?;
+        let document = self.read(&mut reader).transpose()?;
+        if document.is_ok() {
+            self.reader = Some(reader);
+        }
+        let line = if self.by_line { format!(":{}", self.lines_read) } else { String::new() };
+        Some(document.map_err(|cause| Error::input(format_args!("{}{line}", self.file), cause)))
+    }
+}
+
+/// Reads a text file of at most 64 MiB, in UTF-8 or in the encoding that its byte order mark names.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    read_at_most(path, MAX_TEXT_BYTES)
+}
+
+/// Like [`read_text`], with a limit of `most` bytes.
+pub(crate) fn read_at_most(path: &Path, most: usize) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| decoded(file).take(most as u64 + 3).read_to_end(&mut bytes))
+        .and_then(|_| to_text(bytes, most))
+        .map_err(Error::io(path))
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+fn to_text(bytes: Vec<u8>, most: usize) -> io::Result<String> {
+    let line_end = [b"\r\n".as_slice(), b"\n"].into_iter().find(|end| bytes.ends_with(end));
+    if bytes.len() - line_end.map_or(0, <[u8]>::len) > most {
+        return Err(io::Error::other(format!("too long: at most {} MiB", most >> 20)));
+    }
+    // Only free text can hold other bytes and still be a case, so replacing them changes no outcome.
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}

@@ -1,0 +1,225 @@
+//! Reading JSON with errors that name the field, and writing it for people.
+
+mod numbers;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use itertools::Itertools;
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use twinstep_observe::limits::Invalid;
+
+use self::numbers::with_integers;
+
+/// The fields of an object in order, their values not yet parsed.
+pub type Fields<'a> = Vec<(String, &'a RawValue)>;
+
+/// Splits an object into its fields. It builds nothing for their values, so it is quick on any input.
+pub fn fields(text: &str) -> Result<Fields<'_>, serde_json::Error> {
+    const MAX_FIELDS: usize = 256;
+    struct Split;
+    impl<'de> Visitor<'de> for Split {
+        type Value = Fields<'de>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a JSON object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Fields<'de>, A::Error> {
+            let mut fields = Fields::new();
+            while let Some((name, value)) = map.next_entry::<String, _>()? {
+                if fields.iter().any(|(earlier, _)| *earlier == name) {
+                    return Err(Error::custom(format_args!("duplicate field `{name}`")));
+                }
+                if fields.len() == MAX_FIELDS {
+                    return Err(Error::custom(format_args!("more than {MAX_FIELDS} fields")));
+                }
+                fields.push((name, value));
+            }
+            Ok(fields)
+        }
+    }
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let fields = deserializer.deserialize_map(Split)?;
+    deserializer.end().map(|()| fields)
+}
+
+/// Takes the field `name` out of `fields`, if it is there.
+pub fn take<'a>(fields: &mut Fields<'a>, name: &str) -> Option<&'a RawValue> {
+    let position = fields.iter().position(|(field, _)| field == name)?;
+    Some(fields.remove(position).1)
+}
+
+/// Deserialises part of a document, naming the field that is refused.
+pub fn parse<'de, T: Deserialize<'de>>(
+    part: impl Deserializer<'de, Error = serde_json::Error>,
+) -> Result<T, Invalid> {
+    serde_path_to_error::deserialize(part).map_err(|error| {
+        let at_top = error.path().iter().next().is_none();
+        let field = if at_top { String::new() } else { error.path().to_string() };
+        Invalid::new(field, without_position(error.inner()))
+    })
+}
+
+/// Deserialises a frame or the like, in which a whole number may be written as `7.0` or `-0`.
+pub fn parse_data<T: DeserializeOwned>(text: &RawValue) -> Result<T, Invalid> {
+    // Nearly all text parses as it is, so only text that does not is looked through.
+    parse(text).or_else(|refusal| match with_integers(text.get()) {
+        Cow::Borrowed(_) => Err(refusal),
+        Cow::Owned(text) => parse(&mut serde_json::Deserializer::from_str(&text)),
+    })
+}
+
+/// Like [`parse_data`], for the fields of an object.
+pub fn parse_fields<T: DeserializeOwned>(fields: &Fields) -> Result<T, Invalid> {
+    parse(MapDeserializer::new(fields.iter().cloned())).or_else(|refusal| {
+        let respelt = fields.iter().map(|(_, text)| with_integers(text.get())).collect_vec();
+        if respelt.iter().all(|text| matches!(text, Cow::Borrowed(_))) {
+            return Err(refusal);
+        }
+        let values = respelt.iter().map(|text| {
+            serde_json::from_str::<&RawValue>(text).expect("only numbers were respelt")
+        });
+        parse(MapDeserializer::new(fields.iter().map(|(name, _)| name.clone()).zip(values)))
+    })
+}
+
+/// An error's message alone: its line and column count from the part, not from the file.
+pub fn without_position(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let position = format!(" at line {} column {}", error.line(), error.column());
+    message
+        .strip_suffix(&position)
+        .unwrap_or(&message)
+        .replace("expected i64", "expected an integer")
+}
+
+/// An error's message and, for a slip of syntax, what stands there in `text`: a comment, say.
+pub fn with_excerpt(error: &serde_json::Error, text: &str) -> String {
+    let line = text.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.char_indices().skip_while(|&(at, _)| at + 1 < error.column());
+    let excerpt: String = rest.map(|(_, letter)| letter).take(24).collect();
+    match excerpt.trim() {
+        excerpt if excerpt.is_empty() || !error.is_syntax() => without_position(error),
+        excerpt => format!("{}, at `{excerpt}`", without_position(error)),
+    }
+}
+
+/// A case or frame as one line of JSON.
+pub fn to_line(data: &impl Serialize) -> String {
+    serde_json::to_string(data).expect("cases and frames are plain data with string keys")
+}
+
+/// A case or frame as a JSON value.
+pub fn to_value(data: &impl Serialize) -> Value {
+    serde_json::to_value(data).expect("cases and frames are plain data with string keys")
+}
+
+/// The JSON Pointer of every value within `whole`, parents first.
+pub fn places(whole: &Value) -> Vec<String> {
+    fn visit(value: &Value, place: String, found: &mut Vec<String>) {
+        found.push(place.clone());
+        match value {
+            Value::Array(entries) => {
+                for (index, entry) in entries.iter().enumerate() {
+                    visit(entry, format!("{place}/{index}"), found);
+                }
+            }
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    let name = name.replace('~', "~0").replace('/', "~1");
+                    visit(field, format!("{place}/{name}"), found);
+                }
+            }
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    visit(whole, String::new(), &mut found);
+    found
+}
+
+/// JSON for people: a field to a line, and a line for each entry of a long list.
+pub fn readable(value: &Value) -> String {
+    const LINE: usize = 100;
+    fn write(value: &Value, depth: usize, out: &mut String) {
+        let line = inline(value);
+        let (brackets, entries): (_, Vec<_>) = match value {
+            Value::Object(fields) if depth == 0 || (line.len() > LINE && holds_list(value)) => {
+                let label = |name: &str| format!("{}: ", Value::from(name));
+                (['{', '}'], fields.iter().map(|(name, field)| (label(name), field)).collect())
+            }
+            Value::Array(entries) if is_list(value) => {
+                (['[', ']'], entries.iter().map(|entry| (String::new(), entry)).collect())
+            }
+            _ => return out.push_str(&line),
+        };
+        out.push(brackets[0]);
+        for (index, (label, entry)) in entries.into_iter().enumerate() {
+            out.push_str(if index == 0 { "\n" } else { ",\n" });
+            out.push_str(&"  ".repeat(depth + 1));
+            out.push_str(&label);
+            write(entry, depth + 1, out);
+        }
+        out.push('\n');
+        out.push_str(&"  ".repeat(depth));
+        out.push(brackets[1]);
+    }
+    let mut out = String::new();
+    write(value, 0, &mut out);
+    out + "\n"
+}
+
+/// Whether this is a list of objects or rows, which reads best with an entry to a line.
+fn is_list(value: &Value) -> bool {
+    value
+        .as_array()
+        .and_then(|entries| entries.first())
+        .is_some_and(|first| first.is_object() || first.is_string() || is_list(first))
+}
+
+fn holds_list(value: &Value) -> bool {
+    value.as_object().is_some_and(|fields| fields.values().any(|v| is_list(v) || holds_list(v)))
+}
+
+/// JSON on one line, with a space after each colon and comma.
+pub fn inline(value: &Value) -> String {
+    match value {
+        Value::Array(entries) => format!("[{}]", entries.iter().map(inline).join(", ")),
+        Value::Object(fields) => {
+            let field = |(name, field): (&String, _)| {
+                format!("{}: {}", Value::from(name.as_str()), inline(field))
+            };
+            format!("{{{}}}", fields.iter().map(field).join(", "))
+        }
+        scalar => scalar.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_place_points_at_a_value() {
+        let whole = json!({"a/b": [1, {"~": 2}]});
+        let found: Vec<_> = places(&whole).iter().map(|p| whole.pointer(p).cloned()).collect();
+        assert_eq!(found.len(), 5);
+        assert_eq!(found[4], Some(json!(2)));
+    }
+
+    #[test]
+    fn readable_json_has_a_body_to_a_line_and_reads_back() {
+        let case = json!({"kind": "k", "at": [1, 2], "bodies": [{"pos": [3, 4]}, {"r": "\"x"}]});
+        let text = readable(&case);
+        assert!(text.contains("\n  \"at\": [1, 2],\n"), "{text}");
+        assert!(text.contains("\n    {\"pos\": [3, 4]},\n"), "{text}");
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), case);
+    }
+}

@@ -1,0 +1,11 @@
+//! Plumbing that knows nothing of cases: errors, JSON, text, files, threads and panics.
+
+pub mod documents;
+pub mod error;
+pub mod job;
+pub mod json;
+#[cfg(test)]
+pub mod kill;
+pub mod panic;
+pub mod text;
+pub mod write;

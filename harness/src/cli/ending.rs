@@ -1,0 +1,93 @@
+//! Ending a command with its reports, whatever ends it: its job, an error, SIGINT or SIGTERM.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::args::ReportArgs;
+use super::console::{self, Console};
+use super::signals;
+use crate::base::error::{Error, Status};
+use crate::base::write::write_atomically;
+use crate::model::summary::Summary;
+use crate::report;
+use crate::runs::folder::ledger::Ledger;
+use crate::runs::gate::Gate;
+
+/// A job that ends in a verdict.
+pub struct Job {
+    pub ledger: Ledger,
+    args: ReportArgs,
+    console: Arc<Console>,
+    /// The page that the job writes itself.
+    page: Option<PathBuf>,
+    /// Set by whoever reports first: the job, or the thread that gives up waiting for it.
+    status: Mutex<Option<Status>>,
+}
+
+impl Job {
+    pub fn begin(args: ReportArgs, console: &Arc<Console>, page: Option<PathBuf>) -> Arc<Self> {
+        let (ledger, console) = (Ledger::default(), console.clone());
+        let job = Arc::new(Self { ledger, args, console, page, status: Mutex::default() });
+        let stuck = job.clone();
+        signals::stop_cleanly(&job.console, move || stuck.end(Err(Error::Interrupted)));
+        // Nothing can be written after `kill -9`, so an earlier run's reports are replaced now.
+        let not_ended = job.ledger.book().summary();
+        for (path, render) in job.files().filter(|(path, _)| path.is_file()) {
+            let _ = write_atomically(path, render(&not_ended));
+        }
+        job
+    }
+
+    /// Reports on the run in the ledger, which `ended` so.
+    pub fn end(&self, ended: Result<(), Error>) -> Status {
+        self.report(ended.as_ref().err(), || Gate::conclude(&self.ledger, &ended))
+    }
+
+    /// Reports on a summary that is not the ledger's.
+    pub fn end_with(&self, summary: Summary) -> Status {
+        self.report(None, || summary)
+    }
+
+    fn report(&self, error: Option<&Error>, summary: impl FnOnce() -> Summary) -> Status {
+        let mut status = self.status.lock().unwrap_or_else(PoisonError::into_inner);
+        *status.get_or_insert_with(|| {
+            let summary = summary();
+            // The files come first, since printing can wait for a reader for ever.
+            let files = self.files().map(|(path, render)| write_atomically(path, render(&summary)));
+            let mut unwritten = Vec::from_iter(files.filter_map(Result::err));
+            self.console.clear();
+            unwritten.extend(self.print(&summary, error).err());
+            unwritten.iter().for_each(console::complain);
+            if unwritten.is_empty() { summary.status() } else { Status::BadInput }
+        })
+    }
+
+    fn files(&self) -> impl Iterator<Item = (&PathBuf, fn(&Summary) -> String)> {
+        let junit = self.args.junit.iter().map(|path| (path, report::junit::render as _));
+        junit.chain(self.args.markdown.iter().map(|path| (path, report::markdown::render as _)))
+    }
+
+    fn print(&self, summary: &Summary, error: Option<&Error>) -> Result<(), Error> {
+        summary.errors.iter().for_each(console::complain);
+        summary
+            .warnings
+            .iter()
+            .for_each(|warning| console::tell(format_args!("warning: {warning}")));
+        let is_refused = error.is_some_and(|error| error.status() == Status::BadInput);
+        let has_started = !summary.kinds.is_empty();
+        if !is_refused && (self.args.json || error.is_some() && !has_started) {
+            summary.shortfalls.iter().for_each(console::complain);
+        }
+        if self.args.json {
+            console::print_json(summary)?;
+        } else if error.is_none() || has_started || !is_refused && !summary.findings.is_empty() {
+            console::print(report::text::render(summary, self.args.boundaries))?;
+        } else if !is_refused {
+            console::print(report::text::verdict(summary))?;
+        }
+        if let Some(page) = self.page.as_ref().filter(|page| !is_refused && page.exists()) {
+            console::tell(format_args!("report: {}", page.display()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! The commands that go through many cases and end in a report.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::args::{Check, EngineArgs, Fuzz, GateArgs, JobArgs, Merge, Replay, Score, SeedArgs};
+use super::console::{self, Console};
+use super::ending::Job;
+use super::signals;
+use crate::base::error::{Error, Status};
+use crate::report;
+use crate::runs::campaign::Length;
+use crate::runs::check::Folder;
+use crate::runs::gate::Gate;
+use crate::subjects::engine::Engine;
+
+pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
+    let mut gate = args.seed.apply(args.gate.apply(gate));
+    gate.cases = args.cases;
+    let folder = if args.gate.out.is_some() { Folder::Own } else { Folder::Shared };
+    let job = Job::begin(args.gate.report, console, None);
+    job.end(gate.check_in(&job.ledger, folder))
+}
+
+pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
+    let gate = args.gate.apply(gate);
+    let job = Job::begin(args.gate.report, console, None);
+    job.end(gate.replay_in(&job.ledger, &args.paths))
+}
+
+pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
+    let gate = args.seed.apply(args.gate.apply(gate));
+    let job = Job::begin(args.gate.report, console, Some(gate.report_path()));
+    let gate = match args.gate.engine.engine {
+        // An unknown canary is left for the campaign to refuse, and to record.
+        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.engine),
+        _ => Ok(gate),
+    };
+    job.end(gate.and_then(|gate| gate.fuzz_in(&job.ledger, Length::Time(args.duration))))
+}
+
+/// In a child, the built-in engine can hang or fault without ending the night.
+fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
+    let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
+    let flags = gate.engine.flags().into_iter().map(Into::into);
+    let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();
+    Ok(gate.engine(Engine::command(words, args.timeouts())))
+}
+
+pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
+    let gate = gate.out(args.out);
+    let job = Job::begin(args.report, console, Some(gate.report_path()));
+    match gate.merge_readable(&args.folders) {
+        Ok((summary, _)) => job.end_with(summary),
+        Err(error) => job.end(Err(error)),
+    }
+}
+
+/// A miss is a measurement and not a divergence, so it does not fail the command.
+pub fn score(gate: Gate, args: Score, console: &Arc<Console>) -> Result<Status, Error> {
+    let gate = args.jobs.apply(gate).engine(args.engine.choose());
+    gate.check_canaries()?;
+    let sample = args.sample.map(|count| count as usize);
+    signals::stop_cleanly(console, signals::nothing_to_report);
+    let results = args.paths.iter().flat_map(|path| gate.score(path, args.controls, sample));
+    let results = results.take_while_inclusive(|score| !matches!(score, Err(Error::Interrupted)));
+    let (scores, errors): (Vec<_>, Vec<_>) = results.partition_result();
+    console.clear();
+    errors.iter().for_each(console::complain);
+    if args.json {
+        console::print_json(&report::score::json(&scores))?;
+    } else if !scores.is_empty() {
+        console::print(report::score::text(&scores))?;
+    }
+    if errors.is_empty() && scores.iter().all(|(_, score)| score.total == 0) {
+        return Err(Error::Unverified("there was nothing to score".to_owned()));
+    }
+    Ok(errors.first().map_or(Status::Agreed, Error::status))
+}
+
+impl GateArgs {
+    fn apply(&self, gate: Gate) -> Gate {
+        let out = self.out.clone().unwrap_or_else(|| gate.out.clone());
+        let budget =
+            if self.no_shrink { std::time::Duration::ZERO } else { self.budget.shrink_budget };
+        let gate =
+            self.jobs.apply(gate).engine(self.engine.choose()).kinds(&self.kinds.names).out(out);
+        gate.shrink_budget(budget).fail_fast(self.fail_fast).max_unsupported(self.max_unsupported)
+    }
+}
+
+impl JobArgs {
+    fn apply(&self, gate: Gate) -> Gate {
+        let jobs = self.jobs.map_or(gate.jobs, usize::from);
+        gate.jobs(jobs)
+    }
+}
+
+impl SeedArgs {
+    fn apply(&self, gate: Gate) -> Gate {
+        Gate { seed: self.seed, ..gate.shard(self.shard) }
+    }
+}

@@ -1,0 +1,72 @@
+//! The command line, for any [`Registry`] of kinds.
+
+mod args;
+mod catalogue;
+mod console;
+mod ending;
+mod many;
+mod one;
+mod promote;
+mod signals;
+mod stream;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::Parser;
+
+use self::args::{Cli, Command, EngineArgs};
+use self::console::Console;
+use crate::base::error::{Error, Status};
+use crate::model::registry::Registry;
+use crate::runs::gate::Gate;
+use crate::subjects::engine::Engine;
+use crate::subjects::process::Timeouts;
+
+/// Runs the whole command line on the kinds of `registry`. Return what it gives from `main`.
+pub fn main(registry: Registry) -> ExitCode {
+    let command = Cli::parse().command;
+    let console = Console::new();
+    let mut gate = Gate::new(registry).progress(console.clone());
+    gate.program = std::env::args_os().next().map(|program| program.to_string_lossy().into_owned());
+    let status = dispatch(command, gate, &console).unwrap_or_else(|error| {
+        console.clear();
+        console::complain(&error);
+        error.status()
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Status, Error> {
+    match command {
+        Command::Check(args) => Ok(many::check(gate, args, console)),
+        Command::Replay(args) => Ok(many::replay(gate, args, console)),
+        Command::Fuzz(args) => Ok(many::fuzz(gate, args, console)),
+        Command::Merge(args) => Ok(many::merge(gate, args, console)),
+        Command::Score(args) => many::score(gate, args, console),
+        Command::Shrink(args) => one::shrink(gate, args, console),
+        Command::Explain(args) => one::explain(gate, args, console),
+        Command::View(args) => one::view(gate, args, console),
+        Command::Promote(args) => promote::promote(gate, args, console),
+        Command::Run(args) => stream::run(gate, args, console),
+        Command::Generate(args) => stream::generate(&gate.registry, args),
+        Command::Serve(args) => stream::serve(gate, args),
+        Command::Schema(args) => catalogue::schema(&gate.registry, &args),
+        Command::Examples { name } => catalogue::examples(&gate.registry, name.as_deref()),
+        Command::Completions { shell } => catalogue::completions(&gate, shell),
+    }
+}
+
+impl EngineArgs {
+    fn timeouts(&self) -> Timeouts {
+        Timeouts { case: self.timeout, start: self.start_timeout }
+    }
+
+    fn choose(&self) -> Engine {
+        match &self.engine {
+            Some(words) => Engine::program(&words.0, self.timeouts()),
+            None if self.canary.is_empty() => Engine::default(),
+            None => Engine::canaries(&self.canary),
+        }
+    }
+}

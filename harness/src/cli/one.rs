@@ -1,0 +1,115 @@
+//! The commands about one case: `shrink`, `explain` and `view`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::args::{CaseArgs, Explain, Shrink, View};
+use super::console::{self, Console};
+use super::signals;
+use crate::base::error::{Error, Status};
+use crate::base::text::printable;
+use crate::base::write::write_atomically;
+use crate::runs::gate::Gate;
+use crate::runs::inspect::Shrunk;
+
+impl CaseArgs {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
+        gate.progress.begin("", None);
+        gate.engine(self.engine.choose()).kinds(&self.kind)
+    }
+}
+
+/// Like every command that compares, it ends with 1 while the case diverges.
+pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status, Error> {
+    let gate = args.case.apply(gate).shrink_budget(args.budget.shrink_budget);
+    signals::stop_cleanly(console, signals::nothing_to_report);
+    let inspection = gate.inspect(&args.case.file)?;
+    let verdict = inspection.verdict();
+    let shrunk = gate.shrink_inspected(inspection)?;
+    console.clear();
+    let Some(Shrunk { entry, mut finding, step }) = shrunk else {
+        console::tell(format_args!("nothing to shrink: {verdict}"));
+        if args.case.json {
+            console::print_json(&json!({ "findings": [] }))?;
+        }
+        return Ok(Status::Agreed);
+    };
+    let out = args.out.filter(|out| out != Path::new("-"));
+    if let Some(out) = &out {
+        write_atomically(out, entry.to_text())?;
+        (finding.file, finding.replay) = (Some(out.clone()), gate.replay_command(out));
+        finding.step = step.as_ref().map(|_| out.with_extension("step.json"));
+        finding
+            .step
+            .iter()
+            .zip(&step)
+            .try_for_each(|(path, step)| write_atomically(path, step.to_text()))?;
+    }
+    if args.case.json {
+        finding.case = entry.to_value();
+        console::print_json(&json!({ "findings": [finding] }))?;
+    } else if out.is_some() {
+        console::print(finding)?;
+    } else {
+        // Standard output is the case alone, so that it can be piped on.
+        finding.case = serde_json::Value::Null;
+        console::tell(finding);
+        step.iter()
+            .for_each(|step| console::tell(format_args!("As one step: {}", step.case.to_json())));
+        console::print(entry.to_text().trim_end())?;
+    }
+    Ok(Status::Diverged)
+}
+
+pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, Error> {
+    let inspection = args.case.apply(gate).inspect(&args.case.file)?;
+    let explanation = match (args.tick, args.unit) {
+        (None, None) if inspection.failure.is_some() => inspection.explanation(),
+        (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit),
+    };
+    console.clear();
+    let (entry, failure) = (&inspection.located.entry, inspection.failure.as_ref());
+    if args.case.json {
+        let field = failure.map(|failure| failure.field());
+        let kind = entry.case.kind_name();
+        console::print_json(&json!({ "kind": kind, "field": field, "explanation": explanation }))?;
+    } else {
+        let note = entry.note.iter().map(|note| format!("Note: {note}\n"));
+        console::print(printable(&itertools::join(note.chain(explanation), "\n")))?;
+    }
+    Ok(if failure.is_some() { Status::Diverged } else { Status::Agreed })
+}
+
+/// Its job is the page, so it ends with 0 whatever the page shows.
+pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> {
+    let gate = args.case.apply(gate);
+    let inspection = gate.inspect(&args.case.file)?;
+    let html = gate.page(&inspection)?.html();
+    console.clear();
+    let out = args.out.unwrap_or_else(|| page_for(&args.case.file));
+    if out == Path::new("-") {
+        return console::print(html).map(|()| Status::Agreed);
+    }
+    write_atomically(&out, &html)?;
+    if args.case.json {
+        console::print_json(
+            &json!({ "file": out.to_string_lossy(), "verdict": inspection.verdict() }),
+        )?;
+    } else {
+        console::print(printable(&format!("{}\nwrote {}", inspection.verdict(), out.display())))?;
+    }
+    Ok(Status::Agreed)
+}
+
+/// Beside a file, and in the working folder for what is no file.
+fn page_for(file: &Path) -> PathBuf {
+    let name = file.to_string_lossy();
+    match name.strip_prefix("example:") {
+        Some(example) => format!("{example}.html").into(),
+        None if !file.is_file() => "case.html".into(),
+        None if name.ends_with(".html") => format!("{name}.html").into(),
+        None => file.with_extension("html"),
+    }
+}

@@ -1,0 +1,109 @@
+//! The commands that print JSON Lines as they go: `run`, `generate` and `serve`.
+
+use std::io::{self, BufWriter, Write};
+
+use super::args::{Generate, Run, Serve, With};
+use super::console::{self, Console};
+use crate::base::error::{Error, Status};
+use crate::base::panic::catch;
+use crate::compare::answer_after_history;
+use crate::compare::failure::{Failure, Side};
+use crate::model::generate::{DEFAULT_SEED, Scope};
+use crate::model::registry::Registry;
+use crate::model::store::entry::Entry;
+use crate::model::store::outcome::write_outcome;
+use crate::model::store::read::{Located, entries};
+use crate::runs::gate::Gate;
+use crate::subjects::engine::Engine;
+use crate::subjects::{Answer, Subject, serve};
+
+/// Prints a line for each case of the file. One that fails does not hide the others.
+pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
+    let gate = args.case.apply(gate);
+    let (gate, side) = match args.with {
+        With::Engine => (gate, Side::Engine),
+        With::Reference => (gate.engine(Engine::reference()), Side::Reference),
+    };
+    let mut subject = gate.start_engine()?;
+    if io::IsTerminal::is_terminal(&io::stdout()) {
+        // The frames themselves show the progress.
+        console.clear();
+    }
+    let mut out = BufWriter::new(io::stdout().lock());
+    let (mut status, mut is_empty) = (Status::Agreed, true);
+    for located in entries(&gate.registry, &args.case.file, &gate.kinds) {
+        is_empty = false;
+        let problem = match located {
+            Ok(located) => match answer(&gate, &mut *subject, side, &located, &mut out)? {
+                Ok(Ok(())) => continue,
+                Ok(closed) => return console::written(closed).map(|()| status),
+                Err((status, why)) => (status, format!("{}: {why}", located.place)),
+            },
+            Err(error) => (error.status(), error.to_string()),
+        };
+        console.clear();
+        console::complain(problem.1);
+        status = if status == Status::BadInput { status } else { problem.0 };
+    }
+    console.clear();
+    if is_empty {
+        Err(Error::input(args.case.file.display(), "it holds no case"))
+    } else {
+        Ok(status)
+    }
+}
+
+/// How printing the outcome went, or why there is none.
+type Answered = Result<io::Result<()>, (Status, String)>;
+
+fn answer(
+    gate: &Gate,
+    subject: &mut dyn Subject,
+    side: Side,
+    Located { entry, .. }: &Located,
+    out: &mut dyn Write,
+) -> Result<Answered, Error> {
+    let failure = match answer_after_history(subject, entry)? {
+        Answer::Unsupported(why) => {
+            return Ok(Err((Status::Unverified, format!("unsupported: {why}"))));
+        }
+        Answer::Failed(failure) | Answer::Late(_, failure) => failure,
+        Answer::Frames(frames) => {
+            let frames = frames.inspect(|_| gate.progress.advance(1));
+            match catch(|| write_outcome(out, entry.case.kind(), frames, "")) {
+                Ok(written) => {
+                    return Ok(Ok(written.and_then(|()| writeln!(out)).and_then(|()| out.flush())));
+                }
+                Err(panic) => Failure::Panicked(side, panic),
+            }
+        }
+    };
+    Ok(Err((Status::Diverged, format!("{failure}\n{}", failure.stderr()).trim_end().to_owned())))
+}
+
+pub fn generate(registry: &Registry, args: Generate) -> Result<Status, Error> {
+    let (seed, shard) = (args.seed.seed.unwrap_or(DEFAULT_SEED), args.seed.shard);
+    let kinds = registry.select(&args.kinds.names)?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = itertools::iproduct!(kinds, 0..shard.share_of(args.cases)).try_for_each(
+        |(kind, number)| {
+            let entry = Entry::from(kind.seeded(seed, shard.index(number), &Scope::default()));
+            writeln!(out, "{}", if args.outcomes { entry.with_outcome() } else { entry }.to_value())
+        },
+    );
+    console::written(written.and_then(|()| out.flush())).map(|()| Status::Agreed)
+}
+
+pub fn serve(gate: Gate, args: Serve) -> Result<Status, Error> {
+    let gate = gate.engine(match args.with {
+        With::Reference => Engine::reference(),
+        With::Engine => Engine::canaries(args.canary),
+    });
+    gate.check_canaries()?;
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match serve::serve(&gate.registry, &gate.engine, io::stdin(), &mut out) {
+        Err(Error::Io { cause, .. }) => console::written(Err(cause)),
+        served => served,
+    }
+    .map(|()| Status::Agreed)
+}

@@ -1,0 +1,121 @@
+//! A failure in words: the first difference, and the reference's working that led to it.
+
+use itertools::Itertools;
+
+use super::difference::Difference;
+use super::failure::{Failure, Rival};
+use super::working::{Step, Working};
+use crate::base::json::inline;
+use crate::base::panic::catch;
+use crate::base::text::one_line;
+use crate::model::case::{Case, Frame};
+use crate::model::moves::Site;
+
+/// A rule that fires more often than this in one turn is an inner loop, and is only sampled.
+const MOST_REPEATS: u32 = 24;
+const SAMPLE: usize = 3;
+
+/// All that there is to say.
+pub fn in_full(case: &Case, failure: &Failure) -> Vec<String> {
+    let mut paragraphs = vec![vec![failure.to_string()], stderr(failure)];
+    if let Failure::Differs(rival, difference) = failure {
+        paragraphs.push(entries(case, *rival, difference));
+        paragraphs.push(remarks(case, difference));
+        paragraphs.push(working(case, difference.site()));
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join(&String::new())
+}
+
+/// The gist, to follow the failure's own line. `suspects` are marks whose steps are worth showing.
+pub fn in_brief(case: &Case, failure: &Failure, suspects: &[String]) -> Vec<String> {
+    let Failure::Differs(rival, difference) = failure else { return stderr(failure) };
+    let mut lines = entries(case, *rival, difference);
+    lines.extend(remarks(case, difference).into_iter().take_while(|line| !line.is_empty()).take(8));
+    let steps = Working::at(case, difference.site(), 1).steps;
+    let suspect = |mark: &String| steps.iter().find(|step| step.mark() == *mark);
+    let suspects = suspects.iter().filter_map(suspect).map(line_of).collect_vec();
+    if !suspects.is_empty() {
+        lines.push(
+            "It fails only where the reference passes through these, the rarest first:".into(),
+        );
+        lines.extend(suspects);
+    }
+    lines
+}
+
+fn stderr(failure: &Failure) -> Vec<String> {
+    let heading = (!failure.stderr().is_empty()).then(|| "Its standard error ends:".to_owned());
+    heading.into_iter().chain(failure.stderr().lines().map(|line| format!("  | {line}"))).collect()
+}
+
+/// Both sides' whole entry for the unit that differs.
+fn entries(case: &Case, rival: Rival, difference: &Difference) -> Vec<String> {
+    let Some(position) = difference.position.filter(|_| difference.unit.is_some()) else {
+        return Vec::new();
+    };
+    let entry = |frame: &Option<Frame>| {
+        let frame = frame.as_ref().map(Frame::to_value).unwrap_or_default();
+        let list = match &frame {
+            serde_json::Value::Object(fields) if !case.kind().framed => {
+                difference.field.split('[').next().and_then(|name| fields.get(name))
+            }
+            list => Some(list),
+        };
+        list.and_then(|list| list.get(position))
+            .map_or("nothing".into(), |e| one_line(&inline(e), 240))
+    };
+    let names = match rival {
+        Rival::Engine => ["reference", "engine"],
+        Rival::Stored => ["reference", "stored"],
+        Rival::Recorded => ["reference", "recorded"],
+        Rival::Twin => ["mirrored", "twin"],
+    };
+    names
+        .iter()
+        .zip(&difference.frames)
+        .map(|(name, frame)| format!("  {name:<9}  {}", entry(frame)))
+        .collect()
+}
+
+fn remarks(case: &Case, difference: &Difference) -> Vec<String> {
+    let [Some(ours), Some(theirs)] = &difference.frames else { return Vec::new() };
+    // The engine's values can be anything, and a finding matters more than a remark on it.
+    catch(|| case.law().explain(difference.frame, ours, theirs)).unwrap_or_default()
+}
+
+/// The reference's working at a site, under a heading; nothing if it did none there.
+pub fn working(case: &Case, site: Site) -> Vec<String> {
+    let Working { mut steps, mut omitted } = Working::at(case, site, MOST_REPEATS);
+    let totals = steps.iter().counts_by(Step::mark);
+    let mut shown = std::collections::HashMap::<String, usize>::new();
+    steps.retain(|step| {
+        let most = match step {
+            Step::Met(..) => 1,
+            Step::Fired(..) if totals[&step.mark()] == MOST_REPEATS as usize => SAMPLE,
+            Step::Fired(..) => usize::MAX,
+        };
+        let count = shown.entry(step.mark()).or_default();
+        *count += 1;
+        let keep = *count <= most;
+        omitted += u64::from(!keep);
+        keep
+    });
+    if steps.is_empty() {
+        return Vec::new();
+    }
+    let unit = site.unit.map(|unit| format!(" for unit {unit}")).unwrap_or_default();
+    let tick = site.frame.filter(|_| case.kind().framed);
+    let tick = tick.map(|tick| format!(" in tick {tick}")).unwrap_or_default();
+    let mut lines = vec![format!("The reference's working{unit}{tick}:")];
+    lines.extend(steps.iter().map(line_of));
+    lines.extend((omitted > 0).then(|| format!("  ({omitted} repeats of these are left out)")));
+    lines
+}
+
+fn line_of(step: &Step) -> String {
+    match step.values() {
+        values if values.is_empty() => format!("  {}", step.law()),
+        values => format!("  {} — {values}", step.law()),
+    }
+}

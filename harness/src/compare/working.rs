@@ -1,0 +1,162 @@
+//! The reference's working at the site of a difference: one unit's turns in one frame.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use twinstep_observe::{Boundary, Observer, Rule, Value};
+
+use crate::base::panic::catch;
+use crate::model::case::Case;
+use crate::model::moves::Site;
+use crate::model::signature::Marks;
+
+/// One line of working.
+pub enum Step {
+    Fired(&'static Rule, Vec<(&'static str, Value)>),
+    /// Both sides of a boundary had this value.
+    Met(&'static Boundary, i64),
+}
+
+impl Step {
+    pub fn mark(&self) -> String {
+        match self {
+            Self::Fired(rule, _) => rule.name.to_owned(),
+            Self::Met(boundary, _) => format!("={}", boundary.name),
+        }
+    }
+
+    /// The section, and what it says.
+    pub fn law(&self) -> String {
+        match self {
+            Self::Fired(rule, _) => format!("§{} {}", rule.section, rule.says),
+            Self::Met(boundary, _) => format!("§{} exactly at {}", boundary.section, boundary.says),
+        }
+    }
+
+    pub fn values(&self) -> String {
+        match self {
+            Self::Fired(_, values) => {
+                values.iter().map(|(name, v)| format!("{name} {v}")).join(", ")
+            }
+            Self::Met(_, value) => format!("both sides are {value}"),
+        }
+    }
+}
+
+/// What happened at a site.
+#[derive(Default)]
+pub struct Working {
+    /// In order, with at most `repeats` steps of any one rule or boundary.
+    pub steps: Vec<Step>,
+    /// How many repeats were left out.
+    pub omitted: u64,
+}
+
+impl Working {
+    /// Runs the reference as far as the site. A site with no frame is the whole case.
+    pub fn at(case: &Case, site: Site, repeats: u32) -> Self {
+        let mut working = Self::default();
+        let mut counts = BTreeMap::<(bool, usize), u32>::new();
+        listen(
+            case,
+            site.frame.map_or(usize::MAX, |frame| frame + 1),
+            &mut |frame, unit, event| {
+                let elsewhere = site.frame.is_some_and(|wanted| wanted != frame)
+                    || site.unit.zip(unit).is_some_and(|(wanted, unit)| wanted != unit);
+                if elsewhere {
+                    return;
+                }
+                let count = counts.entry(event.key()).or_default();
+                *count = count.saturating_add(1);
+                if *count <= repeats {
+                    working.steps.push(event.to_step())
+                } else {
+                    working.omitted += 1
+                }
+            },
+        );
+        working
+    }
+
+    pub fn marks(&self) -> Marks {
+        self.steps.iter().map(Step::mark).collect()
+    }
+}
+
+/// The marks of each unit in each of the first `frames` frames; where there are no units, of each frame.
+pub fn marks_by_turn(case: &Case, frames: usize) -> Vec<Marks> {
+    let mut turns = BTreeMap::<_, BTreeMap<_, String>>::new();
+    listen(case, frames, &mut |frame, unit, event| {
+        let marks = turns.entry((frame, unit)).or_default();
+        marks.entry(event.key()).or_insert_with(|| event.to_step().mark());
+    });
+    let has_units = turns.keys().any(|(_, unit)| unit.is_some());
+    let sites = turns.iter().filter(|((_, unit), _)| unit.is_some() == has_units);
+    // What the world did in a frame is part of every unit's working in it.
+    let with_world = |(&(frame, _), marks): (_, &BTreeMap<_, _>)| {
+        let world = turns.get(&(frame, None)).into_iter().flat_map(BTreeMap::values);
+        marks.values().chain(world).cloned().collect()
+    };
+    sites.map(with_world).collect()
+}
+
+/// A step that has not been copied yet.
+#[derive(Clone, Copy)]
+enum Event<'a> {
+    Fired(&'static Rule, &'a [(&'static str, Value)]),
+    Met(&'static Boundary, i64),
+}
+
+impl Event<'_> {
+    fn key(self) -> (bool, usize) {
+        match self {
+            Self::Fired(rule, _) => (false, rule.index),
+            Self::Met(boundary, _) => (true, boundary.index),
+        }
+    }
+
+    fn to_step(self) -> Step {
+        match self {
+            Self::Fired(rule, values) => Step::Fired(rule, values.to_vec()),
+            Self::Met(boundary, value) => Step::Met(boundary, value),
+        }
+    }
+}
+
+type Hear<'a> = &'a mut dyn FnMut(usize, Option<u64>, Event);
+
+/// Tells `hear` of each event of the first `frames` frames, with its frame and its unit.
+fn listen(case: &Case, frames: usize, hear: Hear) {
+    let (frame, unit) = (&Cell::new(0), &Cell::new(None));
+    let mut listener = Listener { frame, unit, hear };
+    // The working up to a panic is still worth having.
+    let _ = catch(|| {
+        for _ in case.law().reference(&mut listener).take(frames) {
+            frame.set(frame.get() + 1);
+            unit.set(None);
+        }
+    });
+}
+
+struct Listener<'a> {
+    frame: &'a Cell<usize>,
+    unit: &'a Cell<Option<u64>>,
+    hear: Hear<'a>,
+}
+
+impl Observer for Listener<'_> {
+    fn turn(&mut self, unit: Option<u64>) {
+        self.unit.set(unit);
+    }
+
+    fn fired(&mut self, rule: &'static Rule, values: &[(&'static str, Value)]) {
+        (self.hear)(self.frame.get(), self.unit.get(), Event::Fired(rule, values));
+    }
+
+    fn compared(&mut self, boundary: &'static Boundary, left: i64, right: i64) {
+        if left == right {
+            (self.hear)(self.frame.get(), self.unit.get(), Event::Met(boundary, left));
+        }
+    }
+}

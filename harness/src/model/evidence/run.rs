@@ -1,0 +1,176 @@
+//! The record of one run: what it was to do, which engine answered, what failed, and how it ended.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Floors;
+use super::timeline::Timeline;
+use crate::model::finding::Finding;
+use crate::model::shard::Shard;
+use crate::model::tally::{KindTally, total};
+
+pub type RunId = String;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub id: RunId,
+    /// It grows each time that the record is saved.
+    pub revision: u64,
+    /// Milliseconds since 1970. It orders reports, and has no part in a verdict.
+    pub started: u64,
+    pub plan: Plan,
+    /// How the engine was called.
+    pub command: String,
+    /// The name in the engine's greeting, once it has given one.
+    pub engine: Option<String>,
+    pub duties: Vec<Duty>,
+    pub max_unsupported: f64,
+    pub ending: Ending,
+    pub seconds: f64,
+    pub findings: Vec<Finding>,
+    /// The files that it saved, including those that it then found to be spare.
+    pub saved: BTreeSet<String>,
+    pub unknown_kinds: Vec<String>,
+    pub passed_over: u64,
+    pub passed_over_files: Vec<String>,
+    /// The inputs that were refused.
+    pub errors: Vec<String>,
+    /// What it had to leave undone, other than by ending.
+    pub shortfalls: Vec<String>,
+    pub warnings: Vec<String>,
+    pub timeline: Timeline,
+    pub tallies: Vec<KindTally>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Plan {
+    Check {
+        seed: u64,
+        shard: Shard,
+    },
+    Campaign {
+        seed: u64,
+        shard: Shard,
+    },
+    #[default]
+    Replay,
+    /// Runs of which only the sum is known, each with its own plan.
+    Joined(Vec<(RunId, Plan)>),
+}
+
+/// A kind that a run was asked to test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Duty {
+    pub kind: String,
+    /// Whether it was asked for by name. If not, an engine may leave it out.
+    pub named: bool,
+    /// False once the engine has greeted without it.
+    pub served: bool,
+    /// How many cases the whole check has, over all its shards.
+    pub cases: Option<u64>,
+    pub floors: Option<Floors>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// It is still going, or it was killed.
+    #[default]
+    Unknown,
+    Finished,
+    /// It stopped at its first finding, as it was asked to.
+    FailedFast,
+    Interrupted,
+    /// It could not go on, for this reason.
+    Stopped(String),
+}
+
+impl Plan {
+    pub fn as_check(&self) -> Option<(u64, Shard)> {
+        match *self {
+            Self::Check { seed, shard } => Some((seed, shard)),
+            _ => None,
+        }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Check { seed, .. } | Self::Campaign { seed, .. } => Some(*seed),
+            Self::Replay => None,
+            Self::Joined(parts) => common(parts.iter().map(|(_, plan)| plan.seed())),
+        }
+    }
+
+    /// The plans of the runs that it stands for.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Joined(parts) => parts.iter().map(|(_, plan)| plan).collect(),
+            plan => vec![plan],
+        }
+    }
+}
+
+/// The seed that all have, if they do.
+pub fn common(mut seeds: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+    seeds.all_equal_value().ok().flatten()
+}
+
+impl Duty {
+    pub fn new(kind: &str, named: bool) -> Self {
+        Self { kind: kind.to_owned(), named, served: true, cases: None, floors: None }
+    }
+}
+
+impl RunRecord {
+    /// A run that begins now.
+    pub fn new(plan: Plan) -> Self {
+        let unique = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
+        let id = match &plan {
+            Plan::Check { shard, .. } => format!("check {unique}, shard {shard}"),
+            Plan::Campaign { seed, shard } => {
+                format!("campaign {unique}, shard {shard} of seed {seed}")
+            }
+            Plan::Replay | Plan::Joined(_) => format!("run {unique}"),
+        };
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        Self { id, started, plan, ..Self::default() }
+    }
+
+    /// The ids of the runs that it stands for.
+    pub fn ids(&self) -> Vec<&RunId> {
+        match &self.plan {
+            Plan::Joined(parts) => parts.iter().map(|(id, _)| id).collect(),
+            _ => vec![&self.id],
+        }
+    }
+
+    /// What reports call its engine.
+    pub fn engine_name(&self) -> &str {
+        self.engine.as_deref().unwrap_or(&self.command)
+    }
+
+    pub fn duty(&self, kind: &str) -> Option<&Duty> {
+        self.duties.iter().find(|duty| duty.kind == kind)
+    }
+
+    pub fn tally(&self, kind: &str) -> Option<&KindTally> {
+        self.tallies.iter().find(|tally| tally.kind == kind)
+    }
+
+    pub fn compared(&self) -> u64 {
+        total(self.tallies.iter().map(|tally| tally.compared))
+    }
+
+    /// Notes a warning once. A night has room for only so many.
+    pub fn warn(&mut self, warning: String) {
+        const MAX_WARNINGS: usize = 100;
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! What is still owed: by each run, by the shards of a check between them, and by a folder.
+
+use itertools::Itertools;
+
+use super::run::{Duty, Ending, Plan, RunRecord};
+use super::shards;
+use super::verdict::{Claim, Runs};
+use crate::base::text::{counted, one_line, some_of};
+use crate::model::shard::Shard;
+use crate::model::tally::KindTally;
+
+/// A reason why a pass would mean too little.
+pub struct Shortfall {
+    /// The kinds that it leaves unverified.
+    pub kinds: Vec<String>,
+    pub text: String,
+}
+
+impl Shortfall {
+    fn of_kind(kind: &str, why: &str) -> Self {
+        Self { kinds: vec![kind.to_owned()], text: format!("{kind}: {why}") }
+    }
+
+    fn of_no_kind(text: String) -> Self {
+        Self { kinds: Vec::new(), text }
+    }
+}
+
+impl Runs<'_> {
+    pub fn shortfalls(&self, claim: Claim, has_findings: bool) -> Vec<Shortfall> {
+        let mut shortfalls = Vec::new();
+        for &run in &self.current {
+            let label = self.label(run, claim);
+            let owed = owed_by(run, claim, has_findings).into_iter().chain(self.outdated(run));
+            shortfalls.extend(owed.map(|it| Shortfall { text: label.clone() + &it.text, ..it }));
+        }
+        shortfalls.extend(self.owed_by_checks(claim));
+        let strays = self.evidence.open_strays().map(|stray| &stray.file).unique().collect_vec();
+        if !strays.is_empty() {
+            shortfalls.push(Shortfall::of_no_kind(format!(
+                "untriaged: {} in findings/ ({}). `fuzz` or `check` with this folder as --out runs \
+                 each again, on an engine that takes it; or delete those that are of no interest",
+                counted(strays.len() as u64, "saved failure"),
+                some_of(strays.iter().map(|file| one_line(file, 100))),
+            )));
+        }
+        let has_reason =
+            !shortfalls.is_empty() || self.current.iter().any(|r| !r.errors.is_empty());
+        if !has_reason && self.current.iter().all(|run| run.compared() == 0) {
+            shortfalls.push(Shortfall::of_no_kind("no case was compared".to_owned()));
+        }
+        shortfalls
+    }
+
+    /// A run that failed earns no pass when its failures are mended: its engine is not today's.
+    fn outdated(&self, run: &RunRecord) -> Option<Shortfall> {
+        let has_failed = !run.findings.is_empty() || run.tallies.iter().any(|it| it.failed > 0);
+        let why = "its failures have been mended since it ran, so it must be run again";
+        (has_failed && self.evidence.open_findings(run).next().is_none())
+            .then(|| Shortfall::of_no_kind(why.to_owned()))
+    }
+
+    /// What tells a run from the others of a merge, to go before each thing that it owes.
+    fn label(&self, run: &RunRecord, claim: Claim) -> String {
+        let job = match run.plan {
+            _ if claim == Claim::Run => return String::new(),
+            Plan::Check { shard: Shard::WHOLE, .. } => "a check".to_owned(),
+            Plan::Campaign { shard: Shard::WHOLE, .. } => "a campaign".to_owned(),
+            Plan::Check { shard, .. } | Plan::Campaign { shard, .. } => format!("shard {shard}"),
+            Plan::Replay | Plan::Joined(_) => return String::new(),
+        };
+        let is_one_engine = self.current.iter().flat_map(|run| &run.engine).all_equal();
+        match &run.engine {
+            _ if self.current.len() == 1 => String::new(),
+            Some(engine) if !is_one_engine => format!("{job} of {engine}: "),
+            _ => format!("{job}: "),
+        }
+    }
+
+    /// What the shards of each check owe between them: to be all there, and to reach the floors.
+    fn owed_by_checks(&self, claim: Claim) -> Vec<Shortfall> {
+        let parts = self.current.iter().filter(|run| run.engine.is_some()).flat_map(|&run| {
+            let checks = run.plan.parts().into_iter().filter_map(Plan::as_check);
+            let duties = run.duties.iter().filter(|duty| duty.served);
+            itertools::iproduct!(checks, duties).map(move |((seed, shard), duty)| {
+                ((run.engine_name(), seed, duty.kind.as_str()), (shard, duty))
+            })
+        });
+        let parts = parts.collect_vec();
+        let mut shortfalls: Vec<Shortfall> = Vec::new();
+        for &check @ (engine, seed, kind) in parts.iter().map(|(check, _)| check).unique() {
+            let ours = parts.iter().filter(|(other, _)| *other == check).map(|&(_, part)| part);
+            let cases = ours.clone().filter_map(|(_, duty)| duty.cases).max();
+            let full = ours.filter(|(_, duty)| duty.cases.is_none() || duty.cases == cases);
+            let present = full.clone().map(|(shard, _)| shard).collect_vec();
+            let missing = some_of(shards::missing(&present));
+            if missing.is_empty() {
+                let floors = full.filter_map(|(_, duty)| duty.floors.as_ref()).next();
+                let missed = floors.zip(self.whole_tally(check, cases)).map(|(f, t)| f.missed(&t));
+                shortfalls.extend(missed.iter().flatten().map(|why| Shortfall::of_kind(kind, why)));
+            } else if claim == Claim::Merge {
+                let text =
+                    format!("missing shards of the check of {engine}, seed {seed}: {missing}");
+                shortfalls.push(Shortfall { kinds: vec![kind.to_owned()], text });
+            }
+        }
+        shortfalls
+    }
+
+    /// The counts of one kind over a check's shards, if all its `cases` were compared and agree.
+    fn whole_tally(&self, check: (&str, u64, &str), cases: Option<u64>) -> Option<KindTally> {
+        let mut sum = Vec::new();
+        for (run, tally) in &self.tallies {
+            let seed = run.plan.as_check().map(|(seed, _)| seed);
+            if self.evidence.is_current(&run.id)
+                && (run.engine_name(), seed, tally.kind.as_str())
+                    == (check.0, Some(check.1), check.2)
+            {
+                (*tally).clone().add_to(&mut sum);
+            }
+        }
+        sum.pop().filter(|sum| Some(sum.cases) >= cases && sum.unsupported == 0 && sum.failed == 0)
+    }
+
+    /// A campaign has no last case, so a missing shard only makes it smaller.
+    pub fn missing_from_campaigns(&self) -> Vec<String> {
+        let plans = self.current.iter().flat_map(|run| run.plan.parts());
+        let present = plans.filter_map(|plan| match *plan {
+            Plan::Campaign { shard, .. } => Some(shard),
+            _ => None,
+        });
+        let present = present.filter(|&shard| shard != Shard::WHOLE).collect_vec();
+        let missing = some_of(shards::missing(&present));
+        let warning = format!("missing shards of the campaign: {missing}");
+        Vec::from_iter((!missing.is_empty()).then_some(warning))
+    }
+}
+
+/// What one run was to do, and did not.
+fn owed_by(run: &RunRecord, claim: Claim, has_findings: bool) -> Vec<Shortfall> {
+    if run.ending == Ending::FailedFast && has_findings {
+        return Vec::new();
+    }
+    // A campaign may stop at any time. Any other run has a last case.
+    let is_campaign = matches!(run.plan, Plan::Campaign { .. }) && run.engine.is_some();
+    let ending = match &run.ending {
+        Ending::Stopped(why) => Some(why.as_str()),
+        Ending::Finished => None,
+        _ if is_campaign => None,
+        Ending::Unknown => Some("the run has not ended: it was killed, or it is still going"),
+        Ending::FailedFast => Some("the run stopped at its first finding"),
+        Ending::Interrupted => Some("the run was interrupted before its last case"),
+    };
+    let is_unfinished = |duty: &&Duty| duty.served && cases_left(run, duty).is_none_or(|n| n > 0);
+    let unfinished = run.duties.iter().filter(is_unfinished).map(|duty| duty.kind.clone());
+    let ending = ending.map(|why| Shortfall { kinds: unfinished.collect(), text: why.to_owned() });
+    // Another run's bad input is not a merge's, but leaves that run's work undone.
+    let errors = run.errors.iter().filter(|_| claim == Claim::Merge);
+    let others = errors.chain(&run.shortfalls).cloned().map(Shortfall::of_no_kind);
+    let duties = run.duties.iter().filter(|_| run.engine.is_some());
+    let duties = duties.filter_map(|duty| Some(Shortfall::of_kind(&duty.kind, &unmet(run, duty)?)));
+    ending.into_iter().chain(others).chain(duties).collect()
+}
+
+/// How many of its share of a check's cases the run did not get to.
+fn cases_left(run: &RunRecord, duty: &Duty) -> Option<u64> {
+    let share = run.plan.as_check()?.1.share_of(duty.cases?);
+    Some(share.saturating_sub(run.tally(&duty.kind).map_or(0, |tally| tally.cases)))
+}
+
+fn unmet(run: &RunRecord, duty: &Duty) -> Option<String> {
+    if !duty.served {
+        let why = "asked for with --kind, but the engine's greeting does not list it";
+        return duty.named.then(|| why.to_owned());
+    }
+    let tally = run.tally(&duty.kind).cloned().unwrap_or_default();
+    let KindTally { cases, compared, unsupported, .. } = tally;
+    let (sent, most) = (compared.saturating_add(unsupported), run.max_unsupported);
+    match cases_left(run, duty) {
+        _ if unsupported as f64 > most * sent as f64 => Some(format!(
+            "{unsupported} of {sent} cases were unsupported, and --max-unsupported is {most}"
+        )),
+        // Its share of a small check is no case at all.
+        Some(0) if cases == 0 => None,
+        _ if compared == 0 => Some("no case was compared".to_owned()),
+        Some(left @ 1..) => Some(format!("{} still owed", counted(left, "case"))),
+        _ => None,
+    }
+}

@@ -1,0 +1,164 @@
+//! From evidence to a summary. This reads no file and no clock.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::run::{RunRecord, common};
+use super::shortfalls::Shortfall;
+use super::timeline::Timeline;
+use super::{Evidence, shards};
+use crate::model::finding::Finding;
+use crate::model::summary::{KindOutcome, RunSummary, Summary};
+use crate::model::tally::{KindTally, total};
+
+/// What a pass would say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// That the run did its own share.
+    Run,
+    /// That the whole job is done, with all its shards.
+    Merge,
+}
+
+/// The runs of a body of evidence, by the part that they play.
+pub struct Runs<'a> {
+    pub evidence: &'a Evidence,
+    /// Those on which the verdict rests.
+    pub current: Vec<&'a RunRecord>,
+    /// The counts that go into the totals.
+    pub tallies: Vec<(&'a RunRecord, &'a KindTally)>,
+}
+
+impl Evidence {
+    /// The verdict, with all that goes with it.
+    pub fn summary(&self, claim: Claim) -> Summary {
+        let runs = Runs::of(self);
+        let current = || runs.current.iter().copied();
+        let of_current = |list: fn(&RunRecord) -> &[String]| {
+            current().flat_map(list).unique().cloned().collect_vec()
+        };
+        let mut kinds = Vec::new();
+        runs.tallies.iter().for_each(|&(_, tally)| tally.clone().add_to(&mut kinds));
+        let findings = runs.findings();
+        let shortfalls = runs.shortfalls(claim, !findings.is_empty());
+        let errors = if claim == Claim::Run { of_current(|run| &run.errors) } else { Vec::new() };
+        let mut warnings = of_current(|run| &run.warnings);
+        warnings
+            .extend(runs.missing_from_campaigns().into_iter().filter(|_| claim == Claim::Merge));
+        let unserved = current().flat_map(|run| &run.duties).filter(|duty| !duty.served);
+        let names = current().map(RunRecord::engine_name).filter(|name| !name.is_empty());
+        let listed = self.in_order().into_iter().filter(|run| !self.replaced.contains(&run.id));
+        let part = |run: &RunRecord| RunSummary {
+            id: run.id.clone(),
+            engine: run.engine_name().to_owned(),
+            compared: run.compared(),
+            counted: runs.is_counted(run),
+            resumed: self.resumed.contains(&run.id),
+        };
+        Summary {
+            engine: names.unique().join(" and "),
+            seed: common(current().map(|run| run.plan.seed())),
+            compared: total(kinds.iter().map(|tally| tally.compared)),
+            unsupported: total(kinds.iter().map(|tally| tally.unsupported)),
+            seconds: runs.counted().iter().fold(0.0, |sum, run| sum + run.seconds),
+            findings,
+            kinds,
+            kinds_not_served: unserved.map(|duty| duty.kind.clone()).unique().collect(),
+            outcomes: runs.outcomes(&shortfalls),
+            errors,
+            shortfalls: shortfalls.into_iter().map(|shortfall| shortfall.text).unique().collect(),
+            warnings,
+            runs: listed.map(part).collect(),
+            unknown_kinds: of_current(|run| &run.unknown_kinds),
+            passed_over: total(current().map(|run| run.passed_over)),
+            passed_over_files: of_current(|run| &run.passed_over_files),
+            evidence: Some(Arc::new(self.clone())),
+        }
+    }
+
+    /// The timelines of the runs that are counted, end to end.
+    pub fn timeline(&self) -> Timeline {
+        let mut whole = Timeline::default();
+        Runs::of(self).counted().iter().for_each(|run| whole.append(&run.timeline));
+        whole
+    }
+}
+
+impl<'a> Runs<'a> {
+    fn of(evidence: &'a Evidence) -> Self {
+        let all = evidence.in_order();
+        let mut current = all.clone();
+        current.retain(|run| evidence.is_current(&run.id));
+        let standing = current.clone();
+        current.retain(|run| !standing.iter().any(|later| shards::makes_up_for(later, run)));
+
+        // Counts belong to the engine that earned them.
+        let is_ours = |run: &&RunRecord| {
+            !evidence.replaced.contains(&run.id) && current.iter().any(|c| c.engine == run.engine)
+        };
+        // Where only the sum of some runs is known, none of them may be counted again.
+        let (mut counted, mut taken) =
+            (all.into_iter().filter(is_ours).collect_vec(), BTreeSet::new());
+        for run in counted.clone().into_iter().sorted_by_key(|run| Reverse(run.ids().len())) {
+            if run.ids().iter().any(|id| taken.contains(id)) {
+                counted.retain(|other| other.id != run.id);
+            } else {
+                taken.extend(run.ids());
+            }
+        }
+        Self { evidence, tallies: shards::without_repeats(&counted), current }
+    }
+
+    fn is_counted(&self, run: &RunRecord) -> bool {
+        let has_nothing = run.tallies.is_empty() && self.current.iter().any(|c| c.id == run.id);
+        has_nothing || self.tallies.iter().any(|(counted, _)| counted.id == run.id)
+    }
+
+    fn counted(&self) -> Vec<&'a RunRecord> {
+        self.evidence.in_order().into_iter().filter(|run| self.is_counted(run)).collect()
+    }
+
+    /// One finding for each bug that stands, as its latest and best examined record has it.
+    fn findings(&self) -> Vec<Finding> {
+        let evidence = self.evidence;
+        let open = evidence
+            .in_order()
+            .into_iter()
+            .flat_map(|run| evidence.open_findings(run).map(move |finding| (run, finding)));
+        let open = open.sorted_by_key(|(run, finding)| {
+            (finding.untriaged, !evidence.is_current(&run.id), !self.is_counted(run))
+        });
+        let mut bugs: Vec<(&RunRecord, Finding)> = Vec::new();
+        for (run, finding) in open {
+            // A run has grouped its own findings, with more to go by than their records.
+            let is_same = |(first, bug): &&mut (&RunRecord, Finding)| {
+                (first.id != run.id || finding.count == 0) && bug.is_same_bug(finding)
+            };
+            let count = if self.is_counted(run) { finding.count } else { 0 };
+            match bugs.iter_mut().find(is_same) {
+                Some((_, bug)) => bug.absorb(Finding { count, ..finding.clone() }),
+                None => bugs.push((run, finding.clone())),
+            }
+        }
+        bugs.into_iter().map(|(_, bug)| Finding { count: bug.count.max(1), ..bug }).collect()
+    }
+
+    fn outcomes(&self, shortfalls: &[Shortfall]) -> Vec<KindOutcome> {
+        let kinds = self.current.iter().flat_map(|run| &run.duties).map(|duty| &duty.kind).unique();
+        let outcome = |kind: &String| {
+            let tallies = self.current.iter().filter_map(|run| run.tally(kind));
+            let problems = shortfalls.iter().filter(|shortfall| shortfall.kinds.contains(kind));
+            KindOutcome {
+                kind: kind.clone(),
+                compared: total(tallies.clone().map(|tally| tally.compared)),
+                failed: total(tallies.clone().map(|tally| tally.failed)),
+                unsupported: total(tallies.map(|tally| tally.unsupported)),
+                problems: problems.map(|shortfall| shortfall.text.clone()).unique().collect(),
+            }
+        };
+        kinds.map(outcome).collect()
+    }
+}

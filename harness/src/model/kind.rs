@@ -1,0 +1,219 @@
+//! The one trait between the harness and a law.
+
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
+
+use arbitrary::Unstructured;
+use rustc_hash::FxHasher;
+use schemars::{JsonSchema, Schema, schema_for};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use twinstep_observe::limits::Invalid;
+use twinstep_observe::{Boundary, Observer, Rule};
+
+use super::case::Case;
+use super::generate::Scope;
+use super::moves::{Pass, Size, structural_passes, structural_size};
+use super::scene::{Shape, Stage};
+
+/// What a case or a frame must be: plain data that survives a trip through JSON.
+pub trait Data:
+    Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
+{
+}
+
+impl<T> Data for T where
+    T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
+{
+}
+
+/// A kind of case: a question, a way to make one up, and two ways to answer it.
+///
+/// A name, three types and three functions are required. Each further item has a default, and
+/// makes the shrinker, the coverage table or the reports better.
+pub trait Kind: Sized + 'static {
+    /// The `kind` of its case files. Use lower-case letters and hyphens.
+    const NAME: &'static str;
+
+    /// One question. It must serialise as an object with no `kind`, `format` or `note` field.
+    type Case: Data;
+    /// The answer to a one-step case, or one tick of the answer to a longer one.
+    type Frame: Data;
+    /// What the engine keeps from case to case, so that stale state shows; `()` if nothing.
+    type Scratch: Default + Send + 'static;
+
+    /// Makes a valid case from any bytes, even none. See [`Draw`](crate::Draw).
+    fn generate(u: &mut Unstructured, scope: &Scope) -> Self::Case;
+
+    /// The slow, obvious answer. A one-step kind returns `[frame]`.
+    fn reference<'a>(
+        case: &'a Self::Case,
+        observer: &'a mut dyn Observer,
+    ) -> impl IntoIterator<Item = Self::Frame>;
+
+    /// The fast answer.
+    fn engine<'a>(
+        scratch: &'a mut Self::Scratch,
+        case: &'a Self::Case,
+    ) -> impl IntoIterator<Item = Self::Frame>;
+
+    /// Whether an outcome is written as `{"frames": […]}`. If not, it is its single frame.
+    const FRAMED: bool = false;
+    /// How many cases the gate runs by default.
+    const CASES: u64 = 2_000;
+    /// How many random bytes a seeded run hands to [`generate`](Self::generate).
+    const ENTROPY_BYTES: usize = 4_096;
+
+    /// The rules that the coverage table lists. Each must fire in a full run.
+    const RULES: &'static [&'static Rule] = &[];
+    /// The boundaries that the coverage table lists. The default run must land on each.
+    const BOUNDARIES: &'static [&'static Boundary] = &[];
+    /// Rules that must fire in at least this percentage of a full run's cases.
+    const FLOORS: &'static [(&'static Rule, u64)] = &[];
+
+    /// The symmetry of the law, if it has one.
+    const TWINS: Option<Twins<Self>> = None;
+    /// Deliberately wrong engines, which the gate must reject.
+    const CANARIES: &'static [Canary<Self::Case>] = &[];
+    /// Cases that are built into the command: a name, and the text of a case file.
+    const EXAMPLES: &'static [(&'static str, &'static str)] = &[];
+
+    /// Refuses a case that is outside the law's limits. Shrinking and mutation rely on it to keep
+    /// whatever the generator guarantees by construction.
+    fn validate(_case: &Self::Case) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    /// Refuses a frame that no valid case could have, as it is read from a vector or from an
+    /// outside engine, before anything is spent on comparing and reporting it.
+    fn validate_frame(_frame: &Self::Frame) -> Result<(), Invalid> {
+        Ok(())
+    }
+
+    /// Reads `observed`, the JSON text of what a recording saw happen in `case`. A recording is
+    /// the file `{"case": …, "observed": …}`, and `replay` holds the reference to it.
+    fn recorded(_case: &Self::Case, _observed: &str) -> Result<Recorded<Self::Frame>, Invalid> {
+        Err(Invalid::new("", format!("the kind `{}` has no recordings", Self::NAME)))
+    }
+
+    /// Whether an engine with these bounds can take the case. [`Scope::size`] plays no part.
+    fn fits(_case: &Self::Case, _scope: &Scope) -> bool {
+        true
+    }
+
+    /// A rough upper estimate of the reference's work, in steps of its innermost loop. Fuzzers
+    /// leave out mutated cases that would take too long.
+    fn work(_case: &Self::Case) -> u64 {
+        0
+    }
+
+    /// The shrinker's passes, boldest first. The default drops list entries and rounds numbers.
+    fn passes() -> Vec<Pass<Self::Case>> {
+        structural_passes()
+    }
+
+    /// How far from simple a case is. The shrinker takes only moves that make this strictly less.
+    fn size(case: &Self::Case) -> Size {
+        structural_size(case)
+    }
+
+    /// One-step cases, of any kind, that each pose a part of this frame on its own. The shrinker
+    /// offers the first that fails too.
+    fn steps(_case: &Self::Case, _frame: usize) -> Vec<Case> {
+        Vec::new()
+    }
+
+    /// The unit, as [`Observer::turn`] names it, that the entry at `position` of the frame's list
+    /// is about. An explanation then shows that unit's working alone.
+    fn unit_at(_case: &Self::Case, _frame: &Self::Frame, _position: usize) -> Option<u64> {
+        None
+    }
+
+    /// Lines that say more about how the frames numbered `frame` differ. Put the gist before the
+    /// first empty line: a short report stops there. The engine's frame may hold any values at all.
+    fn explain(
+        _case: &Self::Case,
+        _frame: usize,
+        _reference: &Self::Frame,
+        _engine: &Self::Frame,
+    ) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a picture of the case shows whatever the outcome: the ground and what is given.
+    fn draw_stage(_case: &Self::Case) -> Option<Stage> {
+        None
+    }
+
+    /// What a picture shows of one side's frame, which may hold any values at all.
+    fn draw_frame(_case: &Self::Case, _frame: &Self::Frame) -> Vec<Shape> {
+        Vec::new()
+    }
+
+    /// JSON Schemas of the case and the frame: `Some(Schemas::of::<Self>())` where both derive
+    /// [`JsonSchema`].
+    fn schemas() -> Option<Schemas> {
+        None
+    }
+}
+
+/// What a recording saw: given a frame's number and the frame, it gives that frame with each
+/// observed value in its place.
+pub type Recorded<F> = Box<dyn Fn(usize, &F) -> F + Send + Sync>;
+
+/// A case's mirror image.
+#[derive(Clone, Debug)]
+pub struct Twin<C> {
+    /// The mirrored case.
+    pub case: C,
+    /// Whether the law promises that its outcome is the mirrored outcome.
+    pub exact: bool,
+}
+
+/// A symmetry: how to mirror a case, and how to mirror a frame of its outcome.
+pub struct Twins<K: Kind> {
+    pub(crate) of_case: fn(&K::Case) -> Option<Twin<K::Case>>,
+    pub(crate) of_frame: fn(&K::Case, &K::Frame) -> K::Frame,
+    pub(crate) digest: fn(&K::Frame) -> u64,
+}
+
+impl<K: Kind<Frame: Hash>> Twins<K> {
+    /// `of_case` gives `None` for a case that has no twin. `of_frame` gets the original case.
+    pub const fn new(
+        of_case: fn(&K::Case) -> Option<Twin<K::Case>>,
+        of_frame: fn(&K::Case, &K::Frame) -> K::Frame,
+    ) -> Self {
+        Self { of_case, of_frame, digest: digest::<K::Frame> }
+    }
+}
+
+fn digest<T: Hash>(value: &T) -> u64 {
+    let mut hasher = FxHasher::default();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A deliberately wrong engine: the real one, given a misread case.
+#[derive(Debug)]
+pub struct Canary<C> {
+    /// What `--canary` calls it. Kinds that share a mistake share its name.
+    pub name: &'static str,
+    /// The mistake, in a line.
+    pub mistake: &'static str,
+    /// Makes the mistake. The case must stay valid.
+    pub misread: fn(&mut C),
+}
+
+/// The JSON Schemas of a kind's own types.
+#[derive(Clone, Debug)]
+pub struct Schemas {
+    pub(crate) case: Schema,
+    pub(crate) frame: Schema,
+}
+
+impl Schemas {
+    /// Derives both from the types.
+    pub fn of<K: Kind<Case: JsonSchema, Frame: JsonSchema>>() -> Self {
+        Self { case: schema_for!(K::Case), frame: schema_for!(K::Frame) }
+    }
+}

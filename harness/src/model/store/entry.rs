@@ -1,0 +1,262 @@
+//! What a file holds: a case, perhaps with its known outcome and the cases that must come before it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value, json};
+use twinstep_observe::limits::Invalid;
+
+use super::history;
+use super::outcome::{parse_outcome, write_outcome};
+use crate::base::json::{self, Fields};
+use crate::compare::reference;
+use crate::model::case::{Case, Frame, Frames};
+use crate::model::kind::Recorded;
+use crate::model::registry::Registry;
+
+/// The newest format of cases and vectors.
+pub const FORMAT: u64 = 1;
+
+/// A stored case.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The case.
+    pub case: Case,
+    /// Its free text.
+    pub note: Option<String>,
+    /// The cases that a fresh engine gets first.
+    pub history: Vec<Case>,
+    pub(crate) outcome: Option<Vec<Frame>>,
+    pub(crate) recording: Option<Recording>,
+}
+
+/// What was observed to happen in a case.
+#[derive(Clone)]
+pub(crate) struct Recording {
+    observed: Box<RawValue>,
+    recorded: Arc<Recorded<Frame>>,
+}
+
+impl Recording {
+    fn parse(case: &Case, observed: &RawValue) -> Result<Self, Invalid> {
+        let recorded = Arc::new(case.law().recorded(observed.get())?);
+        Ok(Self { observed: observed.to_owned(), recorded })
+    }
+
+    /// `frames`, with each observed value in its place.
+    pub fn over<'a>(&'a self, frames: Frames<'a>) -> Frames<'a> {
+        Box::new(frames.enumerate().map(|(number, frame)| (self.recorded)(number, &frame)))
+    }
+}
+
+impl fmt::Debug for Recording {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.observed.fmt(f)
+    }
+}
+
+impl From<Case> for Entry {
+    fn from(case: Case) -> Self {
+        Self { case, note: None, history: Vec::new(), outcome: None, recording: None }
+    }
+}
+
+impl Entry {
+    /// Reads a case or a vector, and checks it against its law's limits.
+    pub fn parse(registry: &Registry, text: &str) -> Result<Self, Invalid> {
+        let mut reader = Reader::new(registry);
+        let mut documents = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+        let mut rest = text;
+        while let Some(Ok(document)) = documents.next()
+            && reader.takes_as_history(&split(document.get())?)?
+        {
+            rest = &text[documents.byte_offset()..];
+        }
+        reader.entry(split(rest)?)
+    }
+
+    fn from_fields(registry: &Registry, mut fields: Fields) -> Result<Self, Invalid> {
+        let is_plain = fields.iter().any(|(name, _)| name == "kind");
+        let Some(case) = (!is_plain).then(|| json::take(&mut fields, "case")).flatten() else {
+            let (case, note) = case_from_fields(registry, fields)?;
+            return Ok(Self { note, ..case.into() });
+        };
+        let outer_note = take_envelope(&mut fields)?;
+        let (case, note) = parse_case(registry, case.get()).map_err(|e| e.inside("case"))?;
+        let mut entry = Self { note: note.or(outer_note), ..case.into() };
+        for (name, value) in fields {
+            match name.as_str() {
+                "outcome" => {
+                    parse_outcome(entry.case.kind(), value).map(|o| entry.outcome = Some(o))
+                }
+                "history" => history::parse(registry, value, &mut entry.history),
+                "observed" => {
+                    Recording::parse(&entry.case, value).map(|r| entry.recording = Some(r))
+                }
+                "source" => Ok(()),
+                _ => Err(Invalid::new(
+                    "",
+                    "unknown field, expected `case`, `outcome`, `history` or `observed`",
+                )),
+            }
+            .map_err(|invalid| invalid.inside(name))?;
+        }
+        Ok(entry)
+    }
+
+    /// The entry as JSON: a plain case where it has neither an outcome nor a history.
+    pub fn to_value(&self) -> Value {
+        self.to_value_after(history::items(&self.history).collect())
+    }
+
+    fn to_value_after(&self, history: Vec<Value>) -> Value {
+        let mut case = self.case.to_value();
+        if let (Some(note), Some(fields)) = (&self.note, case.as_object_mut()) {
+            fields.shift_insert(1, "note".to_owned(), note.as_str().into());
+        }
+        if history.is_empty() && self.outcome.is_none() && self.recording.is_none() {
+            return case;
+        }
+        let outcome = self.outcome.as_ref().map(|frames| match frames.as_slice() {
+            [only] if !self.case.kind().framed => only.to_value(),
+            frames => json!({ "frames": frames.iter().map(Frame::to_value).collect_vec() }),
+        });
+        let history = (!history.is_empty()).then(|| history.into());
+        let observed = self.recording.as_ref().map(|recording| json::to_value(&recording.observed));
+        let parts = [
+            ("history", history),
+            ("case", Some(case)),
+            ("outcome", outcome),
+            ("observed", observed),
+        ];
+        let present = parts.into_iter().filter_map(|(name, part)| Some((name.to_owned(), part?)));
+        present.collect::<Map<_, _>>().into()
+    }
+
+    /// The entry as a vector: with the reference's outcome.
+    #[must_use]
+    pub fn with_outcome(self) -> Self {
+        let outcome = Some(reference(&self.case).collect());
+        Self { outcome, ..self }
+    }
+
+    /// Whether it is a vector.
+    pub fn has_outcome(&self) -> bool {
+        self.outcome.is_some()
+    }
+
+    /// The reference's outcome with a frame to a line, as a snapshot holds it.
+    pub fn snapshot(&self) -> String {
+        let mut text = Vec::new();
+        write_outcome(&mut text, self.case.kind(), reference(&self.case), "\n")
+            .expect("memory takes any write");
+        String::from_utf8_lossy(&text).into_owned()
+    }
+
+    /// The entry as the text of a file. One with a long history is JSON Lines.
+    pub fn to_text(&self) -> String {
+        if self.is_long() { self.to_lines() } else { json::readable(&self.to_value()) }
+    }
+
+    /// The entry as JSON Lines: one line, after a line for each case of a long history.
+    pub(crate) fn to_lines(&self) -> String {
+        if !self.is_long() {
+            return format!("{}\n", self.to_value());
+        }
+        let parts = history::items(&self.history).map(|item| json!({ "history": [item] }));
+        parts.chain([self.to_value_after(Vec::new())]).map(|line| format!("{line}\n")).collect()
+    }
+
+    pub(crate) fn is_long(&self) -> bool {
+        history::is_long(&self.history)
+    }
+}
+
+/// Makes entries of the documents of one file, in which a long history comes before its case.
+pub(crate) struct Reader<'a> {
+    registry: &'a Registry,
+    history: Vec<Case>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(registry: &'a Registry) -> Self {
+        Self { registry, history: Vec::new() }
+    }
+
+    /// Keeps a document that is only history for the next entry, and says if it was one.
+    pub fn takes_as_history(&mut self, fields: &Fields) -> Result<bool, Invalid> {
+        match fields.as_slice() {
+            [(name, list)] if name == "history" => {
+                let parsed = history::parse(self.registry, list, &mut self.history);
+                parsed.map(|()| true).map_err(|invalid| invalid.inside(name))
+            }
+            _ => Ok(false),
+        }
+    }
+
+    pub fn entry(&mut self, fields: Fields) -> Result<Entry, Invalid> {
+        let mut history = std::mem::take(&mut self.history);
+        let mut entry = Entry::from_fields(self.registry, fields)?;
+        history.append(&mut entry.history);
+        Ok(Entry { history, ..entry })
+    }
+
+    /// Refuses a file that ends in the middle of an entry.
+    pub fn end(&mut self) -> Result<(), Invalid> {
+        match std::mem::take(&mut self.history).is_empty() {
+            true => Ok(()),
+            false => Err(Invalid::new("history", "no case follows it")),
+        }
+    }
+}
+
+/// Reads a plain case, and its note.
+pub(crate) fn parse_case(
+    registry: &Registry,
+    text: &str,
+) -> Result<(Case, Option<String>), Invalid> {
+    case_from_fields(registry, split(text)?)
+}
+
+pub(super) fn split(text: &str) -> Result<Fields<'_>, Invalid> {
+    json::fields(text).map_err(|error| Invalid::new("", json::without_position(&error)))
+}
+
+fn case_from_fields(
+    registry: &Registry,
+    mut fields: Fields,
+) -> Result<(Case, Option<String>), Invalid> {
+    let note = take_envelope(&mut fields)?;
+    let name = json::take(&mut fields, "kind").ok_or_else(|| {
+        Invalid::new(
+            "kind",
+            format!("missing, expected one of {}", registry.kind_names().join(", ")),
+        )
+    })?;
+    let name: String = json::parse(name).map_err(|invalid| invalid.inside("kind"))?;
+    let kind = registry.kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
+    Ok(((kind.parse_case)(fields)?, note))
+}
+
+/// Takes out `format`, which it checks, `note`, which it gives, and an editor's `$schema`.
+fn take_envelope(fields: &mut Fields) -> Result<Option<String>, Invalid> {
+    check_format(fields, FORMAT)?;
+    json::take(fields, "$schema");
+    let note = json::take(fields, "note").map(json::parse::<Option<String>>).transpose();
+    note.map(Option::flatten).map_err(|invalid| invalid.inside("note"))
+}
+
+/// Takes out `format`, and refuses one that is not from 1 to `newest`.
+pub(crate) fn check_format(fields: &mut Fields, newest: u64) -> Result<(), Invalid> {
+    let format = json::take(fields, "format").map_or(Ok(1), json::parse_data::<u64>);
+    match format.map_err(|invalid| invalid.inside("format"))? {
+        0 => Err(Invalid::new("format", "there is no format 0; the first is 1")),
+        newer if newer > newest => Err(Invalid::new(
+            "format",
+            format!("format {newer} is newer than this version reads (at most {newest})"),
+        )),
+        _ => Ok(()),
+    }
+}

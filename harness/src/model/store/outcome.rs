@@ -1,0 +1,44 @@
+//! An outcome as JSON: its single frame, or `{"frames": […]}`.
+
+use std::io::{self, Write};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use twinstep_observe::limits::{Invalid, MAX_OUTCOME_LIST, at_most};
+
+use crate::base::json;
+use crate::model::any_kind::KindRef;
+use crate::model::case::Frame;
+
+/// Reads an outcome of `kind`.
+pub fn parse_outcome(kind: KindRef, outcome: &RawValue) -> Result<Vec<Frame>, Invalid> {
+    #[derive(Deserialize)]
+    struct Framed<'a> {
+        #[serde(borrow, deserialize_with = "at_most::<MAX_OUTCOME_LIST, _, _>")]
+        frames: Vec<&'a RawValue>,
+    }
+    if !kind.framed {
+        return Ok(vec![(kind.parse_frame)(outcome)?]);
+    }
+    let Framed { frames } = json::parse(outcome)?;
+    let parse = |(number, frame)| {
+        (kind.parse_frame)(frame)
+            .map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
+    };
+    frames.into_iter().enumerate().map(parse).collect()
+}
+
+/// Writes an outcome as its frames come, with `gap` before each frame of a long one.
+pub fn write_outcome(
+    out: &mut dyn Write,
+    kind: KindRef,
+    frames: impl Iterator<Item = Frame>,
+    gap: &str,
+) -> io::Result<()> {
+    let (open, gap, close) = if kind.framed { ("{\"frames\":[", gap, "]}") } else { ("", "", "") };
+    out.write_all(open.as_bytes())?;
+    for (number, frame) in frames.enumerate() {
+        write!(out, "{}{gap}{}", if number == 0 { "" } else { "," }, frame.to_json())?;
+    }
+    write!(out, "{gap}{close}")
+}

@@ -1,0 +1,212 @@
+//! The result of a run, as `--json` prints it and an output folder keeps it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::evidence::Evidence;
+use super::finding::Finding;
+use super::tally::{KindTally, total};
+use crate::base::error::Status;
+use crate::base::text::{counted, some_of};
+
+/// What a run compared and what it found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use = "a divergence is in the summary, and is not an error"]
+pub struct Summary {
+    /// The name of the engine under test.
+    pub engine: String,
+    /// The seed, where cases were generated from one.
+    pub seed: Option<u64>,
+    /// How many cases were compared, twins included.
+    pub compared: u64,
+    /// How many the engine did not support.
+    pub unsupported: u64,
+    /// How long it took.
+    pub seconds: f64,
+    /// The distinct bugs.
+    pub findings: Vec<Finding>,
+    /// The counts of each kind.
+    pub kinds: Vec<KindTally>,
+    /// The kinds that were left out because the engine does not list them.
+    pub kinds_not_served: Vec<String>,
+    /// The inputs that were refused, each with its place and the reason.
+    pub errors: Vec<String>,
+    /// Why a pass would mean too little: what was not compared, or not exercised.
+    pub shortfalls: Vec<String>,
+    /// What went wrong without changing the result, such as a finding that could not be saved.
+    pub warnings: Vec<String>,
+    /// The runs that it is made of: several after a resume or a merge.
+    #[serde(default)]
+    pub runs: Vec<RunSummary>,
+    /// The kinds that the engine lists, and that are not known here.
+    #[serde(default)]
+    pub unknown_kinds: Vec<String>,
+    /// How many files in the replayed folders were not read.
+    #[serde(default)]
+    pub passed_over: u64,
+    /// The first few of those files.
+    #[serde(skip)]
+    pub(crate) passed_over_files: Vec<String>,
+    /// How each kind stands.
+    #[serde(skip)]
+    pub(crate) outcomes: Vec<KindOutcome>,
+    /// What it was worked out from.
+    #[serde(skip)]
+    pub(crate) evidence: Option<Arc<Evidence>>,
+}
+
+/// One run's part in a [`Summary`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunSummary {
+    /// What tells it from every other run.
+    pub id: String,
+    /// The name of the engine that answered in it.
+    pub engine: String,
+    /// How many cases it compared, twins included.
+    pub compared: u64,
+    /// Whether its counts are in the totals. A repeat's are not, nor those of an earlier engine.
+    pub counted: bool,
+    /// Whether a later run went on from it. A pass never rests on such a run.
+    pub resumed: bool,
+}
+
+/// How one kind did in the runs on which the verdict rests.
+#[derive(Clone, Debug)]
+pub(crate) struct KindOutcome {
+    pub kind: String,
+    pub compared: u64,
+    pub failed: u64,
+    pub unsupported: u64,
+    /// Those of the summary's shortfalls that bear on it.
+    pub problems: Vec<String>,
+}
+
+impl Summary {
+    /// How the run ended. Bad input outranks a finding, and a finding outranks a shortfall.
+    pub fn status(&self) -> Status {
+        if !self.errors.is_empty() {
+            Status::BadInput
+        } else if !self.findings.is_empty() {
+            Status::Diverged
+        } else if !self.shortfalls.is_empty() {
+            Status::Unverified
+        } else {
+            Status::Agreed
+        }
+    }
+
+    /// The result in a line.
+    pub fn verdict(&self) -> String {
+        let mut compared = format!("{} compared", counted(self.compared, "case"));
+        let findings = counted(self.findings.len() as u64, "finding");
+        let earlier =
+            total(self.runs.iter().filter(|r| r.counted && r.resumed).map(|r| r.compared));
+        if earlier > 0 {
+            let since = self.compared.saturating_sub(earlier);
+            compared += &format!(", {since} of them since the resume");
+        }
+        match self.status() {
+            Status::Agreed if earlier > 0 => format!("PASS: {compared}, and those all agree"),
+            Status::Agreed => format!("PASS: {compared}, and all agree"),
+            Status::Diverged => format!("FAIL: {findings} in {compared}"),
+            Status::Unverified => format!("UNVERIFIED: {compared}, and {findings}"),
+            Status::BadInput => {
+                let refused = counted(self.errors.len() as u64, "input");
+                format!("BAD INPUT: {refused} refused; {findings} in {compared}")
+            }
+        }
+    }
+
+    /// How many rules and margins of boundaries have been reached, and how many there are.
+    pub(crate) fn coverage(&self) -> (u64, u64) {
+        let all = self
+            .kinds
+            .iter()
+            .map(|tally| tally.rules.len() + tally.boundaries.len())
+            .sum::<usize>();
+        let missed =
+            self.kinds.iter().map(|tally| tally.unfired().count() + tally.unlanded().count());
+        ((all - missed.sum::<usize>()) as u64, all as u64)
+    }
+
+    /// What was tested, in a line.
+    pub(crate) fn heading(&self) -> String {
+        let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+        let engine = if self.engine.is_empty() { "no engine" } else { &self.engine };
+        format!("{engine} against the reference{seed}")
+    }
+
+    /// The table that every report shows: a header, and a row for each kind.
+    pub(crate) fn table(&self) -> Vec<Vec<String>> {
+        let header = [
+            "kind",
+            "cases",
+            "compared",
+            "failed",
+            "unsupported",
+            "rules",
+            "boundaries",
+            "exact twins",
+            "seat bias",
+        ];
+        let row = |tally: &KindTally| {
+            let reached = |missed: usize, all: usize| format!("{}/{all}", all - missed);
+            let bias = 100.0 * tally.biased_twins as f64 / tally.free_twins as f64;
+            let counts = [tally.cases, tally.compared, tally.failed, tally.unsupported];
+            let coverage = [
+                reached(tally.unfired().count(), tally.rules.len()),
+                reached(tally.unlanded().count(), tally.boundaries.len()),
+                if tally.exact_twins == 0 { "-".to_owned() } else { tally.exact_twins.to_string() },
+                if tally.free_twins == 0 { "-".to_owned() } else { format!("{bias:.1}%") },
+            ];
+            [tally.kind.clone()]
+                .into_iter()
+                .chain(counts.map(|n| n.to_string()))
+                .chain(coverage)
+                .collect()
+        };
+        [header.map(str::to_owned).to_vec()].into_iter().chain(self.kinds.iter().map(row)).collect()
+    }
+
+    /// What was left out, and why.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let reasons = self.kinds.iter().flat_map(|tally| {
+            tally
+                .reasons
+                .iter()
+                .map(|(why, count)| format!("{}: {count} unsupported: {why}", tally.kind))
+        });
+        let listed = |what: &str, names: &[String]| {
+            (!names.is_empty()).then(|| format!("{what}: {}", some_of(names)))
+        };
+        let passed_over = format!("{} passed over", counted(self.passed_over, "file"));
+        let lists = [
+            listed("not listed by the engine, so not sent", &self.kinds_not_served),
+            listed("listed by the engine, but not known here", &self.unknown_kinds),
+            listed(&passed_over, &self.passed_over_files),
+        ];
+        let others = self.runs.iter().filter(|run| run.resumed && !run.counted && run.compared > 0);
+        let others = others.clone().map(|run| &run.engine).unique().map(|engine| {
+            let own = others.clone().filter(|run| run.engine == *engine);
+            let cases = counted(total(own.map(|run| run.compared)), "case");
+            format!("not counted: {cases} compared before the resume, on {engine}")
+        });
+        reasons.chain(lists.into_iter().flatten()).chain(others).collect()
+    }
+
+    /// For a test.
+    ///
+    /// # Panics
+    /// With every finding, error and shortfall, unless everything compared agrees.
+    #[track_caller]
+    pub fn assert_agreed(&self) {
+        let findings = self.findings.iter().map(|found| format!("{}\n{found}", found.title()));
+        let problems = findings.chain(self.errors.iter().chain(&self.shortfalls).cloned());
+        let problems = problems.collect::<Vec<_>>().join("\n\n");
+        assert!(self.status() == Status::Agreed, "{}\n\n{problems}\n", self.verdict());
+    }
+}

@@ -1,0 +1,154 @@
+//! The counts of one kind: what was compared, and what of the law it exercised.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::any_kind::KindRef;
+use super::trace::Trace;
+
+/// Reasons beyond this many are counted together.
+const MAX_REASONS: usize = 12;
+
+/// What a run did with one kind.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct KindTally {
+    /// The kind's name.
+    pub kind: String,
+    /// Cases put to the engine, twins aside.
+    pub cases: u64,
+    /// Cases and twins that were compared.
+    pub compared: u64,
+    /// Those of them that failed.
+    pub failed: u64,
+    /// Cases and twins that the engine did not support.
+    pub unsupported: u64,
+    /// How many of those there were for each reason.
+    pub reasons: BTreeMap<String, u64>,
+    /// Twins whose outcome must be, and was, the mirror image of their original's.
+    pub exact_twins: u64,
+    /// Twins whose outcome need not be.
+    pub free_twins: u64,
+    /// Those of them whose outcome was not: the law's bias.
+    pub biased_twins: u64,
+    /// How many cases fired each rule.
+    pub rules: Vec<RuleTally>,
+    /// How many cases landed on each margin of each boundary.
+    pub boundaries: Vec<MarginTally>,
+}
+
+/// How many cases fired a rule.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RuleTally {
+    /// The rule's name.
+    pub name: String,
+    /// The number of cases.
+    pub cases: u64,
+}
+
+/// How many cases landed at one distance from a boundary.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MarginTally {
+    /// The boundary's name.
+    pub name: String,
+    /// Its left side less its right.
+    pub margin: i64,
+    /// The number of cases.
+    pub cases: u64,
+}
+
+/// Counts are read from files that people edit, so no sum of them may overflow.
+pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
+    counts.into_iter().fold(0, u64::saturating_add)
+}
+
+fn add(sum: &mut u64, count: u64) {
+    *sum = sum.saturating_add(count);
+}
+
+impl KindTally {
+    pub(crate) fn new(kind: KindRef) -> Self {
+        let rules =
+            kind.rules.iter().map(|rule| RuleTally { name: rule.name.to_owned(), cases: 0 });
+        let boundaries = kind.boundaries.iter().flat_map(|boundary| {
+            let tally = |&margin| MarginTally { name: boundary.name.to_owned(), margin, cases: 0 };
+            boundary.margins.iter().map(tally)
+        });
+        let (rules, boundaries) = (rules.collect(), boundaries.collect());
+        Self { kind: kind.name.to_owned(), rules, boundaries, ..Self::default() }
+    }
+
+    /// The tally of `kind` in `tallies`, which is added if it is not there.
+    pub(crate) fn of(tallies: &mut Vec<Self>, kind: KindRef) -> &mut Self {
+        let at = tallies.iter().position(|tally| tally.kind == kind.name).unwrap_or_else(|| {
+            tallies.push(Self::new(kind));
+            tallies.len() - 1
+        });
+        &mut tallies[at]
+    }
+
+    /// Counts one case's trace. The tally must be as [`new`](Self::new) made it for `kind`.
+    pub(crate) fn record(&mut self, kind: KindRef, trace: &Trace) {
+        for (rule, tally) in kind.rules.iter().zip(&mut self.rules) {
+            tally.cases += u64::from(trace.rules.contains(rule.index));
+        }
+        let landed = kind.boundaries.iter().flat_map(|boundary| {
+            (0..boundary.margins.len()).map(|which| trace.landed[boundary.index] >> which & 1)
+        });
+        landed.zip(&mut self.boundaries).for_each(|(hit, tally)| tally.cases += u64::from(hit));
+    }
+
+    pub(crate) fn decline(&mut self, reason: String, count: u64) {
+        add(&mut self.unsupported, count);
+        let has_room = self.reasons.len() < MAX_REASONS || self.reasons.contains_key(&reason);
+        let reason = if has_room { reason } else { "other reasons".into() };
+        add(self.reasons.entry(reason).or_default(), count);
+    }
+
+    /// Adds another tally of the same kind, by name, since it may be another version's.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        add(&mut self.cases, other.cases);
+        add(&mut self.compared, other.compared);
+        add(&mut self.failed, other.failed);
+        add(&mut self.exact_twins, other.exact_twins);
+        add(&mut self.free_twins, other.free_twins);
+        add(&mut self.biased_twins, other.biased_twins);
+        other.reasons.into_iter().for_each(|(reason, count)| self.decline(reason, count));
+        for theirs in other.rules {
+            match self.rules.iter_mut().find(|ours| ours.name == theirs.name) {
+                Some(ours) => add(&mut ours.cases, theirs.cases),
+                None => self.rules.push(theirs),
+            }
+        }
+        for theirs in other.boundaries {
+            let is_same =
+                |ours: &&mut MarginTally| ours.margin == theirs.margin && ours.name == theirs.name;
+            match self.boundaries.iter_mut().find(is_same) {
+                Some(ours) => add(&mut ours.cases, theirs.cases),
+                None => self.boundaries.push(theirs),
+            }
+        }
+    }
+
+    /// Adds it to the tally of its kind in `tallies`.
+    pub(crate) fn add_to(self, tallies: &mut Vec<Self>) {
+        match tallies.iter_mut().find(|ours| ours.kind == self.kind) {
+            Some(ours) => ours.absorb(self),
+            None => tallies.push(self),
+        }
+    }
+
+    /// The rules that no case fired.
+    pub fn unfired(&self) -> impl Iterator<Item = &str> {
+        self.rules.iter().filter(|rule| rule.cases == 0).map(|rule| rule.name.as_str())
+    }
+
+    /// The margins on which no case landed, such as `goal.reach -1`.
+    pub fn unlanded(&self) -> impl Iterator<Item = String> {
+        let missed = self.boundaries.iter().filter(|margin| margin.cases == 0);
+        missed.map(|MarginTally { name, margin, .. }| format!("{name} {margin:+}"))
+    }
+}

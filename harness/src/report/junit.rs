@@ -1,0 +1,70 @@
+//! A summary as JUnit XML. Each kind is one test, with one name however it does, so that CI can
+//! follow it from run to run. What belongs to no kind is the test `run`.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::base::text::printable;
+use crate::model::finding::Finding;
+use crate::model::summary::Summary;
+
+pub fn render(summary: &Summary) -> String {
+    let mut suite = TestSuite::new("twinstep");
+    suite.set_time(Duration::try_from_secs_f64(summary.seconds).unwrap_or_default());
+    suite.add_property(Property::new("engine", printable(&summary.engine)));
+    suite.add_properties(summary.seed.map(|seed| Property::new("seed", seed.to_string())));
+    let kinds = summary.outcomes.iter().map(|outcome| &outcome.kind);
+    let kinds = kinds.chain(summary.findings.iter().map(|finding| &finding.kind));
+    suite.add_test_cases(kinds.unique().map(|kind| test_of_kind(summary, kind)));
+    let is_of_a_kind = |it: &&String| summary.outcomes.iter().any(|of| of.problems.contains(it));
+    let others =
+        summary.errors.iter().chain(summary.shortfalls.iter().filter(|it| !is_of_a_kind(it)));
+    suite.add_test_cases(error(&others.collect_vec()).map(|status| test("run", status)));
+    let mut report = Report::new("twinstep");
+    report.add_test_suite(suite);
+    report.to_string().expect("memory takes any write")
+}
+
+fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
+    let outcome = summary.outcomes.iter().find(|outcome| outcome.kind == kind);
+    let (compared, unsupported, failed) =
+        outcome.map(|it| (it.compared, it.unsupported, it.failed)).unwrap_or_default();
+    let problems = outcome.iter().flat_map(|outcome| &outcome.problems).collect_vec();
+    let mut findings = summary.findings.iter().filter(|it| it.kind == kind).collect_vec();
+    if findings.is_empty() && failed > 0 {
+        // Its failures were counted toward a bug that another kind showed first.
+        findings.extend(&summary.findings);
+    }
+    let passed = if compared > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
+    let mut test = test(kind, failure(&findings).or_else(|| error(&problems)).unwrap_or(passed));
+    let counts = format!("{compared} compared, {unsupported} unsupported, {failed} failed");
+    test.set_system_out(printable(&[&counts].into_iter().chain(problems).join("\n")));
+    test
+}
+
+fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
+    let first = findings.first()?;
+    let all = findings.iter().map(|finding| format!("{}\n{finding}", finding.title())).join("\n\n");
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status
+        .set_type(printable(&first.class))
+        .set_message(printable(&first.summary))
+        .set_description(printable(&all));
+    Some(status)
+}
+
+fn error(problems: &[&String]) -> Option<TestCaseStatus> {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status
+        .set_message(printable(problems.first()?))
+        .set_description(printable(&problems.iter().join("\n")));
+    Some(status)
+}
+
+fn test(name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(printable(name), status);
+    test.set_classname(printable(&format!("twinstep.{name}")));
+    test
+}

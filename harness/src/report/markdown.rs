@@ -1,0 +1,41 @@
+//! A summary as Markdown, fit for a CI job's page.
+
+use itertools::Itertools;
+
+use crate::base::text::printable;
+use crate::model::summary::Summary;
+
+pub fn render(summary: &Summary) -> String {
+    let mut blocks =
+        vec![format!("## Twinstep {}", summary.verdict()), literal(&summary.heading())];
+    let mut rows = summary.table();
+    rows.insert(
+        1,
+        (0..rows[0].len()).map(|at| if at == 0 { "---" } else { "--:" }.to_owned()).collect(),
+    );
+    blocks.push(rows.iter().map(|row| format!("| {} |", row.join(" | "))).join("\n"));
+    let remarks = [&summary.remarks(), &summary.errors, &summary.shortfalls, &summary.warnings];
+    let remarks = remarks.into_iter().flatten().join("\n");
+    blocks.extend((!remarks.is_empty()).then(|| fenced(&remarks)));
+    for (number, finding) in summary.findings.iter().enumerate() {
+        blocks.push(format!("### Finding {}: {}", number + 1, literal(&finding.title())));
+        blocks.push(fenced(&finding.to_string()));
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+/// One line that Markdown shows as it is: a code span, in which not even a bare address is a link.
+fn literal(text: &str) -> String {
+    let ticks = "`".repeat(longest_ticks(text) + 1);
+    format!("{ticks} {} {ticks}", printable(text).replace('\n', " "))
+}
+
+/// A block that nothing in `text` can close.
+fn fenced(text: &str) -> String {
+    let fence = "`".repeat(longest_ticks(text).max(2) + 1);
+    format!("{fence}text\n{}\n{fence}", printable(text))
+}
+
+fn longest_ticks(text: &str) -> usize {
+    text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default()
+}

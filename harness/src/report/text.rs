@@ -1,0 +1,70 @@
+//! A summary for the terminal or a log. What matters most comes last, where the eye lands.
+
+use itertools::Itertools;
+
+use super::style::{BAD, BOLD, GOOD};
+use super::table::table;
+use crate::base::error::Status;
+use crate::base::text::printable;
+use crate::model::finding::Finding;
+use crate::model::summary::Summary;
+use crate::model::tally::KindTally;
+
+const WIDTH: usize = 100;
+
+pub fn render(summary: &Summary, with_boundaries: bool) -> String {
+    let mut paragraphs = vec![printable(&summary.heading())];
+    // Stored cases are not meant to cover the law, so a replay shows only the totals.
+    if summary.seed.is_some() {
+        paragraphs.extend(summary.kinds.iter().map(rules));
+    }
+    if with_boundaries {
+        paragraphs.extend(summary.kinds.iter().map(boundaries));
+    }
+    if !summary.kinds.is_empty() {
+        paragraphs.push(table(summary.table(), 1));
+    }
+    paragraphs.push(printable(&summary.remarks().join("\n")));
+    let finding = |(number, finding): (usize, &Finding)| {
+        let body = finding.to_string().lines().map(|line| format!("  {line}")).join("\n");
+        format!(
+            "{BAD}Finding {}{BAD:#}: {BOLD}{}{BOLD:#}\n{body}",
+            number + 1,
+            printable(&finding.title())
+        )
+    };
+    paragraphs.extend(summary.findings.iter().enumerate().map(finding));
+    paragraphs.push(printable(&summary.shortfalls.join("\n")));
+    paragraphs.push(verdict(summary));
+    paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n\n")
+}
+
+pub fn verdict(summary: &Summary) -> String {
+    let style = if summary.status() == Status::Agreed { GOOD } else { BAD };
+    format!("{style}{}{style:#} ({:.1} s)", summary.verdict(), summary.seconds)
+}
+
+fn rules(tally: &KindTally) -> String {
+    let counts = tally.rules.iter().map(|rule| (rule.name.clone(), rule.cases.to_string()));
+    columns(&tally.kind, "cases that fired each rule", counts.collect())
+}
+
+fn boundaries(tally: &KindTally) -> String {
+    let by_name = tally.boundaries.iter().chunk_by(|margin| &margin.name);
+    let counts = by_name.into_iter().map(|(name, margins)| {
+        (name.clone(), margins.map(|m| format!("{:>+4}:{:<5}", m.margin, m.cases)).join(""))
+    });
+    columns(&tally.kind, "cases at each margin of each boundary", counts.collect())
+}
+
+/// Named counts in as many columns as fit, read downward.
+fn columns(kind: &str, what: &str, counts: Vec<(String, String)>) -> String {
+    let Some(name_width) = counts.iter().map(|(name, _)| name.len()).max() else {
+        return String::new();
+    };
+    let count_width = counts.iter().map(|(_, count)| count.len()).max().unwrap_or_default();
+    let rows = counts.len().div_ceil((WIDTH / (name_width + count_width + 3)).max(1));
+    let cell = |(name, count): &(_, _)| format!("  {name:<name_width$} {count:>count_width$}");
+    let line = |row| counts.iter().skip(row).step_by(rows).map(cell).join("").trim_end().to_owned();
+    format!("{BOLD}{kind}{BOLD:#}: {what}\n{}", (0..rows).map(line).join("\n"))
+}

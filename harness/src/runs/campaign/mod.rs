@@ -1,0 +1,202 @@
+//! The night run: guided, resumable, and flat in memory and on disk.
+//!
+//! The kinds take turns in slices of time. Each slice is a round of the gate, so failures are rerun,
+//! shrunk and grouped as in a check. A thread of its own saves the record, so that goes on while the
+//! run waits for an engine.
+
+mod guide;
+mod pool;
+mod pulse;
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use self::pool::Pool;
+use self::pulse::Pulse;
+use super::check::Seeded;
+use super::folder::ledger::{Home, Ledger};
+use super::folder::record::{Cursor, Record};
+use super::folder::{Lock, REPORT, load_or_warn, strays};
+use super::gate::Gate;
+use super::retest::Retest;
+use super::round::{Backlog, Bounds};
+use super::run::Run;
+use crate::base::error::Error;
+use crate::base::job::after;
+use crate::base::write::remove;
+use crate::model::any_kind::KindRef;
+use crate::model::evidence::Evidence;
+use crate::model::evidence::run::Plan;
+use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
+
+const SLICE: Duration = Duration::from_secs(1);
+/// The least time past its end in which a campaign may finish what it has begun.
+const LEAST_OVERTIME: Duration = Duration::from_secs(5);
+
+/// How long a campaign goes on.
+#[derive(Clone, Copy)]
+pub(crate) enum Length {
+    Time(Duration),
+    /// So many cases of each kind, with no part played by the clock.
+    #[cfg(test)]
+    Cases(u64),
+}
+
+impl Gate {
+    pub(crate) fn fuzz_in(&self, ledger: &Ledger, length: Length) -> Result<(), Error> {
+        let kinds = self.registry.select(&self.kinds);
+        let (cursor, saved) = self.resume(ledger, kinds.as_deref().unwrap_or_default())?;
+        let kinds = kinds?;
+        self.progress.begin("fuzz", None);
+        let run = Run::open(self, ledger)?;
+        let (seed, shard, scope) = (cursor.seed, cursor.shard, run.greeting.scope);
+        let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope });
+        let pools = run.served(kinds).into_iter().map(open).try_collect()?;
+        let mut campaign = Campaign { run, pools };
+        match length {
+            Length::Time(duration) => campaign.work(&saved, cursor.unfinished_seconds, duration),
+            #[cfg(test)]
+            Length::Cases(cases) => campaign.work_through(&saved, cases),
+        }
+    }
+
+    /// Where a campaign or a merge writes its HTML report.
+    pub fn report_path(&self) -> PathBuf {
+        self.out.join(REPORT)
+    }
+
+    /// Takes the folder, and adds this run to its record. It gives all that the folder knows.
+    fn resume(&self, ledger: &Ledger, kinds: &[KindRef]) -> Result<(Cursor, Evidence), Error> {
+        let warn = |warning| ledger.warn(warning);
+        let lock = Lock::take(&self.out)?;
+        let Record { evidence: mut earlier, cursor } =
+            Record::load(&self.out, CAMPAIGN_FILE, &warn)?.unwrap_or_default();
+        let mut whole = load_or_warn(&self.out, SUMMARY_FILE, &warn);
+        whole.join(earlier.clone());
+        whole.strays.extend(strays(&self.out, &whole, &warn));
+        earlier.resume(&whole);
+
+        let cursor = self.cursor(cursor);
+        let duties = kinds.iter().map(|kind| self.duty(kind.name)).collect();
+        self.begin(ledger, Plan::Campaign { seed: cursor.seed, shard: cursor.shard }, duties);
+        // A kill must not leave the last run's page to speak for this one.
+        remove(&self.report_path())?;
+        let mut book = ledger.book();
+        book.cursor = Some(cursor.clone());
+        book.keep(Home::Campaign(self.out.clone(), lock), earlier).map(|()| (cursor, whole))
+    }
+
+    /// The stored cursor, unless another seed or shard is asked for.
+    fn cursor(&self, stored: Option<Cursor>) -> Cursor {
+        let is_wanted =
+            |at: &Cursor| at.shard == self.shard && self.seed.is_none_or(|seed| seed == at.seed);
+        stored.filter(is_wanted).unwrap_or_else(|| {
+            // Small enough to read out, and to survive a JSON reader that has only doubles.
+            let fresh = || RandomState::new().hash_one(()) % 1_000_000_000_000;
+            let (seed, shard) = (self.seed.unwrap_or_else(fresh), self.shard);
+            Cursor { seed, shard, next: Default::default(), unfinished_seconds: 0.0 }
+        })
+    }
+}
+
+struct Campaign<'a> {
+    run: Run<'a>,
+    pools: Vec<Pool>,
+}
+
+impl Campaign<'_> {
+    fn work(&mut self, saved: &Evidence, had: f64, duration: Duration) -> Result<(), Error> {
+        let (gate, ledger) = (self.run.gate, self.run.ledger);
+        // One that was cut off on the finishing line, or is now asked for less, starts over.
+        let had =
+            Some(Duration::from_secs_f64(had)).filter(|&had| had < duration).unwrap_or_default();
+        let left = duration - had;
+        let overtime = gate.engine.timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
+        self.run.end_by(after(left.saturating_add(overtime)));
+        let pairs = self.pairs().into();
+        let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs };
+        pulse.record();
+        let ended = thread::scope(|scope| {
+            let (alive, stopped) = mpsc::channel();
+            let saver = scope.spawn(|| pulse.keep_saving(stopped));
+            let worked = self.take_turns(saved, &pulse, overtime, || saver.is_finished());
+            drop(alive);
+            worked.and(saver.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)))
+        });
+        pulse.record();
+        if pulse.start.elapsed() >= left {
+            ledger.book().cursor.iter_mut().for_each(|cursor| cursor.unfinished_seconds = 0.0);
+        }
+        match ended {
+            Err(Error::Interrupted) if !gate.progress.interrupted() => {
+                let why = "the campaign's time ran out while it was waiting for the engine";
+                Err(Error::Unverified(why.to_owned()))
+            }
+            ended => ended,
+        }
+    }
+
+    fn take_turns(
+        &mut self,
+        saved: &Evidence,
+        pulse: &Pulse,
+        overtime: Duration,
+        cannot_save: impl Fn() -> bool,
+    ) -> Result<(), Error> {
+        // The saved failures may have half of the overtime for nothing, and then half of the time.
+        self.run.retest(
+            saved,
+            Retest::AllUntil(after((pulse.left / 2).saturating_add(overtime / 2))),
+        )?;
+        let time = pulse.left.saturating_sub(pulse.start.elapsed().saturating_sub(overtime / 2));
+        let end = after(time);
+        // Even a very short campaign gets round to every kind.
+        let slice = SLICE.min(time / (2 * self.pools.len().max(1) as u32));
+        for turn in (0..self.pools.len()).cycle() {
+            let close_at = after(slice).min(end);
+            let bounds =
+                Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
+            while Instant::now() < close_at && self.run.goes_on()? {
+                self.round(turn, u64::MAX / 2, bounds)?;
+            }
+            pulse.pairs.store(self.pairs(), Relaxed);
+            if Instant::now() >= end || !self.run.goes_on()? || cannot_save() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(test)]
+    fn work_through(&mut self, saved: &Evidence, cases: u64) -> Result<(), Error> {
+        self.run.retest(saved, Retest::AllUntil(after(Duration::MAX)))?;
+        (0..self.pools.len()).try_for_each(|turn| {
+            self.run.goes_on()?;
+            self.round(turn, cases, Bounds::default())
+        })
+    }
+
+    /// Compares up to `cases` of one kind's next cases.
+    fn round(&mut self, turn: usize, cases: u64, bounds: Bounds) -> Result<(), Error> {
+        let (pool, ledger) = (&mut self.pools[turn], self.run.ledger);
+        let kind = pool.kind().name;
+        let next = ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
+        let next = next.unwrap_or_default();
+        let mut backlog = Backlog::new(next..next + cases);
+        let ended = self.run.round(&pool.source(), &mut backlog, bounds);
+        if let Some(cursor) = &mut ledger.book().cursor {
+            cursor.next.insert(kind.to_owned(), backlog.fresh.start);
+        }
+        ended.and(pool.keep_news())
+    }
+
+    fn pairs(&self) -> u64 {
+        self.pools.iter().map(Pool::pairs).sum()
+    }
+}

@@ -1,0 +1,147 @@
+//! One kind's source of cases in a campaign: every other one is generated, and the rest are
+//! mutations of the cases that were kept.
+
+use std::mem::take;
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use arbitrary::Unstructured;
+
+use super::guide::Guide;
+use crate::base::error::Error;
+use crate::base::panic::catch;
+use crate::base::write::{fingerprint, remove, write_atomically};
+use crate::model::any_kind::KindRef;
+use crate::model::case::Case;
+use crate::model::generate::{Draw, entropy};
+use crate::model::mutate::{MAX_FUZZED_WORK, mutant};
+use crate::model::trace::Trace;
+use crate::runs::check::Seeded;
+use crate::runs::folder::{POOL, case_files};
+use crate::runs::round::{Source, Ticket};
+use crate::runs::run::Run;
+
+/// The most cases that are kept of one kind. The oldest make room.
+const MAX_KEPT: usize = 1_000;
+/// A longer case is slow to mutate, and hides each change among many values.
+const MAX_KEPT_BYTES: usize = 8_000;
+
+pub struct Pool {
+    folder: PathBuf,
+    files: Vec<PathBuf>,
+    source: Arc<Mix>,
+}
+
+/// The pool as it is during some rounds. It never changes, so any of its cases can be made again.
+#[derive(Clone)]
+struct Mix {
+    seeded: Seeded,
+    kept: Vec<Case>,
+    /// The guide, and what it has found worth keeping in this round.
+    news: Arc<RwLock<(Guide, Vec<Case>)>>,
+}
+
+impl Pool {
+    /// Takes up the cases kept in the run's folder. What they reach is worked out anew, so nothing
+    /// stored goes stale when a law gains a rule. They only guide, so a damaged one is passed over.
+    pub fn open(run: &Run, seeded: Seeded) -> Result<Self, Error> {
+        let folder = run.gate.out.join(POOL).join(slug::slugify(seeded.kind.name));
+        let (mut guide, mut files, mut kept) = (Guide::default(), Vec::new(), Vec::new());
+        let pass_over = |error: Error| run.ledger.warn(format!("passed over in the pool: {error}"));
+        for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
+            run.watch.go_on()?;
+            for entry in run.gate.registry.read(&file).flat_map(|entry| entry.map_err(pass_over)) {
+                let (case, mut trace) = (entry.case, Trace::new(true));
+                if case.kind_name() == seeded.kind.name
+                    && case.law().fits(&seeded.scope)
+                    && case.law().work() <= MAX_FUZZED_WORK
+                    && catch(|| case.law().reference(&mut trace).count()).is_ok()
+                {
+                    guide.learn(&trace);
+                    files.push(file.clone());
+                    kept.push(case);
+                }
+            }
+        }
+        let news = Arc::new(RwLock::new((guide, Vec::new())));
+        Ok(Self { folder, files, source: Arc::new(Mix { seeded, kept, news }) })
+    }
+
+    pub fn kind(&self) -> KindRef {
+        self.source.seeded.kind
+    }
+
+    pub fn source(&self) -> Arc<dyn Source> {
+        self.source.clone()
+    }
+
+    /// Saves what the last round found, and opens it to mutation.
+    pub fn keep_news(&mut self) -> Result<(), Error> {
+        let news = take(&mut self.source.news.write().unwrap_or_else(PoisonError::into_inner).1);
+        for case in news {
+            let text = case.to_json() + "\n";
+            let file = self.folder.join(fingerprint(&text) + ".json");
+            write_atomically(&file, &text)?;
+            if !self.files.contains(&file) {
+                self.files.push(file);
+                Arc::make_mut(&mut self.source).kept.push(case);
+            }
+        }
+        let excess = self.files.len().saturating_sub(MAX_KEPT);
+        if excess > 0 {
+            Arc::make_mut(&mut self.source).kept.drain(..excess);
+        }
+        self.files.drain(..excess).try_for_each(|file| remove(&file))
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.source.news.read().unwrap_or_else(PoisonError::into_inner).0.pairs()
+    }
+}
+
+impl Mix {
+    fn is_mutation(&self, number: u64) -> bool {
+        number % 2 == 1 && !self.kept.is_empty()
+    }
+
+    fn mutation(&self, index: u64) -> Option<Case> {
+        let bytes = entropy(self.seeded.seed, "mutation", index, 1_024);
+        let u = &mut Unstructured::new(&bytes);
+        // The later a case was kept, the rarer what it reaches.
+        let newest = self.kept.len() - 1;
+        let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))];
+        let donor = &self.kept[u.int(0..=newest)];
+        mutant(u, parent, donor).filter(|case| case.law().fits(&self.seeded.scope))
+    }
+}
+
+impl Source for Mix {
+    fn ticket(&self, number: u64) -> Ticket {
+        let index = self.seeded.shard.index(number);
+        match self.is_mutation(number).then(|| self.mutation(index)).flatten() {
+            Some(case) => Ticket { entry: case.into(), index, stored_bytes: None },
+            None => self.seeded.ticket(number),
+        }
+    }
+
+    fn describe(&self, number: u64) -> String {
+        let is_mutation =
+            self.is_mutation(number) && self.mutation(self.seeded.shard.index(number)).is_some();
+        let place = self.seeded.describe(number);
+        if is_mutation { format!("a mutation, as {place}") } else { place }
+    }
+
+    fn wants_turns(&self) -> bool {
+        true
+    }
+
+    fn agreed(&self, case: &Case, trace: &Trace) {
+        let is_new = self.news.read().unwrap_or_else(PoisonError::into_inner).0.is_new(trace);
+        if is_new && case.to_json().len() <= MAX_KEPT_BYTES && case.law().work() <= MAX_FUZZED_WORK
+        {
+            let (guide, news) = &mut *self.news.write().unwrap_or_else(PoisonError::into_inner);
+            guide.learn(trace);
+            news.push(case.clone());
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The gate proper: generated cases and their twins.
+
+use std::sync::Arc;
+
+use super::folder::ledger::{Home, Ledger};
+use super::folder::record::Record;
+use super::folder::{load_or_warn, strays};
+use super::gate::Gate;
+use super::retest::Retest;
+use super::round::{Source, Ticket};
+use super::run::Run;
+use super::stage::{Patience, Stage};
+use crate::base::error::Error;
+use crate::base::json::to_value;
+use crate::model::any_kind::KindRef;
+use crate::model::evidence::run::{Duty, Plan};
+use crate::model::evidence::{Claim, Evidence, Floors};
+use crate::model::generate::{DEFAULT_SEED, Scope};
+use crate::model::shard::Shard;
+use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
+use crate::model::summary::Summary;
+
+/// One shard of a kind's seeded cases.
+#[derive(Clone, Copy)]
+pub(crate) struct Seeded {
+    pub kind: KindRef,
+    pub seed: u64,
+    pub shard: Shard,
+    pub scope: Scope,
+}
+
+impl Source for Seeded {
+    fn ticket(&self, number: u64) -> Ticket {
+        let index = self.shard.index(number);
+        let entry = self.kind.seeded(self.seed, index, &self.scope).into();
+        Ticket { entry, index, stored_bytes: None }
+    }
+
+    fn describe(&self, number: u64) -> String {
+        format!("case {} of seed {}", self.shard.index(number), self.seed)
+    }
+}
+
+/// What the output folder is to a check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Folder {
+    /// A place for its findings, and no more.
+    Findings,
+    /// One that all commands share. It keeps a record there if it fails, or if there is one already.
+    Shared,
+    /// Its own: it keeps a record there, and answers for the failures that are saved there.
+    Own,
+}
+
+impl Gate {
+    pub(crate) fn check_in(&self, ledger: &Ledger, folder: Folder) -> Result<(), Error> {
+        let seed = self.seed.unwrap_or(DEFAULT_SEED);
+        let kinds = self.registry.select(&self.kinds);
+        let cases = |kind: KindRef| self.cases.unwrap_or(kind.cases);
+        let duty = |&kind: &KindRef| Duty { cases: Some(cases(kind)), ..self.duty(kind.name) };
+        let duties = kinds.iter().flatten().map(duty).collect();
+        self.begin(ledger, Plan::Check { seed, shard: self.shard }, duties);
+        let saved = self.keep_check(ledger, folder)?;
+
+        let kinds = kinds?;
+        let mut run = Run::open(self, ledger)?;
+        let scope = run.greeting.scope;
+        for (duty, kind) in ledger.book().run.duties.iter_mut().zip(&kinds) {
+            let is_full = scope == Scope::default() && cases(kind) >= kind.cases;
+            duty.floors = is_full.then(|| floors(kind, seed));
+        }
+        let (kinds, mut patience) = (run.served(kinds), Patience::for_generated(self));
+        let mut is_whole = true;
+        for &kind in &kinds {
+            let count = self.shard.share_of(cases(kind));
+            self.progress.begin(kind.name, Some(count));
+            let source = Arc::new(Seeded { kind, seed, shard: self.shard, scope });
+            let stage = run.stage(kind.name, source, count, &mut patience)?;
+            let has_never_answered = stage == Stage::Mute && run.answers_and_losses().0 == 0;
+            if has_never_answered && run.is_hopeless {
+                let why = "stopped early, because the engine has answered no case of two kinds";
+                return Err(Error::Unverified(why.to_owned()));
+            }
+            run.is_hopeless = has_never_answered;
+            is_whole &= stage == Stage::Done;
+        }
+        if folder == Folder::Own && is_whole && !run.has_failed_fast() {
+            run.retest(&saved, Retest::OfKinds(&kinds))?;
+        }
+        Ok(())
+    }
+
+    /// Has the check's record stand in for the last one's, and gives all that the folder knows.
+    fn keep_check(&self, ledger: &Ledger, folder: Folder) -> Result<Evidence, Error> {
+        let warn = |warning| ledger.warn(warning);
+        let home = match folder {
+            Folder::Findings => return Ok(Evidence::default()),
+            Folder::Shared if !self.out.join(SUMMARY_FILE).exists() => Home::CheckIfFailed,
+            Folder::Shared | Folder::Own => Home::Check,
+        };
+        let (earlier, mut whole) = self.earlier_checks(&warn);
+        if folder == Folder::Own {
+            whole.strays.extend(strays(&self.out, &whole, &warn));
+        }
+        let earlier = earlier.replaced_by_a_check(&whole);
+        ledger.book().keep(home(self.out.clone()), earlier).map(|()| whole)
+    }
+
+    /// What the folder's last check knew, and what all its records know.
+    fn earlier_checks(&self, warn: &dyn Fn(String)) -> (Evidence, Evidence) {
+        let earlier = load_or_warn(&self.out, SUMMARY_FILE, warn);
+        let mut whole = load_or_warn(&self.out, CAMPAIGN_FILE, warn);
+        whole.join(earlier.clone());
+        (earlier, whole)
+    }
+
+    /// Leaves a check's summary in the output folder, where [`merge`](Self::merge) finds it.
+    pub fn save_summary(&self, summary: &Summary) -> Result<(), Error> {
+        // A summary that has been changed, or read from JSON, says what its evidence does not.
+        let is_true_to = |it: &&Evidence| to_value(&it.summary(Claim::Run)) == to_value(summary);
+        let mut record = match summary.evidence.as_deref().filter(is_true_to) {
+            Some(evidence) => Record { evidence: evidence.clone(), cursor: None },
+            None => Record::of_summary(summary, self.shard),
+        };
+        let (mut earlier, whole) = self.earlier_checks(&|warning| self.progress.announce(&warning));
+        earlier.runs.retain(|id, _| !record.evidence.runs.contains_key(id));
+        record.evidence.join(earlier.replaced_by_a_check(&whole));
+        record.save(&self.out, SUMMARY_FILE, summary)
+    }
+}
+
+fn floors(kind: KindRef, seed: u64) -> Floors {
+    Floors {
+        percentages: kind.floors.iter().map(|(rule, share)| (rule.name.into(), *share)).collect(),
+        // The rarest margins are missed on some seeds, and that is no reason to fail someone's build.
+        margins: seed == DEFAULT_SEED,
+    }
+}

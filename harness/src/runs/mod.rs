@@ -1,0 +1,18 @@
+//! Checks, replays, campaigns and merges. Each only adds evidence to a record.
+
+pub mod campaign;
+pub mod check;
+pub mod folder;
+pub mod gate;
+pub mod inspect;
+pub mod log;
+pub mod merge;
+pub mod replay;
+pub mod retest;
+pub mod round;
+pub mod run;
+pub mod score;
+pub mod stage;
+#[cfg(test)]
+mod tests;
+pub mod worker;

@@ -1,0 +1,220 @@
+//! Examining one failure: how small can it be made, and what does it need?
+//!
+//! Each step improves an [`Examined`] in place, so what is known survives an interruption, or an
+//! engine that will not start again.
+
+use std::time::{Duration, Instant};
+
+use super::narrow::needed_marks;
+use super::recurrence::Effort;
+use super::shrink::Shrinker;
+use crate::base::error::Error;
+use crate::base::job::{Watch, after};
+use crate::compare::failure::Failure;
+use crate::compare::judge_entry;
+use crate::compare::working::Working;
+use crate::model::case::Case;
+use crate::model::recurrence::{Recurrence, Reruns};
+use crate::model::signature::Marks;
+use crate::model::store::entry::Entry;
+use crate::subjects::Subject;
+
+/// A failure, and what has been learnt of it.
+#[derive(Clone)]
+pub struct Examined {
+    pub entry: Entry,
+    pub failure: Failure,
+    pub recurrence: Recurrence,
+    pub reruns: Option<Reruns>,
+    pub cause: Marks,
+    pub shrink_steps: u64,
+    pub cut_short: bool,
+}
+
+impl Examined {
+    pub fn as_seen(entry: &Entry, failure: &Failure) -> Self {
+        Self {
+            entry: entry.clone(),
+            failure: failure.clone(),
+            recurrence: Recurrence::Steady,
+            reruns: None,
+            cause: Marks::new(),
+            shrink_steps: 0,
+            cut_short: false,
+        }
+    }
+}
+
+/// It borrows one of the run's engines, so that triage never adds a process to those of the jobs.
+pub struct Examiner<'a> {
+    pub(super) subject: &'a mut dyn Subject,
+    pub(super) watch: &'a Watch,
+    budget: Duration,
+    /// How long the latest try on a fresh engine took.
+    pub(super) last_try: Duration,
+}
+
+/// How the shrinker tries a smaller case.
+#[derive(Clone, Copy)]
+struct Trying {
+    /// Whether each try gets a fresh engine.
+    afresh: bool,
+    /// How often the case must pass before it is given up.
+    times: u32,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(subject: &'a mut dyn Subject, watch: &'a Watch, budget: Duration) -> Self {
+        Self { subject, watch, budget, last_try: Duration::ZERO }
+    }
+
+    /// Makes a [classified](Self::classify) failure as small as the budget allows.
+    pub fn shrink(&mut self, found: &mut Examined) -> Result<(), Error> {
+        if self.budget.is_zero() || found.failure.is_against_stored() {
+            return Ok(());
+        }
+        if found.recurrence == Recurrence::Flaky {
+            return self.shrink_flaky(found);
+        }
+        let (as_found, deadline) = (found.clone(), after(self.budget));
+        // One engine for every attempt is much quicker, and sound unless it keeps stale state.
+        for afresh in [false, true].into_iter().skip(usize::from(!found.entry.history.is_empty())) {
+            self.shrink_until(deadline, found, Trying { afresh, times: 1 })?;
+            if self.still_recurs(found)? {
+                return self.narrow_cause(found, deadline);
+            }
+            *found = as_found.clone();
+        }
+        self.confirm(found)
+    }
+
+    /// Measures how often a failure recurs, well enough to report it.
+    pub fn confirm(&mut self, found: &mut Examined) -> Result<(), Error> {
+        if found.recurrence == Recurrence::Flaky || found.failure.is_against_stored() {
+            return Ok(());
+        }
+        if !self.measure(found)?.all_failed() {
+            (found.recurrence, found.cause) = (Recurrence::Flaky, Marks::new());
+            self.shrink(found)?;
+        }
+        Ok(())
+    }
+
+    /// The first of the one-step parts of the failing frame that fails on its own, examined.
+    pub fn failing_step(&mut self, whole: &Examined) -> Result<Option<Examined>, Error> {
+        let worth_it = whole.recurrence == Recurrence::Steady && !self.budget.is_zero();
+        let Some(frame) = whole.failure.site().frame.filter(|_| worth_it) else { return Ok(None) };
+        let steps = whole.entry.case.law().steps(frame);
+        for step in steps.into_iter().filter(|step| step.law().validate().is_ok()).map(Entry::from)
+        {
+            if let Some(failure) = judge_entry(self.subject, &step)?.failure() {
+                let mut found = Examined::as_seen(&step, &failure);
+                self.classify(&mut found, &Vec::new())?;
+                self.shrink(&mut found)?;
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+
+    fn measure(&mut self, found: &mut Examined) -> Result<Reruns, Error> {
+        self.watch.progress.doing("measuring how often it recurs");
+        let reruns = found.reruns.get_or_insert_default();
+        self.rerun(&found.entry, &found.failure, Effort::Full, reruns).map(|()| *reruns)
+    }
+
+    fn still_recurs(&mut self, shrunk: &mut Examined) -> Result<bool, Error> {
+        // A time-out that has used up the budget is not waited for once more.
+        if shrunk.shrink_steps == 0 || shrunk.cut_short && shrunk.failure.is_time_out() {
+            return Ok(true);
+        }
+        let reruns = shrunk.reruns.insert(Reruns::default());
+        self.rerun(&shrunk.entry, &shrunk.failure, Effort::Quick, reruns)?;
+        Ok(reruns.all_failed())
+    }
+
+    fn narrow_cause(&mut self, found: &mut Examined, deadline: Instant) -> Result<(), Error> {
+        if !found.cause.is_empty() && !found.cut_short {
+            self.watch.progress.doing("narrowing down the cause");
+            found.cause = needed_marks(found, self.subject, &self.watch.until(deadline))?;
+        }
+        Ok(())
+    }
+
+    /// Shrinks by repeating each try until the failure would hardly have stayed away.
+    fn shrink_flaky(&mut self, found: &mut Examined) -> Result<(), Error> {
+        const RISK: f64 = 0.02;
+        const MOST_TRIES: u32 = 1_000;
+        let (as_found, fresh) = (found.clone(), found.reruns.unwrap_or_default());
+        let deadline = after(self.budget);
+        // A failure that comes and goes within one engine needs no new one for each try.
+        let warm = self.repeat(&found.entry, &found.failure, MOST_TRIES / 2, 8)?;
+        let trying = match (warm.failed > 1 && !warm.all_failed(), fresh.failed > 0) {
+            (true, _) => Trying { afresh: false, times: warm.tries_to_see(RISK).min(MOST_TRIES) },
+            (_, true) => Trying { afresh: true, times: fresh.tries_to_see(RISK).max(4) },
+            _ => return Ok(()),
+        };
+        self.shrink_until(deadline, found, trying)?;
+        if found.shrink_steps > as_found.shrink_steps {
+            found.reruns = None;
+            let shrunk = self.measure(found)?;
+            if shrunk.failed == 0 && fresh.failed > 0 {
+                *found = as_found;
+            } else if shrunk.all_failed() && shrunk.of == Effort::Full.tries() {
+                found.recurrence = Recurrence::Steady;
+                return self.shrink(found);
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink_until(
+        &mut self,
+        deadline: Instant,
+        found: &mut Examined,
+        trying: Trying,
+    ) -> Result<(), Error> {
+        let (watch, symptom) = (self.watch.until(deadline), found.failure.symptom());
+        let is_telling = found.recurrence == Recurrence::Steady;
+        let mut cause =
+            if is_telling { marks(&found.entry.case, &found.failure) } else { Marks::new() };
+        self.subject.reset();
+        self.subject.set_watch(&watch);
+        let mut attempt = |entry: &Entry| {
+            for _ in 0..trying.times {
+                watch.go_on()?;
+                if trying.afresh {
+                    self.subject.reset();
+                }
+                let failure = judge_entry(self.subject, entry)?.failure();
+                if let Some(failure) = failure.filter(|failure| failure.symptom() == symptom) {
+                    return Ok(Some(failure));
+                }
+            }
+            Ok(None)
+        };
+        let mut shrinker = Shrinker::new(found.entry.clone(), found.failure.clone(), &watch);
+        let ended = shrinker.run(&mut attempt, &mut |case, failure| {
+            if !cause.is_empty() {
+                cause = &cause & &marks(case, failure);
+            }
+        });
+        self.subject.set_watch(self.watch);
+        (found.entry, found.failure, found.cause) = (shrinker.entry, shrinker.failure, cause);
+        found.shrink_steps += shrinker.steps;
+        found.cut_short = ended.is_err();
+        match ended {
+            // The end of the budget is no error, but the end of the run is.
+            Err(Error::Interrupted) => {
+                self.subject.reset();
+                self.watch.go_on()
+            }
+            ended => ended,
+        }
+    }
+}
+
+/// The marks at the site of a difference. Other failures have no site, and are told by symptom.
+pub fn marks(case: &Case, failure: &Failure) -> Marks {
+    failure.difference().map(|found| Working::at(case, found.site(), 1).marks()).unwrap_or_default()
+}

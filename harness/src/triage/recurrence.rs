@@ -1,0 +1,239 @@
+//! Whether a failure comes back: always, only after other cases, or now and then.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+
+use super::examine::{Examined, Examiner};
+use crate::base::error::Error;
+use crate::compare::failure::Failure;
+use crate::compare::{Verdict, judge_entry, play};
+use crate::model::case::Case;
+use crate::model::recurrence::{Recurrence, Reruns};
+use crate::model::store::entry::Entry;
+use crate::model::store::history::MAX_CASES;
+
+/// How thoroughly a case is run again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Enough to choose how to shrink it. It ends at the first pass.
+    Quick,
+    /// Enough to report. An engine that is wrong three times in four fails all of these once in 10,000.
+    Full,
+}
+
+impl Effort {
+    pub fn tries(self) -> u32 {
+        if self == Self::Quick { 6 } else { 32 }
+    }
+
+    /// Where tries are slow, there are only as many as fit in this time.
+    fn time(self, entry: &Entry, failure: &Failure) -> Duration {
+        Duration::from_secs(match self {
+            Self::Quick => 3,
+            Self::Full if failure.is_time_out() || !entry.history.is_empty() => 10,
+            Self::Full => 40,
+        })
+    }
+}
+
+/// The cases that an engine had been given before a failure, since it last started.
+pub trait Earlier {
+    fn count(&self) -> usize;
+
+    /// The last `count` of them, or as many of those as are still known.
+    fn last(&self, count: usize) -> Vec<Case>;
+}
+
+impl Earlier for Vec<Case> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn last(&self, count: usize) -> Vec<Case> {
+        self[self.len().saturating_sub(count)..].to_vec()
+    }
+}
+
+impl Examiner<'_> {
+    /// Works out the recurrence of `found`, and gives it the history that it needs.
+    pub fn classify(&mut self, found: &mut Examined, earlier: &dyn Earlier) -> Result<(), Error> {
+        if found.failure.is_against_stored() {
+            return Ok(());
+        }
+        self.watch.progress.doing("rerunning on a fresh engine");
+        self.blame_history(found)?;
+        let (own, failure) = (found.entry.history.clone(), found.failure.clone());
+        let alone = Entry::from(found.entry.case.clone());
+        let mut reruns = Reruns::default();
+        self.rerun(&alone, &failure, Effort::Quick, &mut reruns)?;
+        if reruns.all_failed() {
+            (found.entry, found.reruns) = (alone, Some(reruns));
+            return Ok(());
+        }
+        self.rerun(&alone, &failure, Effort::Full, &mut reruns)?;
+        if reruns.failed == 0 {
+            let earlier = if own.is_empty() { earlier } else { &own };
+            if let Some((entry, reruns)) = self.find_history(&alone, &failure, earlier)? {
+                (found.entry, found.reruns) = (entry, Some(reruns));
+                found.recurrence = Recurrence::NeedsHistory;
+                return Ok(());
+            }
+        }
+        found.recurrence = Recurrence::Flaky;
+        found.reruns = Some(reruns);
+        if reruns.failed > 0 {
+            found.entry = alone;
+        }
+        Ok(())
+    }
+
+    /// Where the engine does not get through the history, makes the case that stops it the case.
+    fn blame_history(&mut self, found: &mut Examined) -> Result<(), Error> {
+        if found.failure.difference().is_none()
+            && let Some((at, failure)) = play(self.subject, &found.entry.history)?
+        {
+            let history = &found.entry.history;
+            found.entry = Entry { history: history[..at].to_vec(), ..history[at].clone().into() };
+            found.failure = failure;
+        }
+        Ok(())
+    }
+
+    /// A history after which `alone` fails every time. The cheapest to play are tried first.
+    fn find_history(
+        &mut self,
+        alone: &Entry,
+        failure: &Failure,
+        earlier: &dyn Earlier,
+    ) -> Result<Option<(Entry, Reruns)>, Error> {
+        const RECENT: [usize; 3] = [16, 256, 4_096];
+        self.watch.progress.doing("playing the earlier cases again");
+        let count = earlier.count().min(MAX_CASES);
+        let recent = RECENT.into_iter().filter(|&few| few < count).map(|few| earlier.last(few));
+        let smallest = earlier.last(256).into_iter().min_by_key(|case| case.to_json().len());
+        let whole = smallest.into_iter().flat_map(|filler| {
+            // A counter of cases wraps whatever they are, so one small case may stand for all.
+            [0, count].into_iter().map(move |exact| {
+                let known = earlier.last(exact);
+                std::iter::repeat_n(filler.clone(), count - known.len()).chain(known).collect_vec()
+            })
+        });
+        for history in recent.chain(whole) {
+            if let Some(found) = self.fails_after(history, alone, failure)? {
+                return Ok(Some(found));
+            }
+        }
+        // A counter of anything else wraps at another place when the case is given again and again.
+        let most = count.saturating_mul(2).clamp(256, MAX_CASES) as u32;
+        match self.repeat(alone, failure, most, 1)? {
+            Reruns { failed: 1, of: of @ 2.. } => {
+                self.fails_after(vec![alone.case.clone(); of as usize - 1], alone, failure)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn fails_after(
+        &mut self,
+        history: Vec<Case>,
+        alone: &Entry,
+        failure: &Failure,
+    ) -> Result<Option<(Entry, Reruns)>, Error> {
+        let (entry, mut reruns) = (Entry { history, ..alone.clone() }, Reruns::default());
+        self.rerun(&entry, failure, Effort::Quick, &mut reruns)?;
+        if reruns == (Reruns { failed: 1, of: 1 }) {
+            // However long it takes, once could be chance.
+            reruns.add(self.fails_afresh(&entry, failure)?);
+        }
+        Ok(reruns.all_failed().then_some((entry, reruns)))
+    }
+
+    /// Runs `entry` on fresh engines, and adds what happens to `reruns`.
+    pub(super) fn rerun(
+        &mut self,
+        entry: &Entry,
+        failure: &Failure,
+        effort: Effort,
+        reruns: &mut Reruns,
+    ) -> Result<(), Error> {
+        let (start, time) = (Instant::now(), effort.time(entry, failure));
+        while reruns.of < effort.tries()
+            && (effort == Effort::Full || reruns.all_failed())
+            && (reruns.of == 0 || start.elapsed() + self.last_try <= time)
+        {
+            reruns.add(self.fails_afresh(entry, failure)?);
+        }
+        Ok(())
+    }
+
+    /// Gives `entry` to one fresh engine up to `most` times, or until it has had `failures`.
+    pub(super) fn repeat(
+        &mut self,
+        entry: &Entry,
+        failure: &Failure,
+        most: u32,
+        failures: u32,
+    ) -> Result<Reruns, Error> {
+        const TIME: Duration = Duration::from_secs(10);
+        let (start, mut tries) = (Instant::now(), Reruns::default());
+        self.subject.reset();
+        while tries.of < most && tries.failed < failures && start.elapsed() < TIME {
+            tries.add(self.fails(entry, failure)?);
+        }
+        Ok(tries)
+    }
+
+    /// Whether `case` may fail steadily. It is quick to say no, since it mostly needs no new engine.
+    pub fn may_be_steady(&mut self, case: &Case, failure: &Failure) -> Result<bool, Error> {
+        let (engines, tries) = if failure.is_time_out() { (3, 1) } else { (8, 4) };
+        let alone = Entry::from(case.clone());
+        for _ in 0..engines {
+            for _ in 0..tries {
+                if !self.fails(&alone, failure)? {
+                    return Ok(false);
+                }
+            }
+            self.subject.reset();
+        }
+        Ok(true)
+    }
+
+    /// Runs a case that once failed, often enough that a pass means that it is mended. `known` is
+    /// what is known of how it failed. This gives the first verdict that is no agreement.
+    pub fn retest(
+        &mut self,
+        entry: &Entry,
+        known: Option<(Recurrence, Reruns)>,
+    ) -> Result<Verdict, Error> {
+        let (engines, tries) = match known {
+            Some((Recurrence::Flaky, Reruns { of: 0, .. })) => (64, 8),
+            Some((Recurrence::Flaky, reruns)) => (reruns.tries_to_see(0.001).clamp(8, 64), 8),
+            Some(_) => (2, 4),
+            None => (8, 4),
+        };
+        for _ in 0..engines {
+            self.subject.reset();
+            for _ in 0..if entry.history.is_empty() { tries } else { 1 } {
+                self.watch.go_on()?;
+                match judge_entry(self.subject, entry)? {
+                    Verdict::Agreed => {}
+                    other => return Ok(other),
+                }
+            }
+        }
+        Ok(Verdict::Agreed)
+    }
+
+    fn fails_afresh(&mut self, entry: &Entry, failure: &Failure) -> Result<bool, Error> {
+        let start = Instant::now();
+        self.subject.reset();
+        self.fails(entry, failure).inspect(|_| self.last_try = start.elapsed())
+    }
+
+    fn fails(&mut self, entry: &Entry, failure: &Failure) -> Result<bool, Error> {
+        self.watch.go_on()?;
+        let again = judge_entry(self.subject, entry)?.failure();
+        Ok(again.is_some_and(|again| again.symptom() == failure.symptom()))
+    }
+}
