@@ -1,7 +1,13 @@
-//! The engine against the reference, on a generated `route` case and any twin.
+//! The engine against the reference, on a generated `route` case and any twin. The engine remembers
+//! routes, so it is kept from input to input.
 
 #![no_main]
 
-use twinstep::laws::lanes::Route;
+use std::sync::LazyLock;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<Route>(bytes));
+use twinstep::laws::lanes::Route;
+use twinstep::{AnyKind, FuzzTarget};
+
+static TARGET: LazyLock<FuzzTarget> = LazyLock::new(|| FuzzTarget::new(AnyKind::of::<Route>()));
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET.run(bytes));

@@ -62,15 +62,24 @@ mod api;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+#[cfg(feature = "corpus")]
+pub use api::corpus::{test_corpus, test_corpus_with};
 pub use api::drivers::{assert_gate, compare, fuzz, fuzz_text, seeded};
+pub use api::fuzz_target::FuzzTarget;
+pub use api::generator::Generator;
 pub use api::input;
+pub use api::property::Property;
 pub use arbitrary::Unstructured;
 pub use base::error::{Error, Status};
-pub use base::job::Progress;
-pub use model::case::Case;
+pub use base::job::{Progress, Watch};
+pub use model::agreement::Disagreement;
+pub use model::any_kind::AnyKind;
+pub use model::case::{Case, Frame, Frames};
+pub use model::class::Class;
+pub use model::data::Data;
 pub use model::finding::Finding;
 pub use model::generate::{DEFAULT_SEED, Draw, Scope, entropy};
-pub use model::kind::{Canary, Data, Kind, Recorded, Schemas, Twin, Twins};
+pub use model::kind::{Canary, Kind, Recorded, Schemas, Twin, Twins};
 pub use model::recurrence::{Recurrence, Reruns};
 pub use model::registry::Registry;
 pub use model::shard::Shard;
@@ -82,6 +91,9 @@ pub use runs::gate::Gate;
 pub use runs::inspect::Shrunk;
 pub use runs::score;
 pub use subjects::engine::Engine;
+pub use subjects::fault::Fault;
 pub use subjects::process::Timeouts;
+pub use subjects::protocol::Greeting;
+pub use subjects::{Answer, Subject};
 pub use twinstep_observe::limits::{self, Invalid};
 pub use twinstep_observe::{Boundary, Observer, Rule, Value, boundaries, fire, rules};

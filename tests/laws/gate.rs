@@ -1,7 +1,5 @@
 //! The equivalence gate through each of its drivers, and the proof that it can fail.
 
-use proptest::prelude::{ProptestConfig, any};
-use quickcheck::{Gen, QuickCheck};
 use twinstep::laws::lanes::{Battle, Contact, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::registry;
@@ -28,26 +26,13 @@ macro_rules! drivers {
                 assert_eq!(summary.kinds[0].unlanded().count(), 0);
             }
 
-            proptest::proptest! {
-                #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(64) })]
-                #[test]
-                fn proptest_engine_matches_reference(
-                    bytes in proptest::collection::vec(any::<u8>(), 0..<$kind>::ENTROPY_BYTES)
-                ) {
-                    twinstep::fuzz::<$kind>(&bytes);
-                }
-            }
-
-            #[test]
-            fn quickcheck_engine_matches_reference() {
-                let property: fn(Vec<u8>) = |bytes| twinstep::fuzz::<$kind>(&bytes);
-                QuickCheck::new().rng(Gen::new(<$kind>::ENTROPY_BYTES)).tests(64).quickcheck(property);
-            }
-
             #[test]
             fn empty_and_short_inputs_make_valid_cases() {
                 for bytes in [&[][..], &[0], &[255], &[255; 7], &[0; 64], &[255; 4_096]] {
                     twinstep::fuzz::<$kind>(bytes);
+                }
+                for length in (0..128).map(|step| step * <$kind>::ENTROPY_BYTES / 128) {
+                    twinstep::fuzz::<$kind>(&twinstep::entropy(1, "cut", length as u64, length));
                 }
             }
 

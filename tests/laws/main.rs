@@ -1,5 +1,6 @@
 //! The laws and the gates, through the library.
 
+mod bridges;
 mod gate;
 mod lanes_battles;
 mod lanes_both;

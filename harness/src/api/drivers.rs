@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::base::job::Watch;
-use crate::compare::{Verdict, explain, judge_entry};
+use crate::compare::explain;
+use crate::compare::pair::Pair;
 use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
 use crate::model::generate::Scope;
@@ -15,13 +16,10 @@ use crate::model::store::read::entries;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
 
-/// The whole gate for `K`, as the body of a `#[test]`.
-///
-/// # Panics
-/// With each finding, minimised, unless everything agrees.
+/// The whole gate for `K`, as the body of a `#[test]`. See [`Gate::assert`].
 #[track_caller]
 pub fn assert_gate<K: Kind>() {
-    Gate::of::<K>().check().unwrap_or_else(|error| panic!("{error}")).assert_agreed();
+    Gate::of::<K>().assert();
 }
 
 /// Case `index` of `seed`, as a check generates it.
@@ -32,14 +30,10 @@ pub fn seeded<K: Kind>(seed: u64, index: u64) -> K::Case {
 
 /// Compares the engine and the reference on `case` and on its twin. The error is the explanation.
 pub fn compare(case: &Case) -> Result<(), String> {
-    let mut subject =
-        Engine::default().start(&Watch::default()).map_err(|error| error.to_string())?;
-    for case in [Some(case.clone()), case.law().twin().map(|twin| twin.case)].into_iter().flatten()
-    {
-        let entry = Entry::from(case);
-        if let Verdict::Failed(failure) =
-            judge_entry(&mut *subject, &entry).map_err(|e| e.to_string())?
-        {
+    let pair = Pair::start(&Engine::default(), &Watch::default());
+    let mut pair = pair.map_err(|error| error.to_string())?;
+    for entry in case.and_twin().map(Entry::from) {
+        if let Some(failure) = pair.judge_entry(&entry).map_err(|e| e.to_string())?.failure() {
             let explanation = explain::in_full(&entry.case, &failure).join("\n");
             return Err(format!("{explanation}\n\n{}", entry.case.to_json()));
         }
@@ -48,12 +42,13 @@ pub fn compare(case: &Case) -> Result<(), String> {
 }
 
 /// The body of a fuzz target or a property: makes a case of `bytes`, and [`compare`]s on it.
+/// Each input gets a fresh engine; a [`FuzzTarget`](crate::FuzzTarget) keeps one.
 ///
 /// # Panics
 /// If the case is not valid, or the two sides do not agree.
 pub fn fuzz<K: Kind>(bytes: &[u8]) {
-    let case = (AnyKind::of::<K>().decode)(bytes, &Scope::default());
-    case.law().validate().unwrap_or_else(|invalid| panic!("generated {case:?}, but {invalid}"));
+    let case = AnyKind::of::<K>().decode(bytes, &Scope::default());
+    case.validate().unwrap_or_else(|invalid| panic!("generated {case:?}, but {invalid}"));
     compare(&case).unwrap_or_else(|explanation| panic!("{explanation}"));
 }
 
@@ -68,7 +63,7 @@ pub fn fuzz_text(registry: &Registry, bytes: &[u8]) {
         let again =
             Entry::parse(registry, &entry.to_text()).unwrap_or_else(|e| panic!("{entry:?}: {e}"));
         assert_eq!(again.case.to_json(), entry.case.to_json());
-        if entry.case.law().work() <= MAX_FUZZED_WORK {
+        if entry.case.work() <= MAX_FUZZED_WORK {
             compare(&entry.case).unwrap_or_else(|explanation| panic!("{explanation}"));
         }
     }

@@ -1,5 +1,12 @@
 //! The calls with which a test, a fuzz target or a program starts a run and gets its reports.
 
+mod assert;
+#[cfg(feature = "corpus")]
+pub mod corpus;
+mod domain;
 pub mod drivers;
+pub mod fuzz_target;
+pub mod generator;
 pub mod input;
+pub mod property;
 mod runs;

@@ -29,9 +29,9 @@ impl Progress for () {}
 
 /// What ends a wait early: an interruption, or a deadline.
 #[derive(Clone)]
-pub(crate) struct Watch {
-    pub progress: Arc<dyn Progress>,
-    pub deadline: Option<Instant>,
+pub struct Watch {
+    pub(crate) progress: Arc<dyn Progress>,
+    pub(crate) deadline: Option<Instant>,
 }
 
 impl Default for Watch {
@@ -42,15 +42,17 @@ impl Default for Watch {
 
 impl Watch {
     /// The same watch, ending at `deadline` if that is sooner.
-    pub fn until(&self, deadline: Instant) -> Self {
+    pub(crate) fn until(&self, deadline: Instant) -> Self {
         let deadline = Some(self.deadline.map_or(deadline, |ours| ours.min(deadline)));
         Self { deadline, ..self.clone() }
     }
 
+    /// Whether to stop waiting.
     pub fn is_over(&self) -> bool {
         self.progress.interrupted() || is_past(self.deadline)
     }
 
+    /// [`Error::Interrupted`] if it [is over](Self::is_over).
     pub fn go_on(&self) -> Result<(), Error> {
         if self.is_over() { Err(Error::Interrupted) } else { Ok(()) }
     }

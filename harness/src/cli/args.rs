@@ -46,7 +46,7 @@ pub enum Command {
     Shrink(Shrink),
     /// Show the first difference, and the reference's working for that unit and tick
     #[command(after_help = "Examples:\n  twinstep explain small.json --engine ./port\n  \
-        twinstep explain example:bridge-battle --tick 98 --unit 13")]
+        twinstep explain small.json --tick 98 --unit 13")]
     Explain(Explain),
     /// Write one self-contained HTML page of a case
     #[command(after_help = "Example:\n  twinstep view small.json --engine ./port --out small.html")]
@@ -96,7 +96,7 @@ pub struct EngineArgs {
     /// Give the built-in engine a known mistake (repeatable); `examples` lists them
     #[arg(long, value_name = "NAME")]
     pub canary: Vec<String>,
-    /// How long a program may take for a case, on top of 200 times what the reference takes
+    /// How long an engine may take for a case, on top of 200 times what the reference takes
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     pub timeout: Duration,
     /// How long a program may take to greet
@@ -274,7 +274,7 @@ pub struct Explain {
     /// Show the working of this tick [default: the first that differs, or else 0]
     #[arg(long, value_name = "N")]
     pub tick: Option<u32>,
-    /// Show the working of this unit: its id, or its index among the bodies
+    /// Show the working of this unit: its id, or else its place in the case
     #[arg(long, value_name = "N")]
     pub unit: Option<u64>,
     #[command(flatten)]

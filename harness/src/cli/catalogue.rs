@@ -21,7 +21,7 @@ pub fn schema(registry: &Registry, args: &Schema) -> Result<Status, Error> {
         Some(Part::Case) => schema::any_of(&kinds, schema::of_case),
         Some(Part::Outcome) => schema::any_of(&kinds, schema::of_outcome),
         None => {
-            let both = kinds.iter().filter_map(|&kind| {
+            let both = kinds.iter().filter_map(|kind| {
                 let (case, outcome) = (schema::of_case(kind)?, schema::of_outcome(kind)?);
                 Some((
                     kind.name.to_owned(),

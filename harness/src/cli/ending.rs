@@ -38,6 +38,12 @@ impl Job {
         job
     }
 
+    /// `gate`, with this job to report on an engine that hangs in this process.
+    pub fn attend(self: &Arc<Self>, gate: Gate) -> Gate {
+        let job = self.clone();
+        Gate { last_report: Some(Arc::new(move |ended| job.end(ended))), ..gate }
+    }
+
     /// Reports on the run in the ledger, which `ended` so.
     pub fn end(&self, ended: Result<(), Error>) -> Status {
         self.report(ended.as_ref().err(), || Gate::conclude(&self.ledger, &ended))

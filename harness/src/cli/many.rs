@@ -20,13 +20,13 @@ pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     gate.cases = args.cases;
     let folder = if args.gate.out.is_some() { Folder::Own } else { Folder::Shared };
     let job = Job::begin(args.gate.report, console, None);
-    job.end(gate.check_in(&job.ledger, folder))
+    job.end(job.attend(gate).check_in(&job.ledger, folder))
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
     let gate = args.gate.apply(gate);
     let job = Job::begin(args.gate.report, console, None);
-    job.end(gate.replay_in(&job.ledger, &args.paths))
+    job.end(job.attend(gate).replay_in(&job.ledger, &args.paths))
 }
 
 pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
@@ -86,6 +86,7 @@ impl GateArgs {
             if self.no_shrink { std::time::Duration::ZERO } else { self.budget.shrink_budget };
         let gate =
             self.jobs.apply(gate).engine(self.engine.choose()).kinds(&self.kinds.names).out(out);
+        let gate = gate.timeout(self.engine.timeout);
         gate.shrink_budget(budget).fail_fast(self.fail_fast).max_unsupported(self.max_unsupported)
     }
 }

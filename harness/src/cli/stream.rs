@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Write};
 use super::args::{Generate, Run, Serve, With};
 use super::console::{self, Console};
 use crate::base::error::{Error, Status};
-use crate::base::panic::catch;
-use crate::compare::answer_after_history;
 use crate::compare::failure::{Failure, Side};
+use crate::compare::pair::Pair;
+use crate::model::case::Frames;
 use crate::model::generate::{DEFAULT_SEED, Scope};
 use crate::model::registry::Registry;
 use crate::model::store::entry::Entry;
@@ -15,7 +15,8 @@ use crate::model::store::outcome::write_outcome;
 use crate::model::store::read::{Located, entries};
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
-use crate::subjects::{Answer, Subject, serve};
+use crate::subjects::running::NoOutcome;
+use crate::subjects::serve;
 
 /// Prints a line for each case of the file. One that fails does not hide the others.
 pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
@@ -24,7 +25,7 @@ pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
         With::Engine => (gate, Side::Engine),
         With::Reference => (gate.engine(Engine::reference()), Side::Reference),
     };
-    let mut subject = gate.start_engine()?;
+    let mut pair = gate.start_engine()?;
     if io::IsTerminal::is_terminal(&io::stdout()) {
         // The frames themselves show the progress.
         console.clear();
@@ -34,7 +35,7 @@ pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
     for located in entries(&gate.registry, &args.case.file, &gate.kinds) {
         is_empty = false;
         let problem = match located {
-            Ok(located) => match answer(&gate, &mut *subject, side, &located, &mut out)? {
+            Ok(located) => match answer(&gate, &mut pair, side, &located, &mut out)? {
                 Ok(Ok(())) => continue,
                 Ok(closed) => return console::written(closed).map(|()| status),
                 Err((status, why)) => (status, format!("{}: {why}", located.place)),
@@ -58,25 +59,22 @@ type Answered = Result<io::Result<()>, (Status, String)>;
 
 fn answer(
     gate: &Gate,
-    subject: &mut dyn Subject,
+    pair: &mut Pair,
     side: Side,
     Located { entry, .. }: &Located,
     out: &mut dyn Write,
 ) -> Result<Answered, Error> {
-    let failure = match answer_after_history(subject, entry)? {
-        Answer::Unsupported(why) => {
+    let write = |frames: Frames| {
+        write_outcome(out, entry.case.kind(), frames.inspect(|_| gate.progress.advance(1)), "")
+            .and_then(|()| writeln!(out))
+            .and_then(|()| out.flush())
+    };
+    let failure = match pair.read_after_history(entry, write)? {
+        Ok((written, None)) => return Ok(Ok(written)),
+        Err(NoOutcome::Unsupported(why)) => {
             return Ok(Err((Status::Unverified, format!("unsupported: {why}"))));
         }
-        Answer::Failed(failure) | Answer::Late(_, failure) => failure,
-        Answer::Frames(frames) => {
-            let frames = frames.inspect(|_| gate.progress.advance(1));
-            match catch(|| write_outcome(out, entry.case.kind(), frames, "")) {
-                Ok(written) => {
-                    return Ok(Ok(written.and_then(|()| writeln!(out)).and_then(|()| out.flush())));
-                }
-                Err(panic) => Failure::Panicked(side, panic),
-            }
-        }
+        Ok((_, Some(fault))) | Err(NoOutcome::Failed(fault)) => Failure::Fault(side, fault),
     };
     Ok(Err((Status::Diverged, format!("{failure}\n{}", failure.stderr()).trim_end().to_owned())))
 }

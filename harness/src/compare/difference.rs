@@ -1,88 +1,119 @@
-//! Naming the first field in which two frames differ.
+//! The place where two outcomes part, with both sides' values there.
 
 use std::collections::BTreeSet;
 
-use itertools::{EitherOrBoth, Itertools};
 use serde_json::Value;
 
+use super::blame::Blame;
+use crate::base::json::path::{Path, Step, same};
+use crate::model::agreement::Disagreement;
 use crate::model::case::{Case, Frame};
 use crate::model::moves::Site;
 
-/// The first place where two outcomes part.
 #[derive(Clone, Debug)]
 pub struct Difference {
     /// The number of the frame.
     pub frame: usize,
-    /// The place, in the frame's list, of the entry that the field belongs to.
-    pub position: Option<usize>,
+    /// The field's path within the frame.
+    pub path: Path,
+    /// Whether the kind named that field.
+    is_named: bool,
+    is_framed: bool,
     /// The unit that the field belongs to, where the kind can tell.
     pub unit: Option<u64>,
-    /// The field's path in the outcome, such as `units[1].offset`.
-    pub field: String,
     /// The field on the side that is trusted, and on the other; `None` where it is absent.
     pub values: [Option<Value>; 2],
-    /// The name of every field that differs in the same object.
-    pub siblings: BTreeSet<String>,
+    /// What the kind says of it.
+    pub reason: Option<String>,
     /// The two frames, in the same order.
     pub frames: [Option<Frame>; 2],
 }
 
 impl Difference {
-    /// Describes how two unequal frames of `case` differ.
-    pub fn between(case: &Case, frame: usize, frames: [Option<Frame>; 2]) -> Self {
-        let whole = frames.each_ref().map(|side| side.as_ref().map(Frame::to_value));
-        let mut values = whole.each_ref().map(Option::as_ref);
-        let mut field = if case.kind().framed { format!("frames[{frame}]") } else { String::new() };
-        let (mut position, mut siblings) = (None, BTreeSet::new());
-        loop {
-            match values {
-                [Some(Value::Object(ours)), Some(Value::Object(theirs))] => {
-                    let names = ours.keys().chain(theirs.keys());
-                    let unequal = names.filter(|&name| ours.get(name) != theirs.get(name));
-                    let Some(name) = unequal.clone().next() else { break };
-                    siblings = unequal.cloned().collect();
-                    field = if field.is_empty() { name.clone() } else { format!("{field}.{name}") };
-                    values = [ours.get(name), theirs.get(name)];
-                }
-                [Some(Value::Array(ours)), Some(Value::Array(theirs))]
-                    if !is_point(ours, theirs) =>
-                {
-                    let unequal =
-                        |pair: &EitherOrBoth<_>| pair.as_ref().both().is_none_or(|(a, b)| a != b);
-                    let Some(at) = ours.iter().zip_longest(theirs).position(|p| unequal(&p)) else {
-                        break;
-                    };
-                    position.get_or_insert(at);
-                    field = format!("{field}[{at}]");
-                    values = [ours.get(at), theirs.get(at)];
-                }
-                _ => break,
+    /// Describes two frames of `case` that disagree. There is no `disagreement` if one is missing.
+    pub fn between(
+        case: &Case,
+        frame: usize,
+        frames: [Option<Frame>; 2],
+        disagreement: Option<Disagreement>,
+    ) -> Self {
+        let Disagreement { field, reason } = disagreement.unwrap_or_else(Disagreement::somewhere);
+        let (path, values) = match &frames {
+            [Some(ours), Some(theirs)] => {
+                let blame = Blame::new(case, ours, theirs);
+                let path = field.as_deref().map_or_else(|| blame.first(), Path::parse);
+                let wholes = [blame.ours, blame.theirs];
+                let values = match wholes.each_ref().map(|whole| path.get(whole).cloned()) {
+                    // The kind has blamed something that it works out, and that is no field.
+                    [None, None] => wholes.map(Some),
+                    [Some(a), Some(b)] if field.is_none() && same(&a, &b) => {
+                        [ours, theirs].map(|side| Some(format!("{:?}", side.data()).into()))
+                    }
+                    values => values,
+                };
+                (path, values)
             }
-        }
-        let unit = frames[0].as_ref().zip(position).and_then(|(f, at)| case.law().unit_at(f, at));
-        let field = if field.is_empty() { "outcome".to_owned() } else { field };
-        Self {
-            frame,
-            position,
-            unit,
-            field,
-            values: values.map(Option::<&_>::cloned),
-            siblings,
-            frames,
-        }
+            _ => {
+                (Path::default(), frames.each_ref().map(|side| side.as_ref().map(Frame::to_value)))
+            }
+        };
+        let (is_named, is_framed) = (field.is_some(), case.kind().framed);
+        let mut this =
+            Self { frame, path, is_named, is_framed, unit: None, values, reason, frames };
+        let entry = this.frames[0].as_ref().zip(this.entry());
+        // A kind may blame an entry that only the engine's frame has.
+        this.unit = entry.and_then(|(frame, (_, at))| case.law().unit_at(case, frame, at));
+        this
+    }
+
+    /// The path of the entry of the frame's list that the field belongs to, and its place there.
+    pub fn entry(&self) -> Option<(Path, usize)> {
+        self.path.0.iter().enumerate().find_map(|(depth, step)| match *step {
+            Step::Index(at) => Some((Path(self.path.0[..=depth].to_vec()), at)),
+            Step::Field(_) => None,
+        })
+    }
+
+    fn in_outcome(&self) -> Path {
+        let frame = [Step::Field("frames".to_owned()), Step::Index(self.frame)];
+        let frame = frame.into_iter().filter(|_| self.is_framed);
+        let path = Path(frame.chain(self.path.0.iter().cloned()).collect());
+        if path.0.is_empty() { Path::parse("outcome") } else { path }
+    }
+
+    /// The field's path in the outcome, such as `units[1].offset`.
+    pub fn field(&self) -> String {
+        self.in_outcome().to_string()
     }
 
     /// The field without its indices, which stays the same while a case shrinks.
     pub fn shape(&self) -> String {
-        self.field.split(['[', ']']).step_by(2).collect()
+        self.in_outcome().shape()
+    }
+
+    /// The name of every field that is to blame in the same object.
+    pub fn siblings(&self, case: &Case) -> BTreeSet<String> {
+        let mut steps = self.path.0.iter().enumerate().rev();
+        let Some((depth, Step::Field(name))) =
+            steps.find(|(_, step)| matches!(step, Step::Field(_)))
+        else {
+            return BTreeSet::new();
+        };
+        let others = self.blame(case).filter(|_| !self.is_named);
+        let others = others.map(|blame| blame.fields_of(&Path(self.path.0[..depth].to_vec())));
+        others.into_iter().flatten().chain([name.clone()]).collect()
+    }
+
+    /// The places in the frame that are unequal, and are not to blame.
+    pub fn tolerated(&self, case: &Case) -> Vec<Path> {
+        self.blame(case).map(|blame| blame.tolerated()).unwrap_or_default()
+    }
+
+    fn blame<'a>(&'a self, case: &'a Case) -> Option<Blame<'a>> {
+        Some(Blame::new(case, self.frames[0].as_ref()?, self.frames[1].as_ref()?))
     }
 
     pub fn site(&self) -> Site {
         Site { frame: Some(self.frame), unit: self.unit }
     }
-}
-
-/// Points, vectors and cells are compared whole.
-fn is_point(ours: &[Value], theirs: &[Value]) -> bool {
-    [ours, theirs].iter().all(|side| side.len() == 2 && side.iter().all(Value::is_number))
 }

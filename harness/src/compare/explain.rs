@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::difference::Difference;
-use super::failure::{Failure, Rival};
+use super::failure::{Counterpart, Failure};
 use super::working::{Step, Working};
 use crate::base::json::inline;
 use crate::base::panic::catch;
@@ -18,8 +18,8 @@ const SAMPLE: usize = 3;
 /// All that there is to say.
 pub fn in_full(case: &Case, failure: &Failure) -> Vec<String> {
     let mut paragraphs = vec![vec![failure.to_string()], stderr(failure)];
-    if let Failure::Differs(rival, difference) = failure {
-        paragraphs.push(entries(case, *rival, difference));
+    if let Failure::Differs(counterpart, difference) = failure {
+        paragraphs.push(entries(*counterpart, difference));
         paragraphs.push(remarks(case, difference));
         paragraphs.push(working(case, difference.site()));
     }
@@ -27,13 +27,13 @@ pub fn in_full(case: &Case, failure: &Failure) -> Vec<String> {
     paragraphs.join(&String::new())
 }
 
-/// The gist, to follow the failure's own line. `suspects` are marks whose steps are worth showing.
+/// The gist, to follow the failure's own line. `suspects` are features whose steps are worth showing.
 pub fn in_brief(case: &Case, failure: &Failure, suspects: &[String]) -> Vec<String> {
-    let Failure::Differs(rival, difference) = failure else { return stderr(failure) };
-    let mut lines = entries(case, *rival, difference);
+    let Failure::Differs(counterpart, difference) = failure else { return stderr(failure) };
+    let mut lines = entries(*counterpart, difference);
     lines.extend(remarks(case, difference).into_iter().take_while(|line| !line.is_empty()).take(8));
     let steps = Working::at(case, difference.site(), 1).steps;
-    let suspect = |mark: &String| steps.iter().find(|step| step.mark() == *mark);
+    let suspect = |feature: &String| steps.iter().find(|step| step.feature() == *feature);
     let suspects = suspects.iter().filter_map(suspect).map(line_of).collect_vec();
     if !suspects.is_empty() {
         lines.push(
@@ -50,26 +50,19 @@ fn stderr(failure: &Failure) -> Vec<String> {
 }
 
 /// Both sides' whole entry for the unit that differs.
-fn entries(case: &Case, rival: Rival, difference: &Difference) -> Vec<String> {
-    let Some(position) = difference.position.filter(|_| difference.unit.is_some()) else {
+fn entries(counterpart: Counterpart, difference: &Difference) -> Vec<String> {
+    let Some((path, _)) = difference.entry().filter(|_| difference.unit.is_some()) else {
         return Vec::new();
     };
     let entry = |frame: &Option<Frame>| {
         let frame = frame.as_ref().map(Frame::to_value).unwrap_or_default();
-        let list = match &frame {
-            serde_json::Value::Object(fields) if !case.kind().framed => {
-                difference.field.split('[').next().and_then(|name| fields.get(name))
-            }
-            list => Some(list),
-        };
-        list.and_then(|list| list.get(position))
-            .map_or("nothing".into(), |e| one_line(&inline(e), 240))
+        path.get(&frame).map_or("nothing".into(), |entry| one_line(&inline(entry), 240))
     };
-    let names = match rival {
-        Rival::Engine => ["reference", "engine"],
-        Rival::Stored => ["reference", "stored"],
-        Rival::Recorded => ["reference", "recorded"],
-        Rival::Twin => ["mirrored", "twin"],
+    let names = match counterpart {
+        Counterpart::Engine => ["reference", "engine"],
+        Counterpart::Stored => ["reference", "stored"],
+        Counterpart::Recorded => ["reference", "recorded"],
+        Counterpart::Twin => ["mirrored", "twin"],
     };
     names
         .iter()
@@ -81,21 +74,21 @@ fn entries(case: &Case, rival: Rival, difference: &Difference) -> Vec<String> {
 fn remarks(case: &Case, difference: &Difference) -> Vec<String> {
     let [Some(ours), Some(theirs)] = &difference.frames else { return Vec::new() };
     // The engine's values can be anything, and a finding matters more than a remark on it.
-    catch(|| case.law().explain(difference.frame, ours, theirs)).unwrap_or_default()
+    catch(|| case.law().explain(case, difference.frame, [ours, theirs])).unwrap_or_default()
 }
 
 /// The reference's working at a site, under a heading; nothing if it did none there.
 pub fn working(case: &Case, site: Site) -> Vec<String> {
     let Working { mut steps, mut omitted } = Working::at(case, site, MOST_REPEATS);
-    let totals = steps.iter().counts_by(Step::mark);
+    let totals = steps.iter().counts_by(Step::feature);
     let mut shown = std::collections::HashMap::<String, usize>::new();
     steps.retain(|step| {
         let most = match step {
             Step::Met(..) => 1,
-            Step::Fired(..) if totals[&step.mark()] == MOST_REPEATS as usize => SAMPLE,
+            Step::Fired(..) if totals[&step.feature()] == MOST_REPEATS as usize => SAMPLE,
             Step::Fired(..) => usize::MAX,
         };
-        let count = shown.entry(step.mark()).or_default();
+        let count = shown.entry(step.feature()).or_default();
         *count += 1;
         let keep = *count <= most;
         omitted += u64::from(!keep);

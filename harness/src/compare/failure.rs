@@ -1,13 +1,13 @@
-//! The ways in which a case can fail, and when two failures are the same.
+//! Why a case does not pass.
 
 use std::fmt;
 
 use super::difference::Difference;
 use crate::base::json::inline;
-use crate::base::panic::Panic;
 use crate::base::text::one_line;
+use crate::model::class::{Class, Symptom};
 use crate::model::moves::Site;
-use crate::subjects::fault::Breach;
+use crate::subjects::fault::{Fault, FaultKind};
 
 /// One of the two implementations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Side {
 
 /// What the reference's outcome was compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rival {
+pub enum Counterpart {
     /// The engine's outcome.
     Engine,
     /// The outcome that a vector has stored.
@@ -29,79 +29,62 @@ pub enum Rival {
     Twin,
 }
 
-/// Why a case does not pass.
 #[derive(Clone, Debug)]
 pub enum Failure {
-    Differs(Rival, Box<Difference>),
-    Panicked(Side, Panic),
-    Broke {
-        breach: Breach,
-        /// What happened, in a line.
-        detail: String,
-        /// The part of it that one fault has in common on every case.
-        constant: String,
-        stderr: String,
-    },
+    Differs(Counterpart, Box<Difference>),
+    Fault(Side, Fault),
 }
 
 impl Failure {
-    /// The failure's class, as the JSON reports name it.
-    pub fn class(&self) -> &'static str {
+    pub fn class(&self) -> Class {
         match self {
-            Self::Differs(Rival::Engine, _) => "divergence",
-            Self::Differs(Rival::Stored, _) => "stored-outcome",
-            Self::Differs(Rival::Recorded, _) => "recording",
-            Self::Differs(Rival::Twin, _) => "asymmetry",
-            Self::Panicked(Side::Reference, _) => "reference-panic",
-            Self::Panicked(Side::Engine, _) => "engine-panic",
-            Self::Broke { breach: Breach::Crash, .. } => "crash",
-            Self::Broke { breach: Breach::Hang, .. } => "hang",
-            Self::Broke { breach: Breach::Slow, .. } => "slow",
-            Self::Broke { breach: Breach::Malformed, .. } => "malformed",
+            Self::Differs(Counterpart::Engine, _) => Class::Divergence,
+            Self::Differs(Counterpart::Stored, _) => Class::StoredOutcome,
+            Self::Differs(Counterpart::Recorded, _) => Class::Recording,
+            Self::Differs(Counterpart::Twin, _) => Class::Asymmetry,
+            Self::Fault(side, fault) => match fault.kind {
+                FaultKind::Panic if *side == Side::Reference => Class::ReferencePanic,
+                FaultKind::Panic => Class::EnginePanic,
+                FaultKind::Crash => Class::Crash,
+                FaultKind::Hang => Class::Hang,
+                FaultKind::Slow => Class::Slow,
+                FaultKind::Malformed => Class::Malformed,
+            },
         }
     }
 
-    /// The failure's identity: two cases fail in the same way when their symptoms are equal.
-    pub fn symptom(&self) -> String {
-        let particular = match self {
-            Self::Differs(_, difference) => difference.shape(),
-            Self::Panicked(_, panic) => panic.place.clone(),
-            Self::Broke { constant, .. } => {
-                constant.replace(|c: char| c.is_ascii_digit() || c == '-', "")
-            }
-        };
-        format!("{} {particular}", self.class())
+    pub fn symptom(&self) -> Symptom {
+        match self {
+            Self::Differs(_, difference) => Symptom::new(self.class(), &difference.shape()),
+            Self::Fault(_, fault) => Symptom::new(self.class(), &fault.constant),
+        }
     }
 
     /// The first differing field, or the class where there are no two outcomes to compare.
     pub fn field(&self) -> String {
-        self.difference().map_or(self.class().to_owned(), |difference| difference.field.clone())
+        self.difference().map_or_else(|| self.class().to_string(), Difference::field)
     }
 
     pub fn difference(&self) -> Option<&Difference> {
         match self {
             Self::Differs(_, difference) => Some(difference),
-            _ => None,
+            Self::Fault(..) => None,
         }
     }
 
     /// Whether the engine lost its state by it.
     pub fn is_fatal(&self) -> bool {
-        match self {
-            Self::Broke { breach, .. } => *breach != Breach::Slow,
-            Self::Panicked(side, _) => *side == Side::Engine,
-            Self::Differs(..) => false,
-        }
+        matches!(self, Self::Fault(Side::Engine, fault) if fault.is_fatal())
     }
 
     /// Whether it takes a time-out or more to see it.
     pub fn is_time_out(&self) -> bool {
-        matches!(self, Self::Broke { breach: Breach::Hang | Breach::Slow, .. })
+        matches!(self.class(), Class::Hang | Class::Slow)
     }
 
     /// Whether it is the reference's, against values that are stored with this very case.
     pub fn is_against_stored(&self) -> bool {
-        matches!(self, Self::Differs(Rival::Stored | Rival::Recorded, _))
+        matches!(self.class(), Class::StoredOutcome | Class::Recording)
     }
 
     pub fn site(&self) -> Site {
@@ -110,39 +93,31 @@ impl Failure {
 
     pub fn stderr(&self) -> &str {
         match self {
-            Self::Broke { stderr, .. } => stderr,
-            _ => "",
+            Self::Fault(_, fault) => &fault.stderr,
+            Self::Differs(..) => "",
         }
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Differs(rival, difference) => {
-                let [ours, theirs] = difference.values.each_ref().map(|value| {
-                    value
-                        .as_ref()
-                        .map_or("nothing".to_owned(), |value| one_line(&inline(value), 160))
-                });
-                let (we, they) = match rival {
-                    Rival::Engine => ("the reference has", "the engine"),
-                    Rival::Stored => ("the reference has", "the stored outcome"),
-                    Rival::Recorded => ("the reference has", "the recording"),
-                    Rival::Twin => ("mirrored, the reference has", "on the twin"),
-                };
-                write!(f, "{}: {we} {ours}, {they} {theirs}", difference.field)
+        let (counterpart, difference) = match self {
+            Self::Fault(Side::Reference, fault) => {
+                return f.write_str(&fault.describe("the reference"));
             }
-            Self::Panicked(side, Panic { message, place }) => {
-                let side = if *side == Side::Engine { "engine" } else { "reference" };
-                write!(f, "the {side} panicked at {place}: {}", one_line(message, 300))
-            }
-            Self::Broke { breach, detail, .. } => match breach {
-                Breach::Crash => write!(f, "the engine crashed: {detail}"),
-                Breach::Hang => write!(f, "the engine hung: {detail}"),
-                Breach::Slow => write!(f, "the engine was slow: {detail}"),
-                Breach::Malformed => write!(f, "the engine's answer is malformed: {detail}"),
-            },
-        }
+            Self::Fault(Side::Engine, fault) => return f.write_str(&fault.describe("the engine")),
+            Self::Differs(counterpart, difference) => (counterpart, difference),
+        };
+        let [ours, theirs] = difference.values.each_ref().map(|value| {
+            value.as_ref().map_or("nothing".to_owned(), |value| one_line(&inline(value), 160))
+        });
+        let (we, they) = match counterpart {
+            Counterpart::Engine => ("the reference has", "the engine"),
+            Counterpart::Stored => ("the reference has", "the stored outcome"),
+            Counterpart::Recorded => ("the reference has", "the recording"),
+            Counterpart::Twin => ("mirrored, the reference has", "on the twin"),
+        };
+        write!(f, "{}: {we} {ours}, {they} {theirs}", difference.field())?;
+        difference.reason.iter().try_for_each(|why| write!(f, " ({})", one_line(why, 300)))
     }
 }

@@ -9,7 +9,7 @@ use twinstep_observe::{Boundary, Observer, Rule, Value};
 use crate::base::panic::catch;
 use crate::model::case::Case;
 use crate::model::moves::Site;
-use crate::model::signature::Marks;
+use crate::model::signature::Features;
 
 /// One line of working.
 pub enum Step {
@@ -19,7 +19,7 @@ pub enum Step {
 }
 
 impl Step {
-    pub fn mark(&self) -> String {
+    pub fn feature(&self) -> String {
         match self {
             Self::Fired(rule, _) => rule.name.to_owned(),
             Self::Met(boundary, _) => format!("={}", boundary.name),
@@ -57,7 +57,7 @@ impl Working {
     /// Runs the reference as far as the site. A site with no frame is the whole case.
     pub fn at(case: &Case, site: Site, repeats: u32) -> Self {
         let mut working = Self::default();
-        let mut counts = BTreeMap::<(bool, usize), u32>::new();
+        let mut counts = BTreeMap::<_, u32>::new();
         listen(
             case,
             site.frame.map_or(usize::MAX, |frame| frame + 1),
@@ -79,24 +79,24 @@ impl Working {
         working
     }
 
-    pub fn marks(&self) -> Marks {
-        self.steps.iter().map(Step::mark).collect()
+    pub fn features(&self) -> Features {
+        self.steps.iter().map(Step::feature).collect()
     }
 }
 
-/// The marks of each unit in each of the first `frames` frames; where there are no units, of each frame.
-pub fn marks_by_turn(case: &Case, frames: usize) -> Vec<Marks> {
+/// The features of each unit in each of the first `frames` frames; where there are no units, of each frame.
+pub fn features_by_turn(case: &Case, frames: usize) -> Vec<Features> {
     let mut turns = BTreeMap::<_, BTreeMap<_, String>>::new();
     listen(case, frames, &mut |frame, unit, event| {
-        let marks = turns.entry((frame, unit)).or_default();
-        marks.entry(event.key()).or_insert_with(|| event.to_step().mark());
+        let features = turns.entry((frame, unit)).or_default();
+        features.entry(event.key()).or_insert_with(|| event.to_step().feature());
     });
     let has_units = turns.keys().any(|(_, unit)| unit.is_some());
     let sites = turns.iter().filter(|((_, unit), _)| unit.is_some() == has_units);
     // What the world did in a frame is part of every unit's working in it.
-    let with_world = |(&(frame, _), marks): (_, &BTreeMap<_, _>)| {
+    let with_world = |(&(frame, _), features): (_, &BTreeMap<_, _>)| {
         let world = turns.get(&(frame, None)).into_iter().flat_map(BTreeMap::values);
-        marks.values().chain(world).cloned().collect()
+        features.values().chain(world).cloned().collect()
     };
     sites.map(with_world).collect()
 }
@@ -109,10 +109,11 @@ enum Event<'a> {
 }
 
 impl Event<'_> {
-    fn key(self) -> (bool, usize) {
+    /// Rules from two calls of `rules!` can have one index, so the name is part of it.
+    fn key(self) -> (bool, usize, &'static str) {
         match self {
-            Self::Fired(rule, _) => (false, rule.index),
-            Self::Met(boundary, _) => (true, boundary.index),
+            Self::Fired(rule, _) => (false, rule.index, rule.name),
+            Self::Met(boundary, _) => (true, boundary.index, boundary.name),
         }
     }
 
@@ -132,7 +133,7 @@ fn listen(case: &Case, frames: usize, hear: Hear) {
     let mut listener = Listener { frame, unit, hear };
     // The working up to a panic is still worth having.
     let _ = catch(|| {
-        for _ in case.law().reference(&mut listener).take(frames) {
+        for _ in case.reference(&mut listener).take(frames) {
             frame.set(frame.get() + 1);
             unit.set(None);
         }

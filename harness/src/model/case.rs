@@ -5,25 +5,49 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Value;
+use twinstep_observe::Observer;
+use twinstep_observe::limits::Invalid;
 
-use super::any_kind::{AnyCase, KindRef, Typed};
-use super::kind::{Data, Kind};
-use crate::base::json;
+use super::agreement::Disagreement;
+use super::any_kind::AnyKind;
+use super::data::{AnyData, Data};
+use super::generate::Scope;
+use super::kind::Twin;
+use super::law::Law;
+use super::tagging::{tagged_line, tagged_value};
+use crate::base::panic::catch;
 
 /// A case of any kind. Cloning it is cheap.
 #[derive(Clone)]
-pub struct Case(Arc<dyn AnyCase>);
+pub struct Case(Arc<(AnyKind, Box<dyn AnyData>)>);
 
 impl Case {
-    /// Forgets the type of a case of kind `K`.
-    pub fn new<K: Kind>(case: K::Case) -> Self {
-        Self(Arc::new(Typed::<K>(case)))
+    pub(crate) fn of_kind(kind: &AnyKind, data: Box<dyn AnyData>) -> Self {
+        Self(Arc::new((kind.clone(), data)))
     }
 
-    /// The typed case, if this is of kind `K`.
-    pub fn get<K: Kind>(&self) -> Option<&K::Case> {
-        let any: &dyn Any = &*self.0;
-        any.downcast_ref::<Typed<K>>().map(|typed| &typed.0)
+    /// Another case of the same kind.
+    pub(crate) fn with(&self, data: impl Data) -> Self {
+        Self::of_kind(self.kind(), Box::new(data))
+    }
+
+    /// The typed case, if it is a `T`.
+    pub fn value<T: Data>(&self) -> Option<&T> {
+        self.data().get()
+    }
+
+    /// The typed case, for its own kind.
+    pub(crate) fn typed<T: Data>(&self) -> &T {
+        self.value().expect("a case has its kind's type")
+    }
+
+    pub(crate) fn data(&self) -> &dyn AnyData {
+        &*self.0.1
+    }
+
+    /// Its kind.
+    pub fn kind(&self) -> &AnyKind {
+        &self.0.0
     }
 
     /// The name of its kind.
@@ -33,16 +57,12 @@ impl Case {
 
     /// The case as one line of JSON, as the protocol sends it.
     pub fn to_json(&self) -> String {
-        self.0.to_json()
+        tagged_line(self.kind_name(), &self.data().to_json())
     }
 
     /// The case as a JSON object, `kind` first.
     pub fn to_value(&self) -> Value {
-        serde_json::from_str(&self.to_json()).expect("a case's own JSON is well formed")
-    }
-
-    pub(crate) fn kind(&self) -> KindRef {
-        self.0.kind()
+        tagged_value(self.kind_name(), self.data().to_value())
     }
 
     /// Whether both are clones of one case.
@@ -50,9 +70,53 @@ impl Case {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// What the case's kind can do with it.
-    pub(crate) fn law(&self) -> &dyn AnyCase {
-        &*self.0
+    pub(crate) fn law(&self) -> &dyn Law {
+        &*self.kind().law
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Invalid> {
+        self.law().validate(self)
+    }
+
+    pub(crate) fn fits(&self, scope: &Scope) -> bool {
+        self.law().fits(self, scope)
+    }
+
+    pub(crate) fn work(&self) -> u64 {
+        self.law().work(self)
+    }
+
+    pub(crate) fn twin(&self) -> Option<Twin<Self>> {
+        self.law().twin(self)
+    }
+
+    /// The case, and then its twin if it has one.
+    pub(crate) fn and_twin(&self) -> impl Iterator<Item = Self> + use<> {
+        [self.clone()].into_iter().chain(self.twin().map(|twin| twin.case))
+    }
+
+    /// The outcome of the kind's own reference.
+    pub(crate) fn reference<'a>(&'a self, observer: &'a mut dyn Observer) -> Frames<'a> {
+        lazily(move || self.law().reference(self, observer))
+    }
+
+    /// Like [`reference`](Self::reference), with no one observing.
+    pub(crate) fn outcome(&self) -> Frames<'_> {
+        self.reference(nobody())
+    }
+
+    /// The outcome of the kind's own engine.
+    pub(crate) fn engine<'a>(&'a self, scratch: &'a mut dyn Any) -> Frames<'a> {
+        lazily(move || self.law().engine(scratch, self))
+    }
+
+    /// Whether two frames of this case agree. Nothing else decides that.
+    pub(crate) fn agree(&self, reference: &Frame, engine: &Frame) -> Result<(), Disagreement> {
+        // A wrong frame may hold an index that is out of range, say.
+        catch(|| self.law().agree(self, reference, engine)).unwrap_or_else(|panic| {
+            let why = format!("comparing them panicked at {}: {}", panic.place, panic.message);
+            Err(Disagreement::somewhere().because(why))
+        })
     }
 }
 
@@ -63,60 +127,62 @@ impl fmt::Debug for Case {
 }
 
 /// An outcome, worked out as it is read.
-pub(crate) type Frames<'a> = Box<dyn Iterator<Item = Frame> + 'a>;
+pub type Frames<'a> = Box<dyn Iterator<Item = Frame> + 'a>;
 
-/// A frame of any kind.
+/// Puts off `start` until the first frame is wanted, so that all of a side's work, and so any
+/// panic, happens in `next`.
+fn lazily<'a>(start: impl FnOnce() -> Frames<'a> + 'a) -> Frames<'a> {
+    Box::new(std::iter::once_with(start).flatten())
+}
+
+/// The observer that does not listen.
+pub(crate) fn nobody<'a>() -> &'a mut dyn Observer {
+    // A box of nothing is no allocation, so nothing leaks.
+    Box::leak(Box::new(()))
+}
+
+/// A frame of any kind. Cloning it is cheap.
 #[derive(Clone)]
-pub(crate) struct Frame(Arc<dyn AnyFrame>);
+pub struct Frame(Arc<dyn AnyData>);
 
 impl Frame {
+    /// Forgets the type of a frame.
     pub fn new(frame: impl Data) -> Self {
         Self(Arc::new(frame))
     }
 
-    /// The typed frame. Frames only ever meet the kind that made them.
-    pub fn get<T: Data>(&self) -> &T {
-        let any: &dyn Any = &*self.0;
-        any.downcast_ref().expect("a frame is of its case's kind")
+    /// The typed frame, if it is a `T`.
+    pub fn value<T: Data>(&self) -> Option<&T> {
+        self.0.get()
     }
 
+    /// The typed frame, for the kind that it answers.
+    pub(crate) fn typed<T: Data>(&self) -> &T {
+        self.value().unwrap_or_else(|| panic!("the frame is no `{}`", std::any::type_name::<T>()))
+    }
+
+    pub(crate) fn data(&self) -> &dyn AnyData {
+        &*self.0
+    }
+
+    /// The frame of the same type that this JSON holds, if it holds one.
+    pub(crate) fn sibling(&self, value: &Value) -> Option<Self> {
+        self.0.sibling(value).map(|data| Self(data.into()))
+    }
+
+    /// The frame as JSON.
     pub fn to_value(&self) -> Value {
         self.0.to_value()
     }
 
+    /// The frame as one line of JSON.
     pub fn to_json(&self) -> String {
         self.0.to_json()
-    }
-}
-
-impl PartialEq for Frame {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.equals(other)
     }
 }
 
 impl fmt::Debug for Frame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.to_json())
-    }
-}
-
-trait AnyFrame: Any + Send + Sync {
-    fn equals(&self, other: &Frame) -> bool;
-    fn to_value(&self) -> Value;
-    fn to_json(&self) -> String;
-}
-
-impl<T: Data> AnyFrame for T {
-    fn equals(&self, other: &Frame) -> bool {
-        self == other.get::<T>()
-    }
-
-    fn to_value(&self) -> Value {
-        json::to_value(self)
-    }
-
-    fn to_json(&self) -> String {
-        json::to_line(self)
     }
 }

@@ -8,8 +8,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+use super::class::{Class, Symptom};
+use super::origin::Origin;
 use super::recurrence::{Recurrence, Reruns};
-use super::signature::Witness;
+use super::replay_command::ReplayCommand;
+use super::signature::Signature;
 use super::store::name_of;
 use crate::base::json::readable;
 use crate::base::text::{counted, printable};
@@ -30,8 +33,7 @@ pub struct Finding {
     /// The minimised case's file, unless it could not be saved.
     #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
-    /// `divergence`, `crash`, `hang`, `slow`, `malformed`, `engine-panic`, `reference-panic`,
-    /// `asymmetry`, `stored-outcome` or `recording`.
+    /// The name of its [`Class`], such as `divergence` or `engine-panic`.
     pub class: String,
     /// Whether it comes back on a fresh engine.
     pub recurrence: Recurrence,
@@ -68,7 +70,8 @@ pub struct Finding {
     pub cut_short: bool,
     /// The command that replays the minimised case, where there is a command line.
     pub replay: Option<String>,
-    pub(crate) witnesses: Vec<Witness>,
+    #[serde(rename = "witnesses")]
+    pub(crate) signatures: Vec<Signature>,
     /// The names of files that earlier runs saved, and that show the same bug.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) inherited: BTreeSet<String>,
@@ -80,6 +83,11 @@ fn as_text<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok
 }
 
 impl Finding {
+    /// The field [`class`](Self#structfield.class) as a type; `None` for one that only a later version knows.
+    pub fn class(&self) -> Option<Class> {
+        Class::deserialize(Value::from(self.class.as_str())).ok()
+    }
+
     /// Counts further cases that show the same bug.
     pub(crate) fn add(&mut self, count: u64, sources: impl IntoIterator<Item = String>) {
         self.count = self.count.saturating_add(count);
@@ -91,13 +99,13 @@ impl Finding {
     }
 
     /// Whether one of its cases has failed in this way.
-    pub(crate) fn has_symptom(&self, symptom: &str) -> bool {
-        self.witnesses.iter().any(|witness| witness.symptom == symptom)
+    pub(crate) fn has_symptom(&self, symptom: &Symptom) -> bool {
+        self.signatures.iter().any(|signature| signature.symptom == *symptom)
     }
 
     pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
         let shares_a_cause = || {
-            itertools::iproduct!(&self.witnesses, &other.witnesses).any(|(a, b)| a.is_same_bug(b))
+            itertools::iproduct!(&self.signatures, &other.signatures).any(|(a, b)| a.is_same_bug(b))
         };
         (&self.class, self.recurrence) == (&other.class, other.recurrence)
             && match self.recurrence {
@@ -110,9 +118,9 @@ impl Finding {
     pub(crate) fn absorb(&mut self, other: Self) {
         self.add(other.count, other.sources);
         self.inherited.extend(other.inherited);
-        for witness in other.witnesses {
-            if !self.witnesses.contains(&witness) {
-                self.witnesses.push(witness);
+        for signature in other.signatures {
+            if !self.signatures.contains(&signature) {
+                self.signatures.push(signature);
             }
         }
     }
@@ -134,15 +142,10 @@ impl Finding {
 
     /// Follows the finding's files to `folder`, where they have been moved or copied.
     pub(crate) fn relocate(&mut self, folder: &Path) {
-        let quoted = |file: &Option<PathBuf>| {
-            file.as_ref().map(|file| shell_words::quote(&file.to_string_lossy()).into_owned())
-        };
-        let before = quoted(&self.file);
         self.files_mut().for_each(|file| *file = folder.join(file.file_name().unwrap_or_default()));
-        if let (Some(replay), Some(before), Some(now)) =
-            (&mut self.replay, before, quoted(&self.file))
-        {
-            *replay = replay.replacen(&format!(" replay {before}"), &format!(" replay {now}"), 1);
+        let command = self.replay.as_deref().and_then(ReplayCommand::parse);
+        if let Some((command, file)) = command.zip(self.file.clone()) {
+            self.replay = Some(ReplayCommand { file, ..command }.to_string());
         }
     }
 
@@ -199,10 +202,9 @@ impl Finding {
         }
         let labelled = |label: &str, text: String| format!("{label:<9} {text}");
         // Generated cases need no list: only the first is of any use, and it has been saved.
-        let listed = if self.sources.first().is_some_and(|s| s.contains(" of seed ")) {
-            1
-        } else {
-            MAX_SOURCES
+        let listed = match self.sources.first().map(|source| Origin::parse(source)) {
+            Some(Origin::Generated(_)) => 1,
+            _ => MAX_SOURCES,
         };
         lines.extend(
             self.sources.iter().take(listed).map(|source| labelled("seen in", source.clone())),

@@ -1,31 +1,18 @@
 //! The one trait between the harness and a law.
 
-use std::fmt::Debug;
-use std::hash::{Hash, Hasher};
-
 use arbitrary::Unstructured;
-use rustc_hash::FxHasher;
-use schemars::{JsonSchema, Schema, schema_for};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_json::Value;
 use twinstep_observe::limits::Invalid;
 use twinstep_observe::{Boundary, Observer, Rule};
 
+use super::agreement::Disagreement;
+use super::any_kind::{DEFAULT_CASES, DEFAULT_ENTROPY_BYTES};
 use super::case::Case;
+use super::data::{Data, same};
 use super::generate::Scope;
+use super::law::no_recordings;
 use super::moves::{Pass, Size, structural_passes, structural_size};
 use super::scene::{Shape, Stage};
-
-/// What a case or a frame must be: plain data that survives a trip through JSON.
-pub trait Data:
-    Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
-{
-}
-
-impl<T> Data for T where
-    T: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
-{
-}
 
 /// A kind of case: a question, a way to make one up, and two ways to answer it.
 ///
@@ -35,7 +22,7 @@ pub trait Kind: Sized + 'static {
     /// The `kind` of its case files. Use lower-case letters and hyphens.
     const NAME: &'static str;
 
-    /// One question. It must serialise as an object with no `kind`, `format` or `note` field.
+    /// One question.
     type Case: Data;
     /// The answer to a one-step case, or one tick of the answer to a longer one.
     type Frame: Data;
@@ -60,9 +47,9 @@ pub trait Kind: Sized + 'static {
     /// Whether an outcome is written as `{"frames": […]}`. If not, it is its single frame.
     const FRAMED: bool = false;
     /// How many cases the gate runs by default.
-    const CASES: u64 = 2_000;
+    const CASES: u64 = DEFAULT_CASES;
     /// How many random bytes a seeded run hands to [`generate`](Self::generate).
-    const ENTROPY_BYTES: usize = 4_096;
+    const ENTROPY_BYTES: usize = DEFAULT_ENTROPY_BYTES;
 
     /// The rules that the coverage table lists. Each must fire in a full run.
     const RULES: &'static [&'static Rule] = &[];
@@ -78,8 +65,21 @@ pub trait Kind: Sized + 'static {
     /// Cases that are built into the command: a name, and the text of a case file.
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[];
 
-    /// Refuses a case that is outside the law's limits. Shrinking and mutation rely on it to keep
-    /// whatever the generator guarantees by construction.
+    /// Whether the engine's frame is as good as the reference's. By default they must be equal, and
+    /// a NaN equals a NaN. Give your own for a tolerance, for ties, or for a list in any order.
+    ///
+    /// The verdict, the shrinker, the grouping of findings, vectors and twins all follow it. The
+    /// engine's frame may hold any values at all, and a panic counts as a disagreement.
+    fn agree(
+        _case: &Self::Case,
+        reference: &Self::Frame,
+        engine: &Self::Frame,
+    ) -> Result<(), Disagreement> {
+        Disagreement::unless(same(reference, engine))
+    }
+
+    /// Refuses a case that is outside the law's limits. Every generated case must pass, and
+    /// shrinking and mutation rely on it to keep whatever the generator guarantees by construction.
     fn validate(_case: &Self::Case) -> Result<(), Invalid> {
         Ok(())
     }
@@ -93,7 +93,7 @@ pub trait Kind: Sized + 'static {
     /// Reads `observed`, the JSON text of what a recording saw happen in `case`. A recording is
     /// the file `{"case": …, "observed": …}`, and `replay` holds the reference to it.
     fn recorded(_case: &Self::Case, _observed: &str) -> Result<Recorded<Self::Frame>, Invalid> {
-        Err(Invalid::new("", format!("the kind `{}` has no recordings", Self::NAME)))
+        Err(no_recordings(Self::NAME))
     }
 
     /// Whether an engine with these bounds can take the case. [`Scope::size`] plays no part.
@@ -107,7 +107,7 @@ pub trait Kind: Sized + 'static {
         0
     }
 
-    /// The shrinker's passes, boldest first. The default drops list entries and rounds numbers.
+    /// The shrinker's passes, boldest first. The default ones know only the JSON.
     fn passes() -> Vec<Pass<Self::Case>> {
         structural_passes()
     }
@@ -151,7 +151,7 @@ pub trait Kind: Sized + 'static {
     }
 
     /// JSON Schemas of the case and the frame: `Some(Schemas::of::<Self>())` where both derive
-    /// [`JsonSchema`].
+    /// `schemars::JsonSchema`. That needs the feature `schemas`.
     fn schemas() -> Option<Schemas> {
         None
     }
@@ -174,23 +174,16 @@ pub struct Twin<C> {
 pub struct Twins<K: Kind> {
     pub(crate) of_case: fn(&K::Case) -> Option<Twin<K::Case>>,
     pub(crate) of_frame: fn(&K::Case, &K::Frame) -> K::Frame,
-    pub(crate) digest: fn(&K::Frame) -> u64,
 }
 
-impl<K: Kind<Frame: Hash>> Twins<K> {
+impl<K: Kind> Twins<K> {
     /// `of_case` gives `None` for a case that has no twin. `of_frame` gets the original case.
     pub const fn new(
         of_case: fn(&K::Case) -> Option<Twin<K::Case>>,
         of_frame: fn(&K::Case, &K::Frame) -> K::Frame,
     ) -> Self {
-        Self { of_case, of_frame, digest: digest::<K::Frame> }
+        Self { of_case, of_frame }
     }
-}
-
-fn digest<T: Hash>(value: &T) -> u64 {
-    let mut hasher = FxHasher::default();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// A deliberately wrong engine: the real one, given a misread case.
@@ -207,13 +200,15 @@ pub struct Canary<C> {
 /// The JSON Schemas of a kind's own types.
 #[derive(Clone, Debug)]
 pub struct Schemas {
-    pub(crate) case: Schema,
-    pub(crate) frame: Schema,
+    pub(crate) case: Value,
+    pub(crate) frame: Value,
 }
 
+#[cfg(feature = "schemas")]
 impl Schemas {
     /// Derives both from the types.
-    pub fn of<K: Kind<Case: JsonSchema, Frame: JsonSchema>>() -> Self {
-        Self { case: schema_for!(K::Case), frame: schema_for!(K::Frame) }
+    pub fn of<K: Kind<Case: schemars::JsonSchema, Frame: schemars::JsonSchema>>() -> Self {
+        let (case, frame) = (schemars::schema_for!(K::Case), schemars::schema_for!(K::Frame));
+        Self { case: case.to_value(), frame: frame.to_value() }
     }
 }

@@ -23,7 +23,7 @@ pub fn mutant(u: &mut Unstructured, parent: &Case, donor: &Case) -> Option<Case>
         let text = (changed != parent).then(|| changed.to_string())?;
         let mut fields = json::fields(&text).ok()?;
         json::take(&mut fields, "kind");
-        (kind.parse_case)(fields).ok().filter(|case| case.law().work() <= MAX_FUZZED_WORK)
+        kind.parse_case(&fields).ok().filter(|case| case.work() <= MAX_FUZZED_WORK)
     })
 }
 

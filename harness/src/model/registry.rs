@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::any_kind::{AnyKind, KindRef};
+use super::any_kind::AnyKind;
 use super::kind::Kind;
 use crate::base::error::Error;
 use crate::base::text::one_line;
@@ -13,7 +13,7 @@ use crate::base::text::one_line;
 /// Kinds of case, and the outside judges that go with them.
 #[derive(Clone, Default)]
 pub struct Registry {
-    pub(crate) kinds: Vec<KindRef>,
+    pub(crate) kinds: Vec<AnyKind>,
     /// What the layers above keep with the kinds, and find again by its type.
     pub(crate) extensions: Vec<Arc<dyn Any + Send + Sync>>,
 }
@@ -29,9 +29,16 @@ impl Registry {
     /// # Panics
     /// If a kind of the same name is listed already.
     #[must_use]
-    pub fn with<K: Kind>(mut self) -> Self {
-        assert!(self.kind(K::NAME).is_err(), "two kinds are named `{}`", K::NAME);
-        self.kinds.push(AnyKind::of::<K>());
+    pub fn with<K: Kind>(self) -> Self {
+        self.with_kind(AnyKind::of::<K>())
+    }
+
+    /// Like [`with`](Self::with), for a kind that is a value, such as a [`Property`](crate::Property).
+    #[must_use]
+    pub fn with_kind(mut self, kind: impl Into<AnyKind>) -> Self {
+        let kind = kind.into();
+        assert!(self.kind(kind.name).is_err(), "two kinds are named `{}`", kind.name);
+        self.kinds.push(kind);
         self
     }
 
@@ -42,7 +49,11 @@ impl Registry {
 
     /// The name and the mistake of each canary.
     pub fn canaries(&self) -> Vec<(&'static str, &'static str)> {
-        self.kinds.iter().flat_map(|kind| (kind.canaries)()).unique_by(|&(name, _)| name).collect()
+        self.kinds
+            .iter()
+            .flat_map(|kind| kind.canaries.iter().copied())
+            .unique_by(|&(name, _)| name)
+            .collect()
     }
 
     /// The name and the text of each built-in example.
@@ -50,17 +61,18 @@ impl Registry {
         self.kinds.iter().flat_map(|kind| kind.examples).copied().collect()
     }
 
-    pub(crate) fn kind(&self, name: &str) -> Result<KindRef, String> {
-        self.kinds.iter().copied().find(|kind| kind.name == name).ok_or_else(|| {
+    pub(crate) fn kind(&self, name: &str) -> Result<&AnyKind, String> {
+        self.kinds.iter().find(|kind| kind.name == name).ok_or_else(|| {
             let known = self.kind_names().join(", ");
             format!("unknown kind `{}`, expected one of {known}", one_line(name, 60))
         })
     }
 
     /// The kinds named, in this registry's order; all of them if none is named.
-    pub(crate) fn select(&self, names: &[String]) -> Result<Vec<KindRef>, Error> {
+    pub(crate) fn select(&self, names: &[String]) -> Result<Vec<AnyKind>, Error> {
         names.iter().try_for_each(|name| self.kind(name).map(drop)).map_err(Error::Usage)?;
-        let named = |kind: &KindRef| names.is_empty() || names.iter().any(|name| name == kind.name);
-        Ok(self.kinds.iter().copied().filter(named).collect())
+        let named =
+            |kind: &&AnyKind| names.is_empty() || names.iter().any(|name| name == kind.name);
+        Ok(self.kinds.iter().filter(named).cloned().collect())
     }
 }

@@ -2,11 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::any_kind::KindRef;
+use super::any_kind::AnyKind;
 use super::store::entry::FORMAT;
+use super::tagging::{WHOLE, can_stand_beside};
 
-pub fn of_case(kind: KindRef) -> Option<Value> {
-    let mut schema = (kind.schemas)()?.case.to_value();
+pub fn of_case(kind: &AnyKind) -> Option<Value> {
+    let mut schema = kind.law.schemas()?.case;
+    let names = schema["properties"].as_object().filter(|_| schema["type"] == "object");
+    if !names.is_some_and(|names| can_stand_beside(names.keys())) {
+        schema = nested(
+            schema,
+            |case| json!({ "type": "object", "properties": { WHOLE: case }, "required": [WHOLE] }),
+        )?;
+    }
     schema["title"] = format!("A {} case", kind.name).into();
     let properties = &mut schema["properties"];
     properties["kind"] = json!({ "const": kind.name });
@@ -18,26 +26,31 @@ pub fn of_case(kind: KindRef) -> Option<Value> {
     Some(schema)
 }
 
-pub fn of_outcome(kind: KindRef) -> Option<Value> {
-    let mut schema = (kind.schemas)()?.frame.to_value();
+pub fn of_outcome(kind: &AnyKind) -> Option<Value> {
+    let mut schema = kind.law.schemas()?.frame;
     if kind.framed {
-        let frame = schema.as_object_mut()?;
-        let shared = ["$schema", "$defs"].map(|name| (name, frame.shift_remove(name)));
-        let frames = json!({ "type": "array", "items": schema });
-        schema =
-            json!({ "type": "object", "properties": { "frames": frames }, "required": ["frames"] });
-        shared
-            .into_iter()
-            .for_each(|(name, value)| value.into_iter().for_each(|v| schema[name] = v));
+        schema = nested(schema, |frame| {
+            let frames = json!({ "type": "array", "items": frame });
+            json!({ "type": "object", "properties": { "frames": frames }, "required": ["frames"] })
+        })?;
     }
     schema["title"] = format!("The outcome of a {} case", kind.name).into();
     Some(schema)
 }
 
+/// The schema that `around` makes of `inner`, with the keywords that belong at the top moved there.
+fn nested(mut inner: Value, around: impl FnOnce(Value) -> Value) -> Option<Value> {
+    let keywords = inner.as_object_mut()?;
+    let shared = ["$schema", "$defs"].map(|name| (name, keywords.shift_remove(name)));
+    let mut outer = around(inner);
+    shared.into_iter().for_each(|(name, value)| value.into_iter().for_each(|v| outer[name] = v));
+    Some(outer)
+}
+
 /// One schema that accepts what that of any of `kinds` does.
-pub fn any_of(kinds: &[KindRef], part: fn(KindRef) -> Option<Value>) -> Option<Value> {
+pub fn any_of(kinds: &[AnyKind], part: fn(&AnyKind) -> Option<Value>) -> Option<Value> {
     // An `$id` makes each a resource of its own, within which its `$ref`s still resolve.
-    let resource = |&kind: &KindRef| {
+    let resource = |kind: &AnyKind| {
         let mut schema = part(kind)?;
         schema["$id"] = format!("urn:twinstep:{}", kind.name).into();
         Some(schema)

@@ -151,7 +151,7 @@ impl Summary {
             "rules",
             "boundaries",
             "exact twins",
-            "seat bias",
+            "twin bias",
         ];
         let row = |tally: &KindTally| {
             let reached = |missed: usize, all: usize| format!("{}/{all}", all - missed);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::any_kind::KindRef;
+use super::any_kind::AnyKind;
 use super::trace::Trace;
 
 /// Reasons beyond this many are counted together.
@@ -70,10 +70,10 @@ fn add(sum: &mut u64, count: u64) {
 }
 
 impl KindTally {
-    pub(crate) fn new(kind: KindRef) -> Self {
+    pub(crate) fn new(kind: &AnyKind) -> Self {
         let rules =
-            kind.rules.iter().map(|rule| RuleTally { name: rule.name.to_owned(), cases: 0 });
-        let boundaries = kind.boundaries.iter().flat_map(|boundary| {
+            kind.rules.listed.iter().map(|rule| RuleTally { name: rule.name.to_owned(), cases: 0 });
+        let boundaries = kind.boundaries.listed.iter().flat_map(|boundary| {
             let tally = |&margin| MarginTally { name: boundary.name.to_owned(), margin, cases: 0 };
             boundary.margins.iter().map(tally)
         });
@@ -82,7 +82,7 @@ impl KindTally {
     }
 
     /// The tally of `kind` in `tallies`, which is added if it is not there.
-    pub(crate) fn of(tallies: &mut Vec<Self>, kind: KindRef) -> &mut Self {
+    pub(crate) fn of<'a>(tallies: &'a mut Vec<Self>, kind: &AnyKind) -> &'a mut Self {
         let at = tallies.iter().position(|tally| tally.kind == kind.name).unwrap_or_else(|| {
             tallies.push(Self::new(kind));
             tallies.len() - 1
@@ -91,12 +91,14 @@ impl KindTally {
     }
 
     /// Counts one case's trace. The tally must be as [`new`](Self::new) made it for `kind`.
-    pub(crate) fn record(&mut self, kind: KindRef, trace: &Trace) {
-        for (rule, tally) in kind.rules.iter().zip(&mut self.rules) {
-            tally.cases += u64::from(trace.rules.contains(rule.index));
+    pub(crate) fn record(&mut self, kind: &AnyKind, trace: &Trace) {
+        for (rule, tally) in kind.rules.listed.iter().zip(&mut self.rules) {
+            tally.cases +=
+                u64::from(kind.rules.number(rule).is_some_and(|it| trace.rules.contains(it)));
         }
-        let landed = kind.boundaries.iter().flat_map(|boundary| {
-            (0..boundary.margins.len()).map(|which| trace.landed[boundary.index] >> which & 1)
+        let landed = kind.boundaries.listed.iter().flat_map(|boundary| {
+            let landed = kind.boundaries.number(boundary).map_or(0, |it| trace.landed[it]);
+            (0..boundary.margins.len()).map(move |which| landed >> which & 1)
         });
         landed.zip(&mut self.boundaries).for_each(|(hit, tally)| tally.cases += u64::from(hit));
     }

@@ -2,6 +2,8 @@
 
 use twinstep_observe::{Boundary, MAX_BOUNDARIES, MAX_RULES, Observer, Rule, Value};
 
+use super::any_kind::AnyKind;
+
 /// A set of one law's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RuleSet([u64; MAX_RULES / 64]);
@@ -40,7 +42,12 @@ impl RuleSet {
 pub type Nearness = [[u8; 3]; MAX_BOUNDARIES];
 pub const NEVER: u8 = u8::MAX;
 
+/// The most margins of one boundary.
+pub const MAX_MARGINS: usize = u8::BITS as usize;
+
+/// Rules and boundaries are known here by the kind's own numbers for them.
 pub struct Trace {
+    kind: AnyKind,
     pub rules: RuleSet,
     /// For each boundary, a bit for each of its margins that was landed on.
     pub landed: [u8; MAX_BOUNDARIES],
@@ -50,8 +57,9 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn new(with_turns: bool) -> Self {
+    pub fn new(kind: &AnyKind, with_turns: bool) -> Self {
         Self {
+            kind: kind.clone(),
             rules: RuleSet::default(),
             landed: [0; MAX_BOUNDARIES],
             nearness: [[NEVER; 3]; MAX_BOUNDARIES],
@@ -62,7 +70,7 @@ impl Trace {
 
 impl Observer for Trace {
     fn turn(&mut self, _: Option<u64>) {
-        // Most turns of a long battle repeat a recent one.
+        // Most turns of a long case repeat a recent one.
         const RECENT: usize = 32;
         let Some(turns) = &mut self.turns else { return };
         let ended =
@@ -71,21 +79,25 @@ impl Observer for Trace {
     }
 
     fn fired(&mut self, rule: &'static Rule, _: &[(&'static str, Value)]) {
-        self.rules.insert(rule.index);
+        let Some(number) = self.kind.rules.number(rule) else { return };
+        self.rules.insert(number);
         if let Some(turn) = self.turns.as_mut().and_then(|turns| turns.last_mut()) {
-            turn.insert(rule.index);
+            turn.insert(number);
         }
     }
 
     fn compared(&mut self, boundary: &'static Boundary, left: i64, right: i64) {
+        let Some(number) = self.kind.boundaries.number(boundary) else { return };
         let margin = left.saturating_sub(right);
         let bits = (u64::BITS - margin.unsigned_abs().leading_zeros()) as u8;
-        let nearest = &mut self.nearness[boundary.index][(margin.signum() + 1) as usize];
+        let nearest = &mut self.nearness[number][(margin.signum() + 1) as usize];
         // A margin is the nearest that can be attained, so a farther one than before is not it.
         if bits <= *nearest {
             *nearest = bits;
-            if let Some(which) = boundary.margins.iter().position(|&wanted| wanted == margin) {
-                self.landed[boundary.index] |= 1 << which;
+            if let Some(which) =
+                boundary.margins.iter().take(MAX_MARGINS).position(|&wanted| wanted == margin)
+            {
+                self.landed[number] |= 1 << which;
             }
         }
     }

@@ -7,37 +7,38 @@ use super::folder::record::Record;
 use super::folder::{load_or_warn, strays};
 use super::gate::Gate;
 use super::retest::Retest;
-use super::round::{Source, Ticket};
+use super::round::{Item, Source};
 use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
 use crate::base::json::to_value;
-use crate::model::any_kind::KindRef;
+use crate::model::any_kind::AnyKind;
 use crate::model::evidence::run::{Duty, Plan};
 use crate::model::evidence::{Claim, Evidence, Floors};
 use crate::model::generate::{DEFAULT_SEED, Scope};
+use crate::model::origin::Origin;
 use crate::model::shard::Shard;
 use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 use crate::model::summary::Summary;
 
 /// One shard of a kind's seeded cases.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Seeded {
-    pub kind: KindRef,
+    pub kind: AnyKind,
     pub seed: u64,
     pub shard: Shard,
     pub scope: Scope,
 }
 
 impl Source for Seeded {
-    fn ticket(&self, number: u64) -> Ticket {
+    fn item(&self, number: u64) -> Item {
         let index = self.shard.index(number);
         let entry = self.kind.seeded(self.seed, index, &self.scope).into();
-        Ticket { entry, index, stored_bytes: None }
+        Item { entry, index, stored_bytes: None }
     }
 
-    fn describe(&self, number: u64) -> String {
-        format!("case {} of seed {}", self.shard.index(number), self.seed)
+    fn origin(&self, number: u64) -> Origin {
+        Origin::seeded(self.seed, self.shard.index(number))
     }
 }
 
@@ -56,8 +57,8 @@ impl Gate {
     pub(crate) fn check_in(&self, ledger: &Ledger, folder: Folder) -> Result<(), Error> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
         let kinds = self.registry.select(&self.kinds);
-        let cases = |kind: KindRef| self.cases.unwrap_or(kind.cases);
-        let duty = |&kind: &KindRef| Duty { cases: Some(cases(kind)), ..self.duty(kind.name) };
+        let cases = |kind: &AnyKind| self.cases.unwrap_or(kind.cases);
+        let duty = |kind: &AnyKind| Duty { cases: Some(cases(kind)), ..self.duty(kind.name) };
         let duties = kinds.iter().flatten().map(duty).collect();
         self.begin(ledger, Plan::Check { seed, shard: self.shard }, duties);
         let saved = self.keep_check(ledger, folder)?;
@@ -69,12 +70,12 @@ impl Gate {
             let is_full = scope == Scope::default() && cases(kind) >= kind.cases;
             duty.floors = is_full.then(|| floors(kind, seed));
         }
-        let (kinds, mut patience) = (run.served(kinds), Patience::for_generated(self));
+        let (kinds, mut patience) = (run.served(kinds, seed)?, Patience::for_generated(self));
         let mut is_whole = true;
-        for &kind in &kinds {
+        for kind in &kinds {
             let count = self.shard.share_of(cases(kind));
             self.progress.begin(kind.name, Some(count));
-            let source = Arc::new(Seeded { kind, seed, shard: self.shard, scope });
+            let source = Arc::new(Seeded { kind: kind.clone(), seed, shard: self.shard, scope });
             let stage = run.stage(kind.name, source, count, &mut patience)?;
             let has_never_answered = stage == Stage::Mute && run.answers_and_losses().0 == 0;
             if has_never_answered && run.is_hopeless {
@@ -100,7 +101,7 @@ impl Gate {
         };
         let (earlier, mut whole) = self.earlier_checks(&warn);
         if folder == Folder::Own {
-            whole.strays.extend(strays(&self.out, &whole, &warn));
+            whole.strays.extend(strays(&self.out, &whole, &warn)?);
         }
         let earlier = earlier.replaced_by_a_check(&whole);
         ledger.book().keep(home(self.out.clone()), earlier).map(|()| whole)
@@ -129,7 +130,7 @@ impl Gate {
     }
 }
 
-fn floors(kind: KindRef, seed: u64) -> Floors {
+fn floors(kind: &AnyKind, seed: u64) -> Floors {
     Floors {
         percentages: kind.floors.iter().map(|(rule, share)| (rule.name.into(), *share)).collect(),
         // The rarest margins are missed on some seeds, and that is no reason to fail someone's build.

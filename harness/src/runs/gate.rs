@@ -7,15 +7,20 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::folder::ledger::Ledger;
-use crate::base::error::Error;
+use crate::base::error::{Error, Status};
 use crate::base::job::{Progress, Watch};
+use crate::compare::pair::Pair;
 use crate::model::evidence::run::{Duty, Plan, RunRecord};
 use crate::model::kind::Kind;
 use crate::model::registry::Registry;
+use crate::model::replay_command::ReplayCommand;
 use crate::model::shard::Shard;
-use crate::subjects::Subject;
 use crate::subjects::engine::Engine;
+use crate::subjects::process::Timeouts;
 use crate::triage::Triage;
+
+/// Reports on a run that `ended` with a hang, and gives the status to exit with.
+pub type LastReport = Arc<dyn Fn(Result<(), Error>) -> Status + Send + Sync>;
 
 /// Compares an engine with the reference. Choose the settings, then [`check`](Self::check),
 /// [`replay`](Self::replay), [`fuzz`](Self::fuzz) or [`shrink`](Self::shrink).
@@ -33,7 +38,10 @@ pub struct Gate {
     pub(crate) shrink_budget: Duration,
     pub(crate) max_unsupported: f64,
     pub(crate) fail_fast: bool,
+    pub(crate) timeout: Duration,
     pub(crate) progress: Arc<dyn Progress>,
+    /// How to report a hang in this process, if not on standard error.
+    pub(crate) last_report: Option<LastReport>,
     /// How the user calls this program, if it has Twinstep's command line.
     pub(crate) program: Option<String>,
 }
@@ -54,6 +62,8 @@ impl Gate {
             max_unsupported: 0.5,
             fail_fast: false,
             progress: Arc::new(()),
+            timeout: Timeouts::default().case,
+            last_report: None,
             program: None,
         }
     }
@@ -113,6 +123,13 @@ impl Gate {
         Self { fail_fast, ..self }
     }
 
+    /// How long an engine in this process may take for a case, in place of 10 s, on top of 200 times
+    /// what the reference takes. After twice that it has hung. A thread cannot be stopped, so its case
+    /// is then saved and reported, and the process exits.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
     /// Who hears how the run is going.
     pub fn progress(self, progress: Arc<dyn Progress>) -> Self {
         Self { progress, ..self }
@@ -132,15 +149,15 @@ impl Gate {
         Watch { progress: self.progress.clone(), deadline: None }
     }
 
-    pub(crate) fn start_engine(&self) -> Result<Box<dyn Subject>, Error> {
+    pub(crate) fn start_engine(&self) -> Result<Pair, Error> {
         self.check_canaries()?;
         self.progress.doing("starting the engine");
-        self.engine.start(&self.watch()).inspect(|_| self.progress.doing(""))
+        Pair::start(&self.engine, &self.watch()).inspect(|_| self.progress.doing(""))
     }
 
     /// Starts an engine beside one that is running.
-    pub(crate) fn start_further_engine(&self, watch: &Watch) -> Result<Box<dyn Subject>, Error> {
-        self.engine.start(watch).map_err(|error| match error {
+    pub(crate) fn start_further_engine(&self, watch: &Watch) -> Result<Pair, Error> {
+        Pair::start(&self.engine, watch).map_err(|error| match error {
             Error::Unverified(why) => Error::Unverified(
                 why + "\nIt started once. If only one of it can run at a time, use --jobs 1.",
             ),
@@ -165,8 +182,7 @@ impl Gate {
 
     /// The command that replays `file` on this engine, where there is a command line.
     pub(crate) fn replay_command(&self, file: &Path) -> Option<String> {
-        let words =
-            [self.program.as_deref()?, "replay", &file.to_string_lossy()].map(str::to_owned);
-        Some(shell_words::join(words.into_iter().chain(self.engine.flags())))
+        let (program, flags) = (self.program.clone()?, self.engine.flags());
+        Some(ReplayCommand { program, file: file.to_owned(), flags }.to_string())
     }
 }

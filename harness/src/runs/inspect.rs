@@ -7,13 +7,15 @@ use itertools::Itertools;
 use super::gate::Gate;
 use super::log::{Given, Log};
 use crate::base::error::Error;
+use crate::compare::explain;
 use crate::compare::failure::Failure;
-use crate::compare::{Verdict, explain, judge_entry};
+use crate::compare::pair::Verdict;
 use crate::model::finding::Finding;
 use crate::model::moves::Site;
+use crate::model::origin::Origin;
 use crate::model::store::entry::Entry;
 use crate::model::store::read::{Entries, Located, entries};
-use crate::triage::Sighting;
+use crate::triage::FailedCase;
 use crate::triage::examine::{Examined, Examiner};
 
 /// A stored case, and what came of it.
@@ -95,15 +97,15 @@ impl Gate {
         &self,
         read: impl Iterator<Item = Result<Located, Error>>,
     ) -> Result<Inspection, Error> {
-        let mut subject = self.start_engine()?;
-        let engine_name = subject.greeting().name.clone();
+        let mut pair = self.start_engine()?;
+        let engine_name = pair.engine.greeting.name.clone();
         let (mut agreed, mut declined, mut log) = (None, String::new(), Log::default());
         for located in read {
             let located = located?;
             self.watch().go_on()?;
             self.progress.doing(&format!("comparing {}", located.place));
             let given = Given::Stored { case: located.entry.case.clone(), bytes: located.bytes };
-            match judge_entry(&mut *subject, &located.entry)? {
+            match pair.judge_entry(&located.entry)? {
                 Verdict::Failed(failure) => {
                     return Ok(Inspection { located, failure: Some(failure), engine_name, log });
                 }
@@ -126,8 +128,8 @@ impl Gate {
     pub(crate) fn shrink_inspected(&self, inspection: Inspection) -> Result<Option<Shrunk>, Error> {
         let Inspection { located: Located { entry, place, .. }, failure, engine_name, log } =
             inspection;
-        let (mut subject, watch) = (self.start_engine()?, self.watch());
-        let mut examiner = Examiner::new(&mut *subject, &watch, self.shrink_budget);
+        let (mut pair, watch) = (self.start_engine()?, self.watch());
+        let mut examiner = Examiner::new(&mut pair, &watch, self.shrink_budget);
         // One pass says little of a case that the user has seen fail.
         let failure = match failure {
             None => examiner.retest(&entry, None)?.failure(),
@@ -136,15 +138,15 @@ impl Gate {
         let Some(failure) = failure else { return Ok(None) };
         let (triage, note) = (self.triage(&engine_name), entry.note.clone());
         let mut found = Examined::as_seen(&entry, &failure);
-        let sighting = Sighting::new(entry, failure, 0, place);
+        let failed = FailedCase::new(entry, failure, 0, Origin::Stored(place));
         let step = examiner
             .classify(&mut found, &log.stretch(log.since_start()))
-            .and_then(|()| triage.examine(&sighting, &mut found, &mut examiner));
+            .and_then(|()| triage.examine(&failed, &mut found, &mut examiner));
         if let Err(Error::Unverified(why)) = &step {
             self.progress.announce(why);
         }
         found.cut_short |= step.is_err();
-        let finding = Finding { untriaged: step.is_err(), ..triage.describe(&sighting, &found) };
+        let finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
         let step = step.ok().flatten().map(|step| step.entry);
         Ok(Some(Shrunk { entry: Entry { note, ..found.entry }, finding, step }))
     }

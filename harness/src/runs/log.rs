@@ -25,8 +25,8 @@ impl Given {
         match self {
             Self::Stored { case, .. } => case.clone(),
             Self::Generated { source, number, is_twin } => {
-                let case = source.ticket(*number).entry.case;
-                is_twin.then(|| case.law().twin()).flatten().map_or(case, |twin| twin.case)
+                let case = source.item(*number).entry.case;
+                is_twin.then(|| case.twin()).flatten().map_or(case, |twin| twin.case)
             }
         }
     }

@@ -42,7 +42,7 @@ impl Gate {
         // The folder's own strays count too, but not what a check there has a record of.
         let mut known = load_or_warn(&self.out, SUMMARY_FILE, &warn);
         known.join(whole.evidence.clone());
-        whole.evidence.strays.extend(strays(&self.out, &known, &warn));
+        whole.evidence.strays.extend(strays(&self.out, &known, &warn)?);
         let mut folders = Vec::new();
         for (folder, mut part) in parts {
             if whole.evidence.has_runs_of(&part) {
@@ -94,6 +94,6 @@ fn read_folder(folder: &Path, warn: &dyn Fn(String)) -> Result<Evidence, Error> 
     }
     let mut whole = Evidence::default();
     records.into_iter().for_each(|record| whole.join(record.evidence));
-    whole.strays.extend(strays(folder, &whole, warn));
+    whole.strays.extend(strays(folder, &whole, warn)?);
     Ok(whole)
 }

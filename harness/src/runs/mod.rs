@@ -13,6 +13,8 @@ pub mod round;
 pub mod run;
 pub mod score;
 pub mod stage;
+pub mod supervise;
 #[cfg(test)]
 mod tests;
+pub mod vet;
 pub mod worker;

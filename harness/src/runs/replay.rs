@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
-use super::round::{Source, Ticket};
+use super::round::{Item, Source};
 use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
 use crate::base::text::one_line;
 use crate::model::evidence::run::{Duty, Plan};
+use crate::model::origin::Origin;
 use crate::model::store::read::{Located, entries_noting};
 
 /// Entries are read in batches of about this much text, so a file may be larger than the memory.
@@ -26,13 +27,13 @@ const MAX_NAMED: usize = 9;
 struct Stored(Vec<(u64, Located)>);
 
 impl Source for Stored {
-    fn ticket(&self, number: u64) -> Ticket {
+    fn item(&self, number: u64) -> Item {
         let (index, located) = &self.0[number as usize];
-        Ticket { entry: located.entry.clone(), index: *index, stored_bytes: Some(located.bytes) }
+        Item { entry: located.entry.clone(), index: *index, stored_bytes: Some(located.bytes) }
     }
 
-    fn describe(&self, number: u64) -> String {
-        self.0[number as usize].1.place.clone()
+    fn origin(&self, number: u64) -> Origin {
+        Origin::Stored(self.0[number as usize].1.place.clone())
     }
 }
 

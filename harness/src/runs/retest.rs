@@ -10,16 +10,16 @@ use super::run::Run;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::text::one_line;
-use crate::compare::Verdict;
 use crate::compare::failure::Failure;
-use crate::model::any_kind::KindRef;
+use crate::compare::pair::{Pair, Verdict};
+use crate::model::any_kind::AnyKind;
 use crate::model::evidence::{Evidence, OpenFailure};
 use crate::model::finding::Finding;
+use crate::model::origin::Origin;
 use crate::model::store::entry::Entry;
 use crate::model::store::{FINDINGS, name_of};
-use crate::subjects::Subject;
 use crate::triage::examine::Examiner;
-use crate::triage::{Sighting, Triage};
+use crate::triage::{FailedCase, Triage};
 
 /// Which failures are run again.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub enum Retest<'a> {
     /// For a campaign: all, as far as there is time.
     AllUntil(Instant),
     /// For a check: the findings of these kinds, and whatever is untriaged.
-    OfKinds(&'a [KindRef]),
+    OfKinds(&'a [AnyKind]),
 }
 
 /// What came of running a saved case again.
@@ -40,7 +40,7 @@ enum Retested {
 
 struct Retester<'a, 'b> {
     gate: &'a Gate,
-    subject: &'a mut dyn Subject,
+    pair: &'a mut Pair,
     triage: &'a mut Triage<'b>,
     /// What ends a retest, and what ends the triage of a case that still fails.
     watch: Watch,
@@ -70,8 +70,8 @@ impl Run<'_> {
             Retest::OfKinds(_) => run_watch.clone(),
         };
         let (mut settled, mut deleted) = (Vec::new(), Vec::new());
-        let ended = self.with_engine(|subject, triage| {
-            let mut retester = Retester { gate, subject, triage, watch, run_watch };
+        let ended = self.with_engine(|pair, triage| {
+            let mut retester = Retester { gate, pair, triage, watch, run_watch };
             // A finding is in the record of each run that had it.
             for failure in open.iter().unique_by(|open| &open.files) {
                 // A campaign never gives a finding up unseen. Other files are the user's to delete.
@@ -146,12 +146,13 @@ impl Retester<'_, '_> {
                     }
                     let source = entry.note.clone().unwrap_or_else(|| path.display().to_string());
                     let index = open.finding.map_or(0, |finding| finding.index);
-                    let mut sighting = Sighting::new(*entry, failure, index, source);
-                    sighting.inherited = Some(file.clone());
-                    self.subject.set_watch(&self.run_watch);
+                    let mut failed =
+                        FailedCase::new(*entry, failure, index, Origin::Stored(source));
+                    failed.inherited = Some(file.clone());
+                    self.pair.set_watch(&self.run_watch);
                     let budget = self.gate.shrink_budget;
-                    let mut examiner = Examiner::new(self.subject, &self.run_watch, budget);
-                    self.triage.admit(sighting, &Vec::new(), &mut examiner)?;
+                    let mut examiner = Examiner::new(self.pair, &self.run_watch, budget);
+                    self.triage.admit(failed, &Vec::new(), &mut examiner)?;
                     has_failed = true;
                 }
             }
@@ -173,9 +174,9 @@ impl Retester<'_, '_> {
         if !path.exists() {
             return Ok(Retested::Deleted);
         }
-        self.subject.set_watch(&self.watch);
+        self.pair.set_watch(&self.watch);
         let known = finding.map(|finding| (finding.recurrence, finding.reruns.unwrap_or_default()));
-        let mut examiner = Examiner::new(self.subject, &self.watch, self.gate.shrink_budget);
+        let mut examiner = Examiner::new(self.pair, &self.watch, self.gate.shrink_budget);
         let untested = |why: &str| Retested::Untested(format!("{}: {why}", path.display()));
         for entry in self.gate.registry.read(path) {
             let entry = match entry {

@@ -12,17 +12,18 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::job::{Watch, is_past};
 use crate::model::case::Case;
+use crate::model::origin::Origin;
 use crate::model::store::entry::Entry;
 use crate::model::trace::Trace;
 use crate::triage::Triage;
 
 /// The most cases that are sent to an engine ahead of its answers, twins aside.
 const MAX_BLOCK: u64 = 32;
-/// The most tickets in a round, for each job.
+/// The most items in a round, for each job.
 const ROUND_PER_JOB: u64 = 1_024;
 
 /// One case to compare.
-pub struct Ticket {
+pub struct Item {
     pub entry: Entry,
     /// The case's number within its kind.
     pub index: u64,
@@ -32,11 +33,11 @@ pub struct Ticket {
 
 /// Where a round's cases come from.
 pub trait Source: Send + Sync {
-    /// The same number always gives the same ticket.
-    fn ticket(&self, number: u64) -> Ticket;
+    /// The same number always gives the same item.
+    fn item(&self, number: u64) -> Item;
 
-    /// Where that ticket's case came from, for a report.
-    fn describe(&self, number: u64) -> String;
+    /// Where that item's case came from.
+    fn origin(&self, number: u64) -> Origin;
 
     /// Whether traces should say which rules fired together.
     fn wants_turns(&self) -> bool {
@@ -47,7 +48,7 @@ pub trait Source: Send + Sync {
     fn agreed(&self, _case: &Case, _trace: &Trace) {}
 }
 
-/// The numbers of the tickets that are still to be compared.
+/// The numbers of the items that are still to be compared.
 pub struct Backlog {
     /// Those that no worker has had.
     pub fresh: Range<u64>,

@@ -9,13 +9,16 @@ use itertools::Itertools;
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Backlog, Bounds, Round, Shared, Source};
+use super::supervise::Supervisor;
+use super::vet;
 use super::worker::Worker;
 use crate::base::error::Error;
 use crate::base::job::{Watch, on_threads};
-use crate::model::any_kind::KindRef;
+use crate::compare::in_flight::InFlight;
+use crate::compare::pair::Pair;
+use crate::model::any_kind::AnyKind;
 use crate::model::evidence::run::Ending;
 use crate::model::tally::KindTally;
-use crate::subjects::Subject;
 use crate::subjects::protocol::Greeting;
 use crate::triage::Triage;
 use crate::triage::examine::Examiner;
@@ -27,6 +30,8 @@ pub struct Run<'a> {
     pub triage: Triage<'a>,
     pub watch: Watch,
     workers: Vec<Worker>,
+    /// That of each worker that has had work, if the engine is in this process.
+    in_flight: Vec<Arc<InFlight>>,
     /// Whether the engine fails on everything, so that its failures need not be told apart.
     pub is_hopeless: bool,
 }
@@ -34,30 +39,53 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     /// Starts the engine, and records what it says of itself.
     pub fn open(gate: &'a Gate, ledger: &'a Ledger) -> Result<Self, Error> {
-        let subject = gate.start_engine()?;
-        let greeting = subject.greeting().clone();
+        gate.registry.select(&gate.kinds)?.iter().try_for_each(vet::declarations)?;
+        let pair = gate.start_engine()?;
+        let greeting = pair.engine.greeting.clone();
         let mut workers = (0..gate.jobs).map(|_| Worker::default()).collect_vec();
-        workers[0].subject = Some(subject);
+        workers[0].pair = Some(pair);
         let record = &mut ledger.book().run;
         record.engine = Some(greeting.name.clone());
         record.unknown_kinds = greeting.unknown_kinds(&gate.registry.kind_names());
         record.duties.iter_mut().for_each(|duty| duty.served = greeting.serves(&duty.kind));
         let (triage, watch) = (gate.triage(&greeting.name), gate.watch());
-        Ok(Self { gate, ledger, greeting, triage, watch, workers, is_hopeless: false })
+        Ok(Self {
+            gate,
+            ledger,
+            greeting,
+            triage,
+            watch,
+            workers,
+            in_flight: Vec::new(),
+            is_hopeless: false,
+        })
     }
 
-    /// Those of `kinds` that the engine lists. Each gets a row of counts.
-    pub fn served(&self, mut kinds: Vec<KindRef>) -> Vec<KindRef> {
+    /// Those of `kinds` that the engine lists, if their cases of `seed` can be saved. Each gets a row
+    /// of counts.
+    pub fn served(&self, mut kinds: Vec<AnyKind>, seed: u64) -> Result<Vec<AnyKind>, Error> {
         kinds.retain(|kind| self.greeting.serves(kind.name));
-        self.ledger.book().run.tallies = kinds.iter().map(|kind| KindTally::new(kind)).collect();
-        kinds
+        let (scope, is_program) = (&self.greeting.scope, self.gate.engine.is_program());
+        kinds.iter().try_for_each(|kind| vet::types(kind, seed, scope, is_program))?;
+        self.ledger.book().run.tallies = kinds.iter().map(KindTally::new).collect();
+        Ok(kinds)
+    }
+
+    /// Has the first `jobs` workers say which case they are at, if the engine is in this process.
+    fn track(&mut self, jobs: usize) {
+        let jobs = if self.gate.engine.is_program() { 0 } else { jobs };
+        for worker in self.workers.iter_mut().take(jobs).skip(self.in_flight.len()) {
+            let in_flight = Arc::new(InFlight::new(&self.gate.out));
+            worker.track(&in_flight);
+            self.in_flight.push(in_flight);
+        }
     }
 
     /// From `deadline` on, nothing waits for the engine any more.
     pub fn end_by(&mut self, deadline: Instant) {
         self.watch = self.watch.until(deadline);
-        let subjects = self.workers.iter_mut().flat_map(|worker| &mut worker.subject);
-        subjects.for_each(|subject| subject.set_watch(&self.watch));
+        let pairs = self.workers.iter_mut().flat_map(|worker| &mut worker.pair);
+        pairs.for_each(|pair| pair.set_watch(&self.watch));
     }
 
     /// Whether to go on with further cases. An interruption is an error.
@@ -80,7 +108,7 @@ impl<'a> Run<'a> {
         self.workers.iter().fold((0, 0), |sum, it| (sum.0 + it.answers, sum.1 + it.losses))
     }
 
-    /// Compares the first tickets of `backlog`, and gives the time that was lost to the engine.
+    /// Compares the first items of `backlog`, and gives the time that was lost to the engine.
     pub fn round(
         &mut self,
         source: &Arc<dyn Source>,
@@ -88,14 +116,17 @@ impl<'a> Run<'a> {
         bounds: Bounds,
     ) -> Result<Duration, Error> {
         let busy = backlog.len().min(self.workers.len() as u64) as usize;
+        self.track(busy);
         let (gate, ledger) = (self.gate, self.ledger);
         let shared = Shared { gate, ledger, watch: &self.watch, triage: &self.triage };
         let round = Round::new(shared, source, backlog, bounds);
-        let results = on_threads(&mut self.workers[..busy], |worker| {
+        let work = |worker: &mut Worker| {
             let done = std::iter::from_fn(|| round.claim())
                 .try_for_each(|block| worker.work(&round, block));
             done.inspect_err(|_| round.close())
-        });
+        };
+        let jobs = self.workers[..busy].iter_mut().map(|worker| || work(worker));
+        let results = Supervisor { gate, ledger, in_flight: &self.in_flight }.run(jobs.enumerate());
         let lost = round.lost();
         self.take_tallies();
         let sorted = self.sort_out();
@@ -116,22 +147,25 @@ impl<'a> Run<'a> {
         for (number, worker) in self.workers.iter_mut().enumerate() {
             seen.extend(worker.seen.drain(..).map(|seen| (number, seen)));
         }
-        seen.sort_by_key(|(_, seen)| seen.ticket);
+        seen.sort_by_key(|(_, seen)| seen.item);
         seen.truncate(if self.gate.fail_fast { 1 } else { usize::MAX });
         let (mut ended, mut watch, mut lenders) = (Ok(()), self.watch.clone(), Vec::new());
         let has_failures = !seen.is_empty();
         for (number, seen) in seen {
-            let alike = || self.triage.with_symptom(&seen.sighting).filter(|_| self.is_hopeless);
-            if let Some(place) = self.triage.place_of(&seen.sighting).or_else(alike) {
-                self.triage.count(place, seen.sighting);
+            let alike = || self.triage.with_symptom(&seen.failed).filter(|_| self.is_hopeless);
+            if let Some(place) = self.triage.place_of(&seen.failed).or_else(alike) {
+                self.triage.count(place, seen.failed);
                 continue;
             }
-            let Worker { subject, log, .. } = &mut self.workers[number];
-            let subject = subject.as_deref_mut().expect("it was this engine that failed");
-            let mut examiner = Examiner::new(subject, &watch, self.gate.shrink_budget);
+            let Worker { pair, log, .. } = &mut self.workers[number];
+            let pair = pair.as_mut().expect("it was this engine that failed");
+            let mut examiner = Examiner::new(pair, &watch, self.gate.shrink_budget);
             let known = self.triage.findings.len();
-            let admitted =
-                self.triage.admit(seen.sighting, &log.stretch(seen.earlier), &mut examiner);
+            let supervisor =
+                Supervisor { gate: self.gate, ledger: self.ledger, in_flight: &self.in_flight };
+            let admit =
+                || self.triage.admit(seen.failed, &log.stretch(seen.earlier), &mut examiner);
+            let admitted = supervisor.run_one(number, admit);
             lenders.push(number);
             if admitted.is_err() {
                 // The others are still recorded, as they were seen.
@@ -144,7 +178,7 @@ impl<'a> Run<'a> {
         }
         for number in lenders.into_iter().unique() {
             let worker = &mut self.workers[number];
-            worker.subject.iter_mut().for_each(|subject| subject.reset());
+            worker.pair.iter_mut().for_each(|pair| pair.reset());
             worker.log.restart();
         }
         self.workers.iter_mut().for_each(|worker| worker.log.trim());
@@ -161,7 +195,7 @@ impl<'a> Run<'a> {
     pub fn end_triage(&self) -> Result<(), Error> {
         self.gate.progress.doing("");
         let mut book = self.ledger.book();
-        for error in self.triage.shelf.take_errors() {
+        for error in self.triage.files.take_errors() {
             book.run.warn(format!("not saved: {error}"));
         }
         let is_news = book.set_findings(&self.triage.findings) | !book.untriaged.is_empty();
@@ -176,12 +210,18 @@ impl<'a> Run<'a> {
     }
 
     /// Lends out the first engine and the triage, before or after the rounds.
-    pub fn with_engine<T>(&mut self, work: impl FnOnce(&mut dyn Subject, &mut Triage) -> T) -> T {
+    pub fn with_engine<T: Send>(
+        &mut self,
+        work: impl FnOnce(&mut Pair, &mut Triage) -> T + Send,
+    ) -> T {
+        self.track(1);
+        let supervisor =
+            Supervisor { gate: self.gate, ledger: self.ledger, in_flight: &self.in_flight };
         let worker = &mut self.workers[0];
-        let subject = worker.subject.as_deref_mut().expect("the first engine has started");
-        let result = work(subject, &mut self.triage);
-        subject.set_watch(&self.watch);
-        subject.reset();
+        let pair = worker.pair.as_mut().expect("the first engine has started");
+        let result = supervisor.run_one(0, || work(pair, &mut self.triage));
+        pair.set_watch(&self.watch);
+        pair.reset();
         worker.log.restart();
         result
     }
@@ -189,10 +229,10 @@ impl<'a> Run<'a> {
 
 impl Drop for Run<'_> {
     fn drop(&mut self) {
-        let mut subjects = self.workers.drain(..).flat_map(|worker| worker.subject).collect_vec();
+        let mut pairs = self.workers.drain(..).flat_map(|worker| worker.pair).collect_vec();
         // Processes end alike, so one warning stands for all.
         let warning =
-            on_threads(&mut subjects, |subject| subject.finish()).into_iter().flatten().next();
+            on_threads(&mut pairs, |pair| pair.engine.finish()).into_iter().flatten().next();
         warning.into_iter().for_each(|warning| self.ledger.warn(warning));
     }
 }

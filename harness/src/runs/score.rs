@@ -1,4 +1,4 @@
-//! Scoring an engine against an outside judge: recordings of a real client, or published benchmarks.
+//! Scoring an engine against an outside judge: recordings of a real system, or published benchmarks.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,20 +9,19 @@ use serde::Serialize;
 use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::job::{Watch, in_parallel};
-use crate::base::panic::catch;
 use crate::compare::failure::{Failure, Side};
-use crate::model::case::Case;
+use crate::model::case::{Case, Frames};
 use crate::model::kind::Kind;
 use crate::model::registry::Registry;
 use crate::model::store::read::{files_in, has_extension};
 use crate::subjects::engine::Engine;
-use crate::subjects::{Answer, Subject};
+use crate::subjects::running::{NoOutcome, Running};
 
 pub use crate::base::documents::read_text;
 
 /// Reads one sort of outside data and scores an engine on it.
 pub trait Scorer: Send + Sync {
-    /// The data that it reads, for messages: `walk recordings (.json)`.
+    /// The data that it reads, for messages: `a benchmark (.csv)`.
     fn reads(&self) -> &'static str;
 
     /// The extension of such files, without the dot.
@@ -35,7 +34,7 @@ pub trait Scorer: Send + Sync {
 /// How an engine did on one file.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Score {
-    /// What is counted, in the plural: `routes`.
+    /// What is counted, in the plural: `queries`.
     pub unit: &'static str,
     /// How many were exact.
     pub exact: u64,
@@ -94,7 +93,7 @@ impl Trial<'_> {
         case: K::Case,
         read: impl FnOnce(&mut dyn Iterator<Item = K::Frame>) -> T,
     ) -> Result<Result<T, String>, Error> {
-        outcome::<K, T>(&mut *self.engine.start(&self.watch)?, case, read)
+        outcome::<K, T>(&mut self.engine.start(&self.watch)?, case, read)
     }
 
     /// Runs the engine on `count` valid cases, on all jobs, and gives what `judge` makes of each
@@ -109,7 +108,7 @@ impl Trial<'_> {
         let start = || self.engine.start(&self.watch);
         in_parallel(self.jobs, count, start, |engine, index| {
             self.watch.go_on()?;
-            let outcome = outcome::<K, _>(&mut **engine, case(index), |frames| frames.collect())?;
+            let outcome = outcome::<K, _>(engine, case(index), |frames| frames.collect())?;
             self.watch.progress.advance(1);
             Ok(judge(index, outcome))
         })
@@ -117,22 +116,16 @@ impl Trial<'_> {
 }
 
 fn outcome<K: Kind, T>(
-    engine: &mut dyn Subject,
+    engine: &mut Running,
     case: K::Case,
     read: impl FnOnce(&mut dyn Iterator<Item = K::Frame>) -> T,
 ) -> Result<Result<T, String>, Error> {
-    let case = Case::new::<K>(case);
-    let read = match engine.answer(&case)? {
-        Answer::Frames(frames) | Answer::Late(frames, _) => {
-            catch(|| read(&mut frames.map(|frame| frame.get::<K::Frame>().clone())))
-        }
-        Answer::Unsupported(why) => return Ok(Err(format!("unsupported: {why}"))),
-        Answer::Failed(failure) => return Ok(Err(failure.to_string())),
-    };
-    Ok(read.map_err(|panic| {
-        engine.reset();
-        Failure::Panicked(Side::Engine, panic).to_string()
-    }))
+    let typed = |frames: Frames| read(&mut frames.map(|frame| frame.typed::<K::Frame>().clone()));
+    Ok(match engine.read(&Case::new::<K>(case), typed)? {
+        Ok((result, _)) => Ok(result),
+        Err(NoOutcome::Unsupported(why)) => Err(format!("unsupported: {why}")),
+        Err(NoOutcome::Failed(fault)) => Err(Failure::Fault(Side::Engine, fault).to_string()),
+    })
 }
 
 impl Registry {

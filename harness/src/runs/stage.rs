@@ -48,7 +48,7 @@ impl Patience {
 }
 
 impl Run<'_> {
-    /// Compares `count` tickets, unless the run ends first or `patience` does.
+    /// Compares `count` items, unless the run ends first or `patience` does.
     pub fn stage(
         &mut self,
         name: &str,

@@ -1,30 +1,31 @@
 //! One job of a run: its engine, and the comparison of a block of cases and their twins.
 
-use std::hash::Hasher;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Instant;
 
 use itertools::Itertools;
-use rustc_hash::FxHasher;
 
 use super::log::{Given, Log};
-use super::round::{Round, Ticket};
+use super::round::{Item, Round};
+use super::vet;
 use crate::base::error::Error;
+use crate::compare::audit::{asymmetry, audit};
 use crate::compare::failure::Failure;
-use crate::compare::{Verdict, asymmetry, audit, judge, judge_entry};
+use crate::compare::in_flight::InFlight;
+use crate::compare::pair::{Pair, Verdict};
 use crate::model::case::{Case, Frame};
 use crate::model::kind::Twin;
 use crate::model::store::entry::Entry;
 use crate::model::tally::KindTally;
 use crate::model::trace::Trace;
-use crate::subjects::Subject;
-use crate::triage::Sighting;
+use crate::triage::FailedCase;
 
-/// A sighting, until it is triaged.
+/// A failure, until it is triaged.
 pub struct Seen {
-    /// The number of its ticket.
-    pub ticket: u64,
-    pub sighting: Sighting,
+    /// The number of its item.
+    pub item: u64,
+    pub failed: FailedCase,
     /// The stretch of its worker's log that the engine had been given before it.
     pub earlier: Range<usize>,
 }
@@ -32,7 +33,8 @@ pub struct Seen {
 #[derive(Default)]
 pub struct Worker {
     /// Started when it is first needed.
-    pub subject: Option<Box<dyn Subject>>,
+    pub pair: Option<Pair>,
+    in_flight: Option<Arc<InFlight>>,
     pub tallies: Vec<KindTally>,
     pub seen: Vec<Seen>,
     pub log: Log,
@@ -44,59 +46,71 @@ pub struct Worker {
     is_restarting: bool,
 }
 
-/// A ticket, ready to be sent.
+/// An item, ready to be sent.
 struct Task {
     number: u64,
-    ticket: Ticket,
+    item: Item,
     twin: Option<Twin<Case>>,
 }
 
 impl Worker {
-    /// Compares the tickets numbered `block`, and hands back those that it does not get to.
+    /// From now on it says there which case it is at.
+    pub fn track(&mut self, in_flight: &Arc<InFlight>) {
+        self.in_flight = Some(in_flight.clone());
+        self.pair.iter_mut().for_each(|pair| pair.in_flight = Some(in_flight.clone()));
+    }
+
+    /// Compares the items numbered `block`, and hands back those that it does not get to.
     pub fn work(&mut self, round: &Round, block: Range<u64>) -> Result<(), Error> {
-        let mut subject = match self.subject.take() {
-            Some(subject) => subject,
+        let mut pair = match self.pair.take() {
+            Some(pair) => pair,
             None => round.run.gate.start_further_engine(round.run.watch)?,
         };
+        pair.in_flight.clone_from(&self.in_flight);
         let mut rest = block;
-        let ended = self.work_through(round, &mut *subject, &mut rest);
+        let ended = self.work_through(round, &mut pair, &mut rest);
         if !matches!(ended, Ok(true)) {
             // The engine has cases under way that will not be asked for.
-            subject.reset();
+            pair.reset();
             self.log.restart();
             round.hand_back(rest);
         }
-        self.subject = Some(subject);
+        self.pair = Some(pair);
         ended.map(drop)
     }
 
-    /// Takes each ticket off `rest` as it is done, and says whether the engine got through all.
+    /// Takes each item off `rest` as it is done, and says whether the engine got through all.
     fn work_through(
         &mut self,
         round: &Round,
-        subject: &mut dyn Subject,
+        pair: &mut Pair,
         rest: &mut Range<u64>,
     ) -> Result<bool, Error> {
         let task = |number| {
-            let ticket = round.source.ticket(number);
-            let is_generated = ticket.stored_bytes.is_none();
-            let twin = is_generated.then(|| ticket.entry.case.law().twin()).flatten();
-            Task { number, ticket, twin }
+            let item = round.source.item(number);
+            if item.stored_bytes.is_some() {
+                return Ok(Task { number, item, twin: None });
+            }
+            let origin = || round.source.origin(number);
+            vet::generated(&item.entry.case, origin)?;
+            let twin = item.entry.case.twin();
+            twin.iter().try_for_each(|twin| vet::generated(&twin.case, || origin().of_twin()))?;
+            Ok::<_, Error>(Task { number, item, twin })
         };
-        let tasks = rest.clone().map(task).collect_vec();
+        let tasks: Vec<_> = rest.clone().map(task).try_collect()?;
         // A case with a history needs a fresh engine, so nothing is sent past it.
-        let is_plain = |task: &Task| task.ticket.entry.history.is_empty();
+        let is_plain = |task: &Task| task.item.entry.history.is_empty();
         for tasks in tasks.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
-            for Task { ticket, twin, .. } in tasks.iter().filter(|task| is_plain(task)) {
-                subject.send(&ticket.entry.case);
-                twin.iter().for_each(|twin| subject.send(&twin.case));
+            for Task { item, twin, .. } in tasks.iter().filter(|task| is_plain(task)) {
+                pair.engine.send(&item.entry.case);
+                twin.iter().for_each(|twin| pair.engine.send(&twin.case));
             }
             for task in tasks {
                 if round.is_called_off() || round.run.gate.fail_fast && !self.seen.is_empty() {
                     return Ok(false);
                 }
-                let is_whole = self.compare(round, subject, task)?;
-                KindTally::of(&mut self.tallies, task.ticket.entry.case.kind()).cases += 1;
+                let is_whole = self.compare(round, pair, task)?;
+                KindTally::of(&mut self.tallies, task.item.entry.case.kind()).cases += 1;
                 round.run.gate.progress.advance(1);
                 rest.start += 1;
                 if !is_whole {
@@ -111,26 +125,23 @@ impl Worker {
     fn compare(
         &mut self,
         round: &Round,
-        subject: &mut dyn Subject,
-        task @ Task { number, ticket, twin }: &Task,
+        pair: &mut Pair,
+        task @ Task { number, item, twin }: &Task,
     ) -> Result<bool, Error> {
-        let (entry, start) = (&ticket.entry, Instant::now());
+        let (entry, start) = (&item.entry, Instant::now());
         let (kind, law) = (entry.case.kind(), entry.case.law());
         if !entry.history.is_empty() {
             self.log.restart();
-            let verdict = judge_entry(subject, entry)?;
+            let verdict = pair.judge_entry(entry)?;
             self.time(round, &verdict, start);
             self.count(round, task, entry, verdict);
-            subject.reset();
+            pair.reset();
             return Ok(true);
         }
-        // The twin's outcome is compared by hash, so that neither outcome is kept or worked out twice.
-        let (mut mirrored, mut twinned) = (FxHasher::default(), FxHasher::default());
-        let mut trace = Trace::new(round.source.wants_turns());
-        let hash_mirrored = |frame: &Frame| {
-            twin.iter().for_each(|_| mirrored.write_u64(law.digest(&law.mirror(frame))))
-        };
-        let mut verdict = judge(subject, &entry.case, &mut trace, hash_mirrored)?;
+        let (mut mirrored, mut trace) = (Vec::new(), Trace::new(kind, round.source.wants_turns()));
+        let mirror =
+            |frame: &Frame| mirrored.extend(twin.iter().map(|_| law.mirror(&entry.case, frame)));
+        let mut verdict = pair.judge(&entry.case, &mut trace, mirror)?;
         self.time(round, &verdict, start);
         let case_agreed = matches!(verdict, Verdict::Agreed);
         let has_hung = matches!(&verdict, Verdict::Failed(f) if f.is_fatal() && f.is_time_out());
@@ -140,15 +151,15 @@ impl Worker {
         if case_agreed {
             round.source.agreed(&entry.case, &trace);
         }
-        let given = |is_twin| match ticket.stored_bytes {
+        let given = |is_twin| match item.stored_bytes {
             Some(bytes) => Given::Stored { case: entry.case.clone(), bytes },
             None => Given::Generated { source: round.source.clone(), number: *number, is_twin },
         };
-        if ticket.stored_bytes.is_some() {
+        if item.stored_bytes.is_some() {
             verdict = audit(entry).map_or(verdict, Verdict::Failed);
         }
         self.count(round, task, entry, verdict);
-        self.note_given(subject, &entry.case, given(false));
+        self.note_given(pair, &entry.case, given(false));
         let Some(twin) = twin else { return Ok(true) };
         if has_hung {
             // The twin would most likely cost as long again, and show nothing new.
@@ -156,14 +167,17 @@ impl Worker {
         }
 
         let start = Instant::now();
-        let verdict =
-            judge(subject, &twin.case, &mut (), |frame| twinned.write_u64(law.digest(frame)))?;
+        let (mut mirrored, mut is_mirrored) = (mirrored.iter(), true);
+        let verdict = pair.judge(&twin.case, &mut (), |frame| {
+            is_mirrored = is_mirrored
+                && mirrored.next().is_some_and(|ours| twin.case.agree(ours, frame).is_ok());
+        })?;
         self.time(round, &verdict, start);
         let both_agreed = case_agreed && matches!(verdict, Verdict::Agreed);
         self.count(round, task, &twin.case.clone().into(), verdict);
-        self.note_given(subject, &twin.case, given(true));
+        self.note_given(pair, &twin.case, given(true));
         if both_agreed {
-            let is_mirrored = mirrored.finish() == twinned.finish();
+            let is_mirrored = is_mirrored && mirrored.next().is_none();
             let tally = KindTally::of(&mut self.tallies, kind);
             tally.exact_twins += u64::from(twin.exact && is_mirrored);
             tally.free_twins += u64::from(!twin.exact);
@@ -187,10 +201,10 @@ impl Worker {
         self.is_restarting = is_fatal;
     }
 
-    fn note_given(&mut self, subject: &dyn Subject, case: &Case, given: Given) {
+    fn note_given(&mut self, pair: &Pair, case: &Case, given: Given) {
         if self.is_restarting {
             self.log.restart();
-        } else if subject.greeting().refusal(case).is_none() {
+        } else if pair.engine.greeting.refusal(case).is_none() {
             self.log.push(given);
         }
     }
@@ -211,21 +225,21 @@ impl Worker {
 
     /// Keeps a failure for triage. One that may be new is on disk, and in the record, at once.
     fn report(&mut self, round: &Round, task: &Task, entry: &Entry, failure: Failure) {
-        let is_twin = !entry.case.is_clone_of(&task.ticket.entry.case);
-        let source = if is_twin { "the twin of " } else { "" }.to_owned()
-            + &round.source.describe(task.number);
-        let sighting = Sighting::new(entry.clone(), failure, task.ticket.index, source);
+        let is_twin = !entry.case.is_clone_of(&task.item.entry.case);
+        let origin = round.source.origin(task.number);
+        let origin = if is_twin { origin.of_twin() } else { origin };
+        let failed = FailedCase::new(entry.clone(), failure, task.item.index, origin);
         let triage = round.run.triage;
-        if triage.place_of(&sighting).or_else(|| triage.unsteady_like(&sighting)).is_none() {
+        if triage.place_of(&failed).or_else(|| triage.unsteady_like(&failed)).is_none() {
             round.close();
-            if !self.seen.iter().any(|seen| seen.sighting.symptom == sighting.symptom) {
-                let untriaged = triage.save_untriaged(&sighting);
+            if !self.seen.iter().any(|seen| seen.failed.symptom == failed.symptom) {
+                let untriaged = triage.save_untriaged(&failed);
                 let mut book = round.run.ledger.book();
                 book.add_untriaged(untriaged);
                 // If it cannot be saved now it cannot after triage either, which then says so.
                 let _ = book.save();
             }
         }
-        self.seen.push(Seen { ticket: task.number, sighting, earlier: self.log.since_start() });
+        self.seen.push(Seen { item: task.number, failed, earlier: self.log.since_start() });
     }
 }

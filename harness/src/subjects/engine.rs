@@ -1,11 +1,15 @@
 //! The choice of what to test, from which each job starts a subject of its own.
 
 use std::ffi::OsString;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Subject;
-use super::in_process::InProcess;
+use super::in_process::{OwnEngine, OwnReference};
 use super::process::{Process, Timeouts, command_line};
+use super::running::Running;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 
@@ -20,14 +24,19 @@ enum Choice {
     Canaries(Vec<String>),
     Reference,
     Program(Vec<OsString>, Timeouts),
-    #[cfg(test)]
-    Scripted(std::sync::Arc<dyn Script>),
+    Subject(Starter),
 }
 
-/// An engine whose every move a test decides.
-#[cfg(test)]
-pub(crate) trait Script: std::fmt::Debug + Send + Sync {
-    fn start(&self) -> Result<Box<dyn Subject>, Error>;
+type Start = dyn Fn() -> Result<Box<dyn Subject>, Error> + Send + Sync;
+
+/// It is only ever called, so a panic can leave nothing of it half done.
+#[derive(Clone)]
+struct Starter(Arc<AssertUnwindSafe<Box<Start>>>);
+
+impl fmt::Debug for Starter {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Engine {
@@ -51,20 +60,29 @@ impl Engine {
         Self(Choice::Program(words, timeouts))
     }
 
-    #[cfg(test)]
-    pub(crate) fn scripted(script: impl Script + 'static) -> Self {
-        Self(Choice::Scripted(std::sync::Arc::new(script)))
+    /// A [`Subject`] of your own. Each job calls `start` once.
+    pub fn subject<S: Subject + 'static>(
+        start: impl Fn() -> Result<S, Error> + Send + Sync + 'static,
+    ) -> Self {
+        let start: Box<Start> = Box::new(move || Ok(Box::new(start()?)));
+        Self(Choice::Subject(Starter(Arc::new(AssertUnwindSafe(start)))))
     }
 
-    pub(crate) fn start(&self, watch: &Watch) -> Result<Box<dyn Subject>, Error> {
-        Ok(match &self.0 {
-            Choice::BuiltIn => Box::new(InProcess::engine(&[])),
-            Choice::Canaries(names) => Box::new(InProcess::engine(names)),
-            Choice::Reference => Box::new(InProcess::reference()),
+    pub(crate) fn start(&self, watch: &Watch) -> Result<Running, Error> {
+        let mut running = Running::new(match &self.0 {
+            Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
+            Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
+            Choice::Reference => Box::new(OwnReference),
             Choice::Program(words, timeouts) => Box::new(Process::start(words, *timeouts, watch)?),
-            #[cfg(test)]
-            Choice::Scripted(script) => script.start()?,
-        })
+            Choice::Subject(Starter(start)) => (start.0)()?,
+        });
+        running.set_watch(watch);
+        Ok(running)
+    }
+
+    /// Whether it runs in a process of its own.
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.0, Choice::Program(..))
     }
 
     /// How long it may take for a case, if it is timed at all.

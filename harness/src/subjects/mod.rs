@@ -1,4 +1,5 @@
-//! The implementation under test: in this process, or a program that speaks the protocol.
+//! The two sides of a comparison: each in this process, a program that speaks the protocol, or a
+//! [`Subject`] of the user's own.
 
 mod child;
 pub mod engine;
@@ -7,44 +8,101 @@ mod group;
 mod in_process;
 pub mod process;
 pub mod protocol;
+pub mod running;
 pub mod serve;
 
-use self::protocol::Greeting;
+use twinstep_observe::Observer;
+
+use self::fault::{Fault, FaultKind};
+use self::protocol::{Greeting, parse_answer};
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::compare::failure::Failure;
-use crate::model::case::{Case, Frames};
+use crate::base::text::one_line;
+use crate::model::case::{Case, Frame, Frames};
+use crate::model::data::Data;
 
-/// A running implementation, which keeps its state from case to case.
-pub(crate) trait Subject: Send {
-    fn greeting(&self) -> &Greeting;
+/// An implementation of some kinds, which keeps its state from case to case. The reference is one,
+/// and so is each engine. Test your own with [`Engine::subject`](crate::Engine::subject).
+///
+/// ```
+/// use twinstep_harness::{Answer, Case, Error, Greeting, Observer, Subject};
+///
+/// struct Doubler;
+///
+/// impl Subject for Doubler {
+///     fn greeting(&self) -> Greeting {
+///         Greeting::new("the doubler").kinds(["double"])
+///     }
+///
+///     fn reset(&mut self) {}
+///
+///     fn answer(&mut self, case: &Case, _: &mut dyn Observer) -> Result<Answer<'_>, Error> {
+///         Ok(Answer::of(case.value::<u32>().map(|n| n << 1)))
+///     }
+/// }
+/// ```
+pub trait Subject: Send {
+    /// Its name, and what it takes. It is given no other cases.
+    fn greeting(&self) -> Greeting;
 
-    /// Hands over a case ahead of time. Cases that are sent must be asked for in the same order.
-    fn send(&mut self, _case: &Case) {}
-
-    /// Starts afresh, with no state and no case under way. A program's old process is gone before
-    /// its new one starts, so one subject is never two processes.
+    /// Starts afresh, with no state and no case under way.
     fn reset(&mut self);
 
-    /// Changes what ends its waits early.
+    /// The answer to `case`. A reference rare_features `observer` of its rules, and an engine need not.
+    /// An error ends the whole run, so a failure on this one case is [`Answer::Failed`].
+    fn answer<'a>(
+        &'a mut self,
+        case: &'a Case,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Answer<'a>, Error>;
+
+    /// Hands over a case ahead of time. Answers are asked for in the same order, unless a
+    /// [`reset`](Self::reset) comes first.
+    fn send(&mut self, _case: &Case) {}
+
+    /// Starts afresh after a panic or a [`Fault`]. The cases that were sent ahead are still asked for.
+    fn recover(&mut self) {
+        self.reset();
+    }
+
+    /// From now on, a wait should end in [`Error::Interrupted`] once `watch` is over.
     fn set_watch(&mut self, _watch: &Watch) {}
 
-    /// Lets it end, and gives what was wrong with the way in which its processes ended.
+    /// Lets it end, and gives a warning if it ended badly.
     fn finish(&mut self) -> Option<String> {
         None
     }
-
-    /// The answer to `case`. It is an error if the subject will not start again, or if its watch
-    /// ends the wait.
-    fn answer<'a>(&'a mut self, case: &'a Case) -> Result<Answer<'a>, Error>;
 }
 
 /// What a subject says to a case.
-pub(crate) enum Answer<'a> {
+#[non_exhaustive]
+pub enum Answer<'a> {
     /// The outcome. Reading it may panic.
     Frames(Frames<'a>),
     /// The outcome, after its time-out.
-    Late(Frames<'a>, Failure),
+    Late(Frames<'a>, Fault),
+    /// It declines the case, for this reason.
     Unsupported(String),
-    Failed(Failure),
+    /// It has no answer.
+    Failed(Fault),
+}
+
+impl<'a> Answer<'a> {
+    /// An outcome, whose frames must have the kind's own type. A one-step kind has `[frame]`.
+    pub fn of(frames: impl IntoIterator<Item: Data, IntoIter: 'a>) -> Self {
+        Self::Frames(Box::new(frames.into_iter().map(Frame::new)))
+    }
+
+    /// Reads an answer to `case` as the engine protocol writes one.
+    pub fn from_json(case: &Case, line: &str) -> Self {
+        match parse_answer(case.kind(), line) {
+            Ok(Ok(frames)) => Self::Frames(Box::new(frames.into_iter())),
+            Ok(Err(why)) => Self::Unsupported(why),
+            Err(invalid) => {
+                let problem = one_line(&invalid.to_string(), 200);
+                let detail = format!("{problem}, in the line {}", one_line(line, 200));
+                Self::Failed(Fault::new(FaultKind::Malformed, detail, &problem))
+            }
+        }
+    }
 }

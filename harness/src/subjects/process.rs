@@ -1,23 +1,23 @@
-//! A program as the subject: cases pipelined, each breach a failure, and a restart after a fatal one.
+//! A program as the subject: cases pipelined, and a restart after each fatal fault.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
+use twinstep_observe::Observer;
+
 use super::child::{Child, GRACE, Heard};
-use super::fault::Breach;
-use super::protocol::{Greeting, MAX_LINE_BYTES, parse_answer};
+use super::fault::{Fault, FaultKind};
+use super::protocol::{Greeting, MAX_LINE_BYTES};
 use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::panic::catch;
 use crate::base::text::one_line;
-use crate::compare::failure::Failure;
-use crate::compare::reference;
 use crate::model::case::{Case, Frame};
 
 /// A port may be this many times slower than the reference, on top of the time-out.
-const SLOWNESS: u32 = 200;
+pub const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
 const LAST_GRACE: Duration = Duration::from_secs(3);
 const STOPPED: &str = "a signal has stopped it, as when a program reads the terminal";
@@ -42,7 +42,7 @@ pub struct Process {
     timeouts: Timeouts,
     watch: Watch,
     greeting: Greeting,
-    /// `None` from a breach or a reset until the next answer is wanted.
+    /// `None` from a fault or a reset until the next answer is wanted.
     child: Option<Child>,
     /// Whether the child has been given a case.
     is_used: bool,
@@ -91,7 +91,7 @@ impl Process {
         if matches!(heard, Heard::Silence) {
             // Only a late answer needs the reference timed.
             let timed = Instant::now();
-            let _ = catch(|| reference(case).count());
+            let _ = catch(|| case.outcome().count());
             let extra = timed.elapsed() * SLOWNESS;
             allowed = allowed.saturating_add(extra);
             heard = child.listen(extra, &self.watch);
@@ -123,16 +123,14 @@ impl Process {
 }
 
 impl Subject for Process {
-    fn greeting(&self) -> &Greeting {
-        &self.greeting
+    fn greeting(&self) -> Greeting {
+        self.greeting.clone()
     }
 
     fn send(&mut self, case: &Case) {
-        if self.greeting.refusal(case).is_none() {
-            self.child.iter().for_each(|child| child.write(case.to_json()));
-            self.unanswered.push_back(case.clone());
-            self.is_used = true;
-        }
+        self.child.iter().for_each(|child| child.write(case.to_json()));
+        self.unanswered.push_back(case.clone());
+        self.is_used = true;
     }
 
     fn reset(&mut self) {
@@ -140,6 +138,9 @@ impl Subject for Process {
             self.dismiss(if self.lingers { GRACE / 10 } else { GRACE });
         }
     }
+
+    /// The child is gone already, and the next one gets the cases that were sent ahead.
+    fn recover(&mut self) {}
 
     fn set_watch(&mut self, watch: &Watch) {
         self.watch = watch.clone();
@@ -150,10 +151,7 @@ impl Subject for Process {
         self.bad_exit.take()
     }
 
-    fn answer<'a>(&'a mut self, case: &'a Case) -> Result<Answer<'a>, Error> {
-        if let Some(why) = self.greeting.refusal(case) {
-            return Ok(Answer::Unsupported(why.to_owned()));
-        }
+    fn answer<'a>(&'a mut self, case: &'a Case, _: &mut dyn Observer) -> Result<Answer<'a>, Error> {
         self.watch.go_on()?;
         if self.unanswered.is_empty() {
             self.send(case);
@@ -163,22 +161,16 @@ impl Subject for Process {
         if !matches!(heard, Heard::Interrupted) {
             self.unanswered.pop_front();
         }
-        let failure = match heard {
-            Heard::Line(line) => match parse_answer(case.kind(), &line) {
-                Ok(answer) => {
+        let fault = match heard {
+            Heard::Line(line) => match Answer::from_json(case, &line) {
+                Answer::Failed(malformed) => malformed.with_stderr(child.kill()),
+                answer => {
                     self.child = Some(child);
-                    let answer = answer.map(|frames| Box::new(frames.into_iter()));
                     return Ok(match (answer, overdue.map(|took| slow(took, allowed))) {
-                        (Ok(frames), None) => Answer::Frames(frames),
-                        (Ok(frames), Some(slow)) => Answer::Late(frames, slow),
-                        (Err(why), None) => Answer::Unsupported(why),
-                        (Err(_), Some(slow)) => Answer::Failed(slow),
+                        (answer, None) => answer,
+                        (Answer::Frames(frames), Some(slow)) => Answer::Late(frames, slow),
+                        (_, Some(slow)) => Answer::Failed(slow),
                     });
-                }
-                Err(invalid) => {
-                    let problem = one_line(&invalid.to_string(), 200);
-                    let detail = format!("{problem}, in the line {}", one_line(&line, 200));
-                    broke(child, Breach::Malformed, detail, problem)
                 }
             },
             Heard::Overlong => {
@@ -188,17 +180,14 @@ impl Subject for Process {
                     let why = format!("its right answer can be {too_long}, the protocol's limit");
                     return Ok(Answer::Unsupported(why));
                 }
-                broke(
-                    child,
-                    Breach::Malformed,
-                    format!("its line is {too_long}"),
-                    "overlong".into(),
-                )
+                let fault =
+                    Fault::new(FaultKind::Malformed, format!("its line is {too_long}"), "overlong");
+                fault.with_stderr(child.kill())
             }
             Heard::Silence => {
                 let why = if child.is_stopped() { format!("; {STOPPED}") } else { String::new() };
                 let detail = format!("no answer in {:.1?}{why}", overdue.unwrap_or(allowed));
-                broke(child, Breach::Hang, detail, String::new())
+                Fault::hang(detail).with_stderr(child.kill())
             }
             Heard::Ended => crashed(child, &self.watch),
             Heard::Interrupted => {
@@ -206,7 +195,7 @@ impl Subject for Process {
                 return Err(Error::Interrupted);
             }
         };
-        Ok(Answer::Failed(failure))
+        Ok(Answer::Failed(fault))
     }
 }
 
@@ -227,19 +216,15 @@ fn may_be_overlong(case: &Case) -> bool {
         bytes += frame.to_json().len() as u64;
         bytes > MAX_LINE_BYTES / 2
     };
-    catch(|| reference(case).any(is_over)).unwrap_or(false)
+    catch(|| case.outcome().any(is_over)).unwrap_or(false)
 }
 
-fn slow(took: Duration, allowed: Duration) -> Failure {
+fn slow(took: Duration, allowed: Duration) -> Fault {
     let detail = format!("it answered after {took:.1?}, and {allowed:.1?} is allowed");
-    Failure::Broke { breach: Breach::Slow, detail, constant: String::new(), stderr: String::new() }
+    Fault::new(FaultKind::Slow, detail, "")
 }
 
-fn broke(child: Child, breach: Breach, detail: String, constant: String) -> Failure {
-    Failure::Broke { breach, detail, constant, stderr: child.kill() }
-}
-
-fn crashed(mut child: Child, watch: &Watch) -> Failure {
+fn crashed(mut child: Child, watch: &Watch) -> Fault {
     let status = child.wait_for_exit(GRACE, watch);
     let detail = status.map_or("it closed its output".to_owned(), |status| status.to_string());
     let stderr = child.kill();
@@ -247,7 +232,7 @@ fn crashed(mut child: Child, watch: &Watch) -> Failure {
     let gave_up = status.is_some_and(|status| status.code().is_some_and(|code| code != 0));
     let last_words = stderr.lines().rfind(|line| gave_up && !line.starts_with("note:"));
     let constant = format!("{detail} {}", last_words.unwrap_or_default());
-    Failure::Broke { breach: Breach::Crash, detail, constant, stderr }
+    Fault::new(FaultKind::Crash, detail, &constant).with_stderr(stderr)
 }
 
 fn launch(

@@ -24,18 +24,20 @@ pub fn serve(
 ) -> Result<(), Error> {
     let closed = |cause| Error::io(Path::new("standard output"))(cause);
     let mut subject = engine.start(&Watch::default())?;
-    let greeting = subject.greeting().line(&registry.kind_names());
+    let greeting = subject.greeting.line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;
     for document in Documents::lines("standard input", input) {
         let declined = |why: String| json!({ "unsupported": why });
         match parse_case(registry, &document?.text) {
             Err(invalid) => write!(output, "{}", declined(invalid.to_string())),
-            Ok((case, _)) => match subject.answer(&case)? {
+            Ok((case, _)) => match subject.answer(&case, &mut ())? {
                 Answer::Frames(frames) | Answer::Late(frames, _) => {
                     write_outcome(output, case.kind(), frames, "")
                 }
                 Answer::Unsupported(why) => write!(output, "{}", declined(why)),
-                Answer::Failed(failure) => write!(output, "{}", declined(failure.to_string())),
+                Answer::Failed(fault) => {
+                    write!(output, "{}", declined(fault.describe("the engine")))
+                }
             },
         }
         .and_then(|()| writeln!(output))

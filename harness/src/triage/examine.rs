@@ -5,19 +5,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::narrow::needed_marks;
+use super::narrow::needed_features;
 use super::recurrence::Effort;
 use super::shrink::Shrinker;
 use crate::base::error::Error;
 use crate::base::job::{Watch, after};
 use crate::compare::failure::Failure;
-use crate::compare::judge_entry;
+use crate::compare::pair::Pair;
 use crate::compare::working::Working;
 use crate::model::case::Case;
 use crate::model::recurrence::{Recurrence, Reruns};
-use crate::model::signature::Marks;
+use crate::model::signature::Features;
 use crate::model::store::entry::Entry;
-use crate::subjects::Subject;
 
 /// A failure, and what has been learnt of it.
 #[derive(Clone)]
@@ -26,7 +25,7 @@ pub struct Examined {
     pub failure: Failure,
     pub recurrence: Recurrence,
     pub reruns: Option<Reruns>,
-    pub cause: Marks,
+    pub cause: Features,
     pub shrink_steps: u64,
     pub cut_short: bool,
 }
@@ -38,7 +37,7 @@ impl Examined {
             failure: failure.clone(),
             recurrence: Recurrence::Steady,
             reruns: None,
-            cause: Marks::new(),
+            cause: Features::new(),
             shrink_steps: 0,
             cut_short: false,
         }
@@ -47,7 +46,7 @@ impl Examined {
 
 /// It borrows one of the run's engines, so that triage never adds a process to those of the jobs.
 pub struct Examiner<'a> {
-    pub(super) subject: &'a mut dyn Subject,
+    pub(super) pair: &'a mut Pair,
     pub(super) watch: &'a Watch,
     budget: Duration,
     /// How long the latest try on a fresh engine took.
@@ -64,8 +63,8 @@ struct Trying {
 }
 
 impl<'a> Examiner<'a> {
-    pub fn new(subject: &'a mut dyn Subject, watch: &'a Watch, budget: Duration) -> Self {
-        Self { subject, watch, budget, last_try: Duration::ZERO }
+    pub fn new(pair: &'a mut Pair, watch: &'a Watch, budget: Duration) -> Self {
+        Self { pair, watch, budget, last_try: Duration::ZERO }
     }
 
     /// Makes a [classified](Self::classify) failure as small as the budget allows.
@@ -94,7 +93,7 @@ impl<'a> Examiner<'a> {
             return Ok(());
         }
         if !self.measure(found)?.all_failed() {
-            (found.recurrence, found.cause) = (Recurrence::Flaky, Marks::new());
+            (found.recurrence, found.cause) = (Recurrence::Flaky, Features::new());
             self.shrink(found)?;
         }
         Ok(())
@@ -104,10 +103,9 @@ impl<'a> Examiner<'a> {
     pub fn failing_step(&mut self, whole: &Examined) -> Result<Option<Examined>, Error> {
         let worth_it = whole.recurrence == Recurrence::Steady && !self.budget.is_zero();
         let Some(frame) = whole.failure.site().frame.filter(|_| worth_it) else { return Ok(None) };
-        let steps = whole.entry.case.law().steps(frame);
-        for step in steps.into_iter().filter(|step| step.law().validate().is_ok()).map(Entry::from)
-        {
-            if let Some(failure) = judge_entry(self.subject, &step)?.failure() {
+        let steps = whole.entry.case.law().steps(&whole.entry.case, frame);
+        for step in steps.into_iter().filter(|step| step.validate().is_ok()).map(Entry::from) {
+            if let Some(failure) = self.pair.judge_entry(&step)?.failure() {
                 let mut found = Examined::as_seen(&step, &failure);
                 self.classify(&mut found, &Vec::new())?;
                 self.shrink(&mut found)?;
@@ -136,7 +134,7 @@ impl<'a> Examiner<'a> {
     fn narrow_cause(&mut self, found: &mut Examined, deadline: Instant) -> Result<(), Error> {
         if !found.cause.is_empty() && !found.cut_short {
             self.watch.progress.doing("narrowing down the cause");
-            found.cause = needed_marks(found, self.subject, &self.watch.until(deadline))?;
+            found.cause = needed_features(found, self.pair, &self.watch.until(deadline))?;
         }
         Ok(())
     }
@@ -175,18 +173,18 @@ impl<'a> Examiner<'a> {
         trying: Trying,
     ) -> Result<(), Error> {
         let (watch, symptom) = (self.watch.until(deadline), found.failure.symptom());
-        let is_telling = found.recurrence == Recurrence::Steady;
+        let has_cause = found.recurrence == Recurrence::Steady;
         let mut cause =
-            if is_telling { marks(&found.entry.case, &found.failure) } else { Marks::new() };
-        self.subject.reset();
-        self.subject.set_watch(&watch);
+            if has_cause { features(&found.entry.case, &found.failure) } else { Features::new() };
+        self.pair.reset();
+        self.pair.set_watch(&watch);
         let mut attempt = |entry: &Entry| {
             for _ in 0..trying.times {
                 watch.go_on()?;
                 if trying.afresh {
-                    self.subject.reset();
+                    self.pair.reset();
                 }
-                let failure = judge_entry(self.subject, entry)?.failure();
+                let failure = self.pair.judge_entry(entry)?.failure();
                 if let Some(failure) = failure.filter(|failure| failure.symptom() == symptom) {
                     return Ok(Some(failure));
                 }
@@ -196,17 +194,17 @@ impl<'a> Examiner<'a> {
         let mut shrinker = Shrinker::new(found.entry.clone(), found.failure.clone(), &watch);
         let ended = shrinker.run(&mut attempt, &mut |case, failure| {
             if !cause.is_empty() {
-                cause = &cause & &marks(case, failure);
+                cause = &cause & &features(case, failure);
             }
         });
-        self.subject.set_watch(self.watch);
+        self.pair.set_watch(self.watch);
         (found.entry, found.failure, found.cause) = (shrinker.entry, shrinker.failure, cause);
         found.shrink_steps += shrinker.steps;
         found.cut_short = ended.is_err();
         match ended {
             // The end of the budget is no error, but the end of the run is.
             Err(Error::Interrupted) => {
-                self.subject.reset();
+                self.pair.reset();
                 self.watch.go_on()
             }
             ended => ended,
@@ -214,7 +212,10 @@ impl<'a> Examiner<'a> {
     }
 }
 
-/// The marks at the site of a difference. Other failures have no site, and are told by symptom.
-pub fn marks(case: &Case, failure: &Failure) -> Marks {
-    failure.difference().map(|found| Working::at(case, found.site(), 1).marks()).unwrap_or_default()
+/// The features at the site of a difference. Other failures have no site, and only their symptoms tell them apart.
+pub fn features(case: &Case, failure: &Failure) -> Features {
+    failure
+        .difference()
+        .map(|found| Working::at(case, found.site(), 1).features())
+        .unwrap_or_default()
 }

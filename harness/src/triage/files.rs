@@ -13,22 +13,29 @@ use crate::model::store::{FINDINGS, name_of};
 /// How the name of a case ends that is saved as it was seen.
 pub const ORIGINAL: &str = ".original.json";
 
-pub struct Shelf {
+pub struct FindingFiles {
     folder: PathBuf,
     /// The files that this run made, and so may take back.
     made: Mutex<Vec<PathBuf>>,
     errors: Mutex<Vec<String>>,
 }
 
-impl Shelf {
+impl FindingFiles {
     pub fn new(out: &Path) -> Self {
         Self { folder: out.join(FINDINGS), made: Mutex::default(), errors: Mutex::default() }
     }
 
-    /// Saves an entry. A failure to is kept for the report, and does not hide the finding.
+    /// Saves an entry. If that fails the error is kept for the report, and the finding stands.
     pub fn save(&self, entry: &Entry, failure: &Failure, ending: &str) -> Option<PathBuf> {
+        if let Err(invalid) = entry.reads_back() {
+            self.fail(format!(
+                "a failing {} case does not read back from JSON: {invalid}",
+                entry.case.kind_name()
+            ));
+            return None;
+        }
         let text = entry.to_text();
-        let what = failure.difference().map_or(failure.class().to_owned(), |found| found.shape());
+        let what = failure.difference().map_or(failure.class().to_string(), |found| found.shape());
         let name =
             slug::slugify(format!("{} {what} {}", entry.case.kind_name(), fingerprint(&text)));
         let path = self.folder.join(name + ending + if entry.is_long() { "l" } else { "" });
@@ -40,11 +47,15 @@ impl Shelf {
             Ok(()) if present.is_some() => {}
             Ok(()) => self.made.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone()),
             Err(error) => {
-                self.errors.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
+                self.fail(error.to_string());
                 return None;
             }
         }
         Some(path)
+    }
+
+    fn fail(&self, why: String) {
+        self.errors.lock().unwrap_or_else(PoisonError::into_inner).push(why);
     }
 
     /// Removes the files of this run that turned out to show a bug which other files show.

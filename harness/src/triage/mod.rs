@@ -1,8 +1,9 @@
 //! From many failing cases to few findings.
 //!
 //! A failure that a known finding explains is only counted. Any other is rerun and shrunk, and then
-//! joins a finding with the same [cause] or starts one. The number that are shrunk is bounded.
-//! Only a steady finding explains anything: a failure joins another sort only once it has passed.
+//! joins a finding with the same [signature](crate::model::signature) or starts one. The number that
+//! are shrunk is bounded. A failure joins a flaky finding, or one that needs a history, only after its
+//! case has been seen to pass.
 
 pub mod examine;
 pub mod files;
@@ -15,22 +16,25 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use self::examine::{Examined, Examiner, marks};
-use self::files::{ORIGINAL, Shelf};
+use self::examine::{Examined, Examiner, features};
+use self::files::{FindingFiles, ORIGINAL};
 use self::rarity::Rarity;
 use self::recurrence::Earlier;
 use crate::base::error::Error;
 use crate::base::job::Progress;
+use crate::base::text::one_line;
 use crate::compare::explain;
 use crate::compare::failure::Failure;
+use crate::model::class::Symptom;
 use crate::model::finding::Finding;
+use crate::model::origin::Origin;
 use crate::model::recurrence::Recurrence;
-use crate::model::signature::{Marks, Witness};
+use crate::model::signature::{Features, Signature};
 use crate::model::store::entry::Entry;
 use crate::model::store::history::repeats;
 
-/// After this many witnesses, a finding takes any failure that has its tell.
-const WITNESSES_ENOUGH: usize = 4;
+/// After this many signatures, a finding takes any failure that has its rarest feature.
+const SIGNATURES_ENOUGH: usize = 4;
 /// After this many failures with one symptom have been examined, the rest join the nearest finding.
 const MAX_EXAMINED: usize = 16;
 /// Failures with no site are told apart by their messages, which may vary without end.
@@ -39,37 +43,36 @@ const MAX_SITELESS_FINDINGS: usize = 5;
 const MAX_QUOTED_BYTES: usize = 6_000;
 
 /// One case that failed.
-pub struct Sighting {
+pub struct FailedCase {
     pub entry: Entry,
     pub failure: Failure,
     /// The case's number within its kind.
     pub index: u64,
-    /// Where it came from.
-    pub source: String,
-    pub symptom: String,
-    marks: Marks,
+    pub origin: Origin,
+    pub symptom: Symptom,
+    features: Features,
     /// The name of the file in which an earlier run saved it.
     pub inherited: Option<String>,
 }
 
-impl Sighting {
-    pub fn new(entry: Entry, failure: Failure, index: u64, source: String) -> Self {
-        let (symptom, marks) = (failure.symptom(), marks(&entry.case, &failure));
-        Self { entry, failure, index, source, symptom, marks, inherited: None }
+impl FailedCase {
+    pub fn new(entry: Entry, failure: Failure, index: u64, origin: Origin) -> Self {
+        let (symptom, features) = (failure.symptom(), features(&entry.case, &failure));
+        Self { entry, failure, index, origin, symptom, features, inherited: None }
     }
 }
 
 /// Gives the command that replays a file, if there is one.
-type ReplayCommand<'a> = Box<dyn Fn(&Path) -> Option<String> + Sync + 'a>;
+type HowToReplay<'a> = Box<dyn Fn(&Path) -> Option<String> + Send + Sync + 'a>;
 
 pub struct Triage<'a> {
     pub findings: Vec<Finding>,
-    pub shelf: Shelf,
+    pub files: FindingFiles,
     progress: &'a dyn Progress,
     engine_name: String,
-    replay_command: ReplayCommand<'a>,
+    replay_command: HowToReplay<'a>,
     rarity: Mutex<HashMap<&'static str, Rarity>>,
-    examined: HashMap<(&'static str, String), usize>,
+    examined: HashMap<(&'static str, Symptom), usize>,
 }
 
 impl<'a> Triage<'a> {
@@ -77,11 +80,11 @@ impl<'a> Triage<'a> {
         progress: &'a dyn Progress,
         engine_name: &str,
         out: &Path,
-        replay_command: ReplayCommand<'a>,
+        replay_command: HowToReplay<'a>,
     ) -> Self {
         Self {
             findings: Vec::new(),
-            shelf: Shelf::new(out),
+            files: FindingFiles::new(out),
             engine_name: engine_name.to_owned(),
             replay_command,
             progress,
@@ -90,107 +93,109 @@ impl<'a> Triage<'a> {
         }
     }
 
-    /// The position of the finding that `sighting` belongs to, if it need not be examined.
-    pub fn place_of(&self, sighting: &Sighting) -> Option<usize> {
-        let Sighting { symptom, marks, failure, .. } = sighting;
-        let kind = sighting.entry.case.kind_name();
+    /// The position of the finding that `failed` belongs to, if it need not be examined.
+    pub fn place_of(&self, failed: &FailedCase) -> Option<usize> {
+        let FailedCase { symptom, features, failure, .. } = failed;
+        let kind = failed.entry.case.kind_name();
         let peers = self.findings.iter().enumerate();
         let peers = peers.filter(|(_, found)| {
-            found.class == failure.class() && found.recurrence == Recurrence::Steady
+            found.class() == Some(failure.class()) && found.recurrence == Recurrence::Steady
         });
-        let witnesses = peers
+        let signatures = peers
             .clone()
-            .flat_map(|(at, found)| found.witnesses.iter().map(move |witness| (at, witness)))
-            .filter(|(_, witness)| witness.kind == kind);
+            .flat_map(|(at, found)| found.signatures.iter().map(move |signature| (at, signature)))
+            .filter(|(_, signature)| signature.kind == kind);
         let peers = peers.filter(|(_, found)| found.kind == kind);
-        let is_settled = |at: usize| self.findings[at].witnesses.len() >= WITNESSES_ENOUGH;
-        let explains = |&(at, witness): &(usize, &Witness)| {
-            witness.covers(symptom, marks) || is_settled(at) && witness.resembles(symptom, marks)
+        let is_settled = |at: usize| self.findings[at].signatures.len() >= SIGNATURES_ENOUGH;
+        let explains = |&(at, signature): &(usize, &Signature)| {
+            signature.covers(symptom, features)
+                || is_settled(at) && signature.resembles(symptom, features)
         };
         // Of several that explain it, the most specific does so best.
-        let best = witnesses
+        let best = signatures
             .clone()
             .filter(explains)
-            .min_by_key(|(_, w)| std::cmp::Reverse(w.tells.len()));
+            .min_by_key(|(_, w)| std::cmp::Reverse(w.rare_features.len()));
         let spent = self.examined.get(&(kind, symptom.clone())).is_some_and(|&n| n >= MAX_EXAMINED)
             || failure.difference().is_none() && peers.count() >= MAX_SITELESS_FINDINGS;
-        let distance =
-            |(_, w): &(_, &Witness)| (w.symptom != *symptom, w.cause.difference(marks).count());
-        best.or_else(|| witnesses.filter(|_| spent).min_by_key(distance)).map(|(at, _)| at)
+        let distance = |(_, w): &(_, &Signature)| {
+            (w.symptom != *symptom, w.cause.difference(features).count())
+        };
+        best.or_else(|| signatures.filter(|_| spent).min_by_key(distance)).map(|(at, _)| at)
     }
 
-    /// The position of a finding that is not steady, and that `sighting` may well belong to.
-    pub fn unsteady_like(&self, sighting: &Sighting) -> Option<usize> {
+    /// The position of a finding that is not steady, and that `failed` may well belong to.
+    pub fn unsteady_like(&self, failed: &FailedCase) -> Option<usize> {
         self.findings.iter().position(|found| {
             found.recurrence != Recurrence::Steady
-                && found.kind == sighting.entry.case.kind_name()
-                && found.class == sighting.failure.class()
+                && found.kind == failed.entry.case.kind_name()
+                && found.class() == Some(failed.failure.class())
         })
     }
 
-    /// The position of a finding, of any kind, that fails in the same way as `sighting`.
-    pub fn with_symptom(&self, sighting: &Sighting) -> Option<usize> {
+    /// The position of a finding, of any kind, that fails in the same way as `failed`.
+    pub fn with_symptom(&self, failed: &FailedCase) -> Option<usize> {
         self.findings.iter().position(|found| {
-            found.recurrence == Recurrence::Steady && found.has_symptom(&sighting.symptom)
+            found.recurrence == Recurrence::Steady && found.has_symptom(&failed.symptom)
         })
     }
 
     /// Puts the case on disk as it was seen, and gives the finding that it is until it is triaged.
-    pub fn save_untriaged(&self, sighting: &Sighting) -> Finding {
-        let file = self.save_original(sighting, &sighting.entry);
+    pub fn save_untriaged(&self, failed: &FailedCase) -> Finding {
+        let file = self.save_original(failed, &failed.entry);
         let replay = file.as_deref().and_then(&self.replay_command);
-        let seen = self.describe(sighting, &Examined::as_seen(&sighting.entry, &sighting.failure));
+        let seen = self.describe(failed, &Examined::as_seen(&failed.entry, &failed.failure));
         Finding { untriaged: true, original: file.clone(), file, replay, ..seen }
     }
 
-    fn save_original(&self, sighting: &Sighting, entry: &Entry) -> Option<PathBuf> {
-        let note = sighting.entry.note.clone().or_else(|| Some(sighting.source.clone()));
-        self.shelf.save(&Entry { note, ..entry.clone() }, &sighting.failure, ORIGINAL)
+    fn save_original(&self, failed: &FailedCase, entry: &Entry) -> Option<PathBuf> {
+        let note = failed.entry.note.clone().or_else(|| Some(failed.origin.to_string()));
+        self.files.save(&Entry { note, ..entry.clone() }, &failed.failure, ORIGINAL)
     }
 
-    /// Counts `sighting` toward the finding at `place`.
-    pub fn count(&mut self, place: usize, sighting: Sighting) {
-        self.findings[place].add(1, [sighting.source]);
-        self.findings[place].inherited.extend(sighting.inherited);
+    /// Counts `failed` toward the finding at `place`.
+    pub fn count(&mut self, place: usize, failed: FailedCase) {
+        self.findings[place].add(1, [failed.origin.to_string()]);
+        self.findings[place].inherited.extend(failed.inherited);
     }
 
-    /// Counts `sighting` toward a finding, old or new. It does so even where examining it ends in
+    /// Counts `failed` toward a finding, old or new. It does so even where examining it ends in
     /// an error.
     pub fn admit(
         &mut self,
-        sighting: Sighting,
+        failed: FailedCase,
         earlier: &dyn Earlier,
         examiner: &mut Examiner,
     ) -> Result<(), Error> {
         let passes = |_: &usize| {
-            matches!(examiner.may_be_steady(&sighting.entry.case, &sighting.failure), Ok(false))
+            matches!(examiner.may_be_steady(&failed.entry.case, &failed.failure), Ok(false))
         };
-        let place = self.place_of(&sighting);
-        if let Some(place) = place.or_else(|| self.unsteady_like(&sighting).filter(passes)) {
-            self.count(place, sighting);
+        let place = self.place_of(&failed);
+        if let Some(place) = place.or_else(|| self.unsteady_like(&failed).filter(passes)) {
+            self.count(place, failed);
             return Ok(());
         }
-        let mut original = self.save_original(&sighting, &sighting.entry);
-        let mut found = Examined::as_seen(&sighting.entry, &sighting.failure);
+        let mut original = self.save_original(&failed, &failed.entry);
+        let mut found = Examined::as_seen(&failed.entry, &failed.failure);
         let classified = examiner.classify(&mut found, earlier);
         if found.recurrence == Recurrence::NeedsHistory {
             // Without its history the original would pass, and so show nothing.
-            original = self.save_original(&sighting, &found.entry);
+            original = self.save_original(&failed, &found.entry);
         }
-        let step = classified.and_then(|()| self.examine(&sighting, &mut found, examiner));
+        let step = classified.and_then(|()| self.examine(&failed, &mut found, examiner));
         if found.recurrence == Recurrence::Steady {
-            let kind = sighting.entry.case.kind_name();
-            *self.examined.entry((kind, sighting.symptom.clone())).or_default() += 1;
+            let kind = failed.entry.case.kind_name();
+            *self.examined.entry((kind, failed.symptom.clone())).or_default() += 1;
         }
-        let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&sighting, &found) };
+        let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&failed, &found) };
         let one_step = step.as_ref().ok().and_then(Option::as_ref);
-        finding.witnesses.extend(one_step.map(|step| self.witness(step)));
+        finding.signatures.extend(one_step.map(|step| self.signature(step)));
         if let Some(known) = self.same_bug(&finding).filter(|_| !finding.untriaged) {
             self.findings[known].absorb(finding);
             return Ok(());
         }
         finding.original = original;
-        finding.file = self.save(&found, sighting.entry.note.clone());
+        finding.file = self.save(&found, failed.entry.note.clone());
         finding.step = one_step.and_then(|step| self.save(step, None));
         finding.replay = self.replay_command(&finding);
         self.progress.announce(&format!("found in {}: {}", finding.kind, finding.summary));
@@ -201,11 +206,11 @@ impl<'a> Triage<'a> {
     /// Examines a classified failure until it turns out to be known, and gives its failing step.
     pub fn examine(
         &self,
-        sighting: &Sighting,
+        failed: &FailedCase,
         found: &mut Examined,
         examiner: &mut Examiner,
     ) -> Result<Option<Examined>, Error> {
-        let is_known = |found: &Examined| self.same_bug(&self.describe(sighting, found)).is_some();
+        let is_known = |found: &Examined| self.same_bug(&self.describe(failed, found)).is_some();
         if found.recurrence != Recurrence::Steady && is_known(found) {
             return Ok(None);
         }
@@ -233,39 +238,47 @@ impl<'a> Triage<'a> {
 
     /// Removes the originals that were saved in case they were new, and were not.
     pub fn sweep(&self) {
-        self.shelf.sweep(&Finding::files_of(&self.findings));
+        self.files.sweep(&Finding::files_of(&self.findings));
     }
 
     /// The finding that `examined` would be on its own, with nothing saved yet.
-    pub fn describe(&self, sighting: &Sighting, examined: &Examined) -> Finding {
+    pub fn describe(&self, failed: &FailedCase, examined: &Examined) -> Finding {
         let Examined { entry, failure, .. } = examined;
-        let (kind, witness) = (entry.case.kind(), self.witness(examined));
-        let tells = &witness.tells;
+        let (kind, signature) = (entry.case.kind(), self.signature(examined));
+        let rare_features = &signature.rare_features;
         let is_sure = examined.recurrence == Recurrence::Steady && !examined.cut_short;
-        let suspects = &tells[..if is_sure { tells.len().min(3) } else { 0 }];
+        let suspects = &rare_features[..if is_sure { rare_features.len().min(3) } else { 0 }];
         let may_be_short = repeats(&entry.history).count() <= MAX_QUOTED_BYTES / 10;
-        let case = may_be_short.then(|| entry.to_value());
+        let unsaveable = may_be_short.then(|| entry.reads_back().err()).flatten();
+        let case = (may_be_short && unsaveable.is_none()).then(|| entry.to_value());
+        let mut explanation = explain::in_brief(&entry.case, failure, suspects);
+        if let Some(invalid) = unsaveable {
+            let case = one_line(&format!("{:?}", entry.case.data()), MAX_QUOTED_BYTES);
+            explanation.push(format!("The case: {case}"));
+            explanation
+                .push(format!("It is not saved, since it does not read back from JSON: {invalid}"));
+        }
         Finding {
             kind: kind.name.to_owned(),
-            index: sighting.index,
+            index: failed.index,
             field: failure.field(),
-            class: failure.class().to_owned(),
+            class: failure.class().to_string(),
             recurrence: examined.recurrence,
             reruns: examined.reruns.filter(|reruns| reruns.of > 0),
             after_cases: entry.history.len() as u64,
             untriaged: false,
             count: 1,
-            sources: vec![sighting.source.clone()],
+            sources: vec![failed.origin.to_string()],
             summary: failure.to_string(),
-            explanation: explain::in_brief(&entry.case, failure, suspects),
+            explanation,
             stderr: failure.stderr().to_owned(),
             case: case
                 .filter(|case| case.to_string().len() <= MAX_QUOTED_BYTES)
                 .unwrap_or_default(),
             shrink_steps: examined.shrink_steps,
             cut_short: examined.cut_short,
-            witnesses: vec![witness],
-            inherited: sighting.inherited.iter().cloned().collect(),
+            signatures: vec![signature],
+            inherited: failed.inherited.iter().cloned().collect(),
             file: None,
             original: None,
             step: None,
@@ -273,28 +286,34 @@ impl<'a> Triage<'a> {
         }
     }
 
-    fn witness(&self, examined: &Examined) -> Witness {
+    fn signature(&self, examined: &Examined) -> Signature {
         let Examined { entry, failure, cause, .. } = examined;
         let kind = entry.case.kind();
-        let tells = match cause.is_empty() {
+        let rare_features = match cause.is_empty() {
             true => Vec::new(),
             false => {
                 let mut rarity = self.rarity.lock().unwrap_or_else(PoisonError::into_inner);
-                rarity.entry(kind.name).or_insert_with(|| Rarity::measure(kind)).tells(cause)
+                rarity
+                    .entry(kind.name)
+                    .or_insert_with(|| Rarity::measure(kind))
+                    .rare_features(cause)
             }
         };
-        Witness {
+        Signature {
             kind: kind.name.to_owned(),
             symptom: failure.symptom(),
-            fields: failure.difference().map(|found| found.siblings.clone()).unwrap_or_default(),
+            fields: failure
+                .difference()
+                .map(|found| found.siblings(&entry.case))
+                .unwrap_or_default(),
             cause: cause.clone(),
-            tells,
+            rare_features,
         }
     }
 
     fn save(&self, examined: &Examined, note: Option<String>) -> Option<PathBuf> {
         let note =
             note.or_else(|| Some(format!("{} on {}", examined.failure.field(), self.engine_name)));
-        self.shelf.save(&Entry { note, ..examined.entry.clone() }, &examined.failure, ".json")
+        self.files.save(&Entry { note, ..examined.entry.clone() }, &examined.failure, ".json")
     }
 }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::examine::{Examined, Examiner};
 use crate::base::error::Error;
-use crate::compare::failure::Failure;
-use crate::compare::{Verdict, judge_entry, play};
+use crate::compare::failure::{Failure, Side};
+use crate::compare::pair::Verdict;
 use crate::model::case::Case;
 use crate::model::recurrence::{Recurrence, Reruns};
 use crate::model::store::entry::Entry;
@@ -38,7 +38,7 @@ impl Effort {
 }
 
 /// The cases that an engine had been given before a failure, since it last started.
-pub trait Earlier {
+pub trait Earlier: Sync {
     fn count(&self) -> usize;
 
     /// The last `count` of them, or as many of those as are still known.
@@ -91,11 +91,11 @@ impl Examiner<'_> {
     /// Where the engine does not get through the history, makes the case that stops it the case.
     fn blame_history(&mut self, found: &mut Examined) -> Result<(), Error> {
         if found.failure.difference().is_none()
-            && let Some((at, failure)) = play(self.subject, &found.entry.history)?
+            && let Some((at, fault)) = self.pair.play(&found.entry.history)?
         {
             let history = &found.entry.history;
             found.entry = Entry { history: history[..at].to_vec(), ..history[at].clone().into() };
-            found.failure = failure;
+            found.failure = Failure::Fault(Side::Engine, fault);
         }
         Ok(())
     }
@@ -177,7 +177,7 @@ impl Examiner<'_> {
     ) -> Result<Reruns, Error> {
         const TIME: Duration = Duration::from_secs(10);
         let (start, mut tries) = (Instant::now(), Reruns::default());
-        self.subject.reset();
+        self.pair.reset();
         while tries.of < most && tries.failed < failures && start.elapsed() < TIME {
             tries.add(self.fails(entry, failure)?);
         }
@@ -194,7 +194,7 @@ impl Examiner<'_> {
                     return Ok(false);
                 }
             }
-            self.subject.reset();
+            self.pair.reset();
         }
         Ok(true)
     }
@@ -213,10 +213,10 @@ impl Examiner<'_> {
             None => (8, 4),
         };
         for _ in 0..engines {
-            self.subject.reset();
+            self.pair.reset();
             for _ in 0..if entry.history.is_empty() { tries } else { 1 } {
                 self.watch.go_on()?;
-                match judge_entry(self.subject, entry)? {
+                match self.pair.judge_entry(entry)? {
                     Verdict::Agreed => {}
                     other => return Ok(other),
                 }
@@ -227,13 +227,13 @@ impl Examiner<'_> {
 
     fn fails_afresh(&mut self, entry: &Entry, failure: &Failure) -> Result<bool, Error> {
         let start = Instant::now();
-        self.subject.reset();
+        self.pair.reset();
         self.fails(entry, failure).inspect(|_| self.last_try = start.elapsed())
     }
 
     fn fails(&mut self, entry: &Entry, failure: &Failure) -> Result<bool, Error> {
         self.watch.go_on()?;
-        let again = judge_entry(self.subject, entry)?.failure();
+        let again = self.pair.judge_entry(entry)?.failure();
         Ok(again.is_some_and(|again| again.symptom() == failure.symptom()))
     }
 }

@@ -45,7 +45,7 @@ impl<'a> Shrinker<'a> {
         loop {
             let steps_before = self.steps;
             self.shorten_history(attempt)?;
-            for (pass, name) in (self.entry.case.kind().passes)().into_iter().enumerate() {
+            for (pass, name) in self.entry.case.law().pass_names().into_iter().enumerate() {
                 let mut position = 0;
                 self.report(name);
                 while let Some(found) = self.next_move(pass, position, attempt)? {
@@ -68,13 +68,13 @@ impl<'a> Shrinker<'a> {
         attempt: Attempt,
     ) -> Result<Option<usize>, Error> {
         let current = self.entry.case.clone();
-        let size = current.law().size();
+        let size = current.law().size(&current);
         for (found, case) in
-            current.law().moves(pass, self.failure.site()).enumerate().skip(position)
+            current.law().moves(&current, pass, self.failure.site()).enumerate().skip(position)
         {
             self.watch.go_on()?;
-            let worth_trying = case.law().validate().is_ok()
-                && case.law().size() < size
+            let worth_trying = case.validate().is_ok()
+                && case.law().size(&case) < size
                 && self.tried.insert(FxBuildHasher.hash_one(case.to_json()));
             if worth_trying && self.adopt(Entry { case, ..self.entry.clone() }, attempt)? {
                 return Ok(Some(found));

@@ -1,26 +1,30 @@
 //! Reading JSON with errors that name the field, and writing it for people.
 
+mod lossless;
 mod numbers;
+pub mod path;
 
 use std::borrow::Cow;
 use std::fmt;
 
 use itertools::Itertools;
-use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use twinstep_observe::limits::Invalid;
 
+use self::lossless::{Reading, Writing};
 use self::numbers::with_integers;
+
+/// The most fields that [`fields`] takes.
+pub const MAX_FIELDS: usize = 256;
 
 /// The fields of an object in order, their values not yet parsed.
 pub type Fields<'a> = Vec<(String, &'a RawValue)>;
 
 /// Splits an object into its fields. It builds nothing for their values, so it is quick on any input.
 pub fn fields(text: &str) -> Result<Fields<'_>, serde_json::Error> {
-    const MAX_FIELDS: usize = 256;
     struct Split;
     impl<'de> Visitor<'de> for Split {
         type Value = Fields<'de>;
@@ -58,34 +62,33 @@ pub fn take<'a>(fields: &mut Fields<'a>, name: &str) -> Option<&'a RawValue> {
 pub fn parse<'de, T: Deserialize<'de>>(
     part: impl Deserializer<'de, Error = serde_json::Error>,
 ) -> Result<T, Invalid> {
-    serde_path_to_error::deserialize(part).map_err(|error| {
-        let at_top = error.path().iter().next().is_none();
-        let field = if at_top { String::new() } else { error.path().to_string() };
-        Invalid::new(field, without_position(error.inner()))
-    })
+    serde_path_to_error::deserialize(part).map_err(refusal)
+}
+
+fn refusal(error: serde_path_to_error::Error<serde_json::Error>) -> Invalid {
+    let at_top = error.path().iter().next().is_none();
+    let field = if at_top { String::new() } else { error.path().to_string() };
+    Invalid::new(field, without_position(error.inner()))
 }
 
 /// Deserialises a frame or the like, in which a whole number may be written as `7.0` or `-0`.
 pub fn parse_data<T: DeserializeOwned>(text: &RawValue) -> Result<T, Invalid> {
+    parse_text(text.get())
+}
+
+/// Like [`parse_data`], for text that is known to be one JSON value.
+pub fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    let read = |text: &str| parse(Reading(&mut serde_json::Deserializer::from_str(text)));
     // Nearly all text parses as it is, so only text that does not is looked through.
-    parse(text).or_else(|refusal| match with_integers(text.get()) {
+    read(text).or_else(|refusal| match with_integers(text) {
         Cow::Borrowed(_) => Err(refusal),
-        Cow::Owned(text) => parse(&mut serde_json::Deserializer::from_str(&text)),
+        Cow::Owned(text) => read(&text),
     })
 }
 
-/// Like [`parse_data`], for the fields of an object.
-pub fn parse_fields<T: DeserializeOwned>(fields: &Fields) -> Result<T, Invalid> {
-    parse(MapDeserializer::new(fields.iter().cloned())).or_else(|refusal| {
-        let respelt = fields.iter().map(|(_, text)| with_integers(text.get())).collect_vec();
-        if respelt.iter().all(|text| matches!(text, Cow::Borrowed(_))) {
-            return Err(refusal);
-        }
-        let values = respelt.iter().map(|text| {
-            serde_json::from_str::<&RawValue>(text).expect("only numbers were respelt")
-        });
-        parse(MapDeserializer::new(fields.iter().map(|(name, _)| name.clone()).zip(values)))
-    })
+/// The `T` that `value` holds, if it holds one.
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(Reading(value)).ok()
 }
 
 /// An error's message alone: its line and column count from the part, not from the file.
@@ -109,14 +112,20 @@ pub fn with_excerpt(error: &serde_json::Error, text: &str) -> String {
     }
 }
 
-/// A case or frame as one line of JSON.
+/// A case or frame as one line of JSON. One that refuses to be serialised is `null`.
 pub fn to_line(data: &impl Serialize) -> String {
-    serde_json::to_string(data).expect("cases and frames are plain data with string keys")
+    serde_json::to_string(&Writing::<_, true>(data)).unwrap_or_else(|_| Value::Null.to_string())
 }
 
-/// A case or frame as a JSON value.
+/// Like [`to_line`], as a JSON value.
 pub fn to_value(data: &impl Serialize) -> Value {
-    serde_json::to_value(data).expect("cases and frames are plain data with string keys")
+    serde_json::to_value(Writing::<_, false>(data)).unwrap_or_default()
+}
+
+/// Like [`to_value`], naming the field that refuses to be serialised.
+pub fn try_to_value(data: &impl Serialize) -> Result<Value, Invalid> {
+    serde_path_to_error::serialize(&Writing::<_, false>(data), serde_json::value::Serializer)
+        .map_err(refusal)
 }
 
 /// The JSON Pointer of every value within `whole`, parents first.

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::kind::Data;
+use super::data::Data;
 use crate::base::json::{places, to_value};
 
 /// A measure of a case, compared entry by entry: the weightiest concern first.

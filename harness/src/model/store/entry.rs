@@ -11,7 +11,6 @@ use twinstep_observe::limits::Invalid;
 use super::history;
 use super::outcome::{parse_outcome, write_outcome};
 use crate::base::json::{self, Fields};
-use crate::compare::reference;
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::kind::Recorded;
 use crate::model::registry::Registry;
@@ -41,7 +40,7 @@ pub(crate) struct Recording {
 
 impl Recording {
     fn parse(case: &Case, observed: &RawValue) -> Result<Self, Invalid> {
-        let recorded = Arc::new(case.law().recorded(observed.get())?);
+        let recorded = Arc::new(case.law().recorded(case, observed.get())?);
         Ok(Self { observed: observed.to_owned(), recorded })
     }
 
@@ -124,7 +123,10 @@ impl Entry {
             frames => json!({ "frames": frames.iter().map(Frame::to_value).collect_vec() }),
         });
         let history = (!history.is_empty()).then(|| history.into());
-        let observed = self.recording.as_ref().map(|recording| json::to_value(&recording.observed));
+        let observed = self
+            .recording
+            .as_ref()
+            .map(|recording| serde_json::to_value(&recording.observed).unwrap_or_default());
         let parts = [
             ("history", history),
             ("case", Some(case)),
@@ -138,7 +140,7 @@ impl Entry {
     /// The entry as a vector: with the reference's outcome.
     #[must_use]
     pub fn with_outcome(self) -> Self {
-        let outcome = Some(reference(&self.case).collect());
+        let outcome = Some(self.case.outcome().collect());
         Self { outcome, ..self }
     }
 
@@ -150,7 +152,7 @@ impl Entry {
     /// The reference's outcome with a frame to a line, as a snapshot holds it.
     pub fn snapshot(&self) -> String {
         let mut text = Vec::new();
-        write_outcome(&mut text, self.case.kind(), reference(&self.case), "\n")
+        write_outcome(&mut text, self.case.kind(), self.case.outcome(), "\n")
             .expect("memory takes any write");
         String::from_utf8_lossy(&text).into_owned()
     }
@@ -167,6 +169,12 @@ impl Entry {
         }
         let parts = history::items(&self.history).map(|item| json!({ "history": [item] }));
         parts.chain([self.to_value_after(Vec::new())]).map(|line| format!("{line}\n")).collect()
+    }
+
+    /// Refuses an entry whose file would hold other cases than it does.
+    pub(crate) fn reads_back(&self) -> Result<(), Invalid> {
+        let history = history::repeats(&self.history).map(|cases| &cases[0]);
+        history.chain([&self.case]).try_for_each(|case| case.data().reads_back())
     }
 
     pub(crate) fn is_long(&self) -> bool {
@@ -237,7 +245,7 @@ fn case_from_fields(
     })?;
     let name: String = json::parse(name).map_err(|invalid| invalid.inside("kind"))?;
     let kind = registry.kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
-    Ok(((kind.parse_case)(fields)?, note))
+    Ok((kind.parse_case(&fields)?, note))
 }
 
 /// Takes out `format`, which it checks, `note`, which it gives, and an editor's `$schema`.

@@ -2,6 +2,7 @@
 
 pub mod entry;
 pub mod history;
+pub mod journal;
 pub mod outcome;
 pub mod read;
 

@@ -7,22 +7,23 @@ use serde_json::value::RawValue;
 use twinstep_observe::limits::{Invalid, MAX_OUTCOME_LIST, at_most};
 
 use crate::base::json;
-use crate::model::any_kind::KindRef;
+use crate::model::any_kind::AnyKind;
 use crate::model::case::Frame;
 
 /// Reads an outcome of `kind`.
-pub fn parse_outcome(kind: KindRef, outcome: &RawValue) -> Result<Vec<Frame>, Invalid> {
+pub fn parse_outcome(kind: &AnyKind, outcome: &RawValue) -> Result<Vec<Frame>, Invalid> {
     #[derive(Deserialize)]
     struct Framed<'a> {
         #[serde(borrow, deserialize_with = "at_most::<MAX_OUTCOME_LIST, _, _>")]
         frames: Vec<&'a RawValue>,
     }
     if !kind.framed {
-        return Ok(vec![(kind.parse_frame)(outcome)?]);
+        return Ok(vec![kind.law.parse_frame(outcome.get())?]);
     }
     let Framed { frames } = json::parse(outcome)?;
-    let parse = |(number, frame)| {
-        (kind.parse_frame)(frame)
+    let parse = |(number, frame): (usize, &RawValue)| {
+        kind.law
+            .parse_frame(frame.get())
             .map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
     };
     frames.into_iter().enumerate().map(parse).collect()
@@ -31,7 +32,7 @@ pub fn parse_outcome(kind: KindRef, outcome: &RawValue) -> Result<Vec<Frame>, In
 /// Writes an outcome as its frames come, with `gap` before each frame of a long one.
 pub fn write_outcome(
     out: &mut dyn Write,
-    kind: KindRef,
+    kind: &AnyKind,
     frames: impl Iterator<Item = Frame>,
     gap: &str,
 ) -> io::Result<()> {

@@ -11,11 +11,12 @@ use twinstep_observe::limits::Invalid;
 use walkdir::WalkDir;
 
 use super::entry::{Entry, Reader};
+use super::journal::is_in_use;
 use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
 use crate::base::json;
 use crate::base::text::one_line;
-use crate::model::any_kind::KindRef;
+use crate::model::any_kind::AnyKind;
 use crate::model::generate::Scope;
 use crate::model::registry::Registry;
 
@@ -106,7 +107,7 @@ fn walk<F: Fn(&Path)>(
             }
             !is_hidden
         })
-        .filter_ok(|e| !e.file_type().is_dir())
+        .filter_ok(|e| !e.file_type().is_dir() && !is_in_use(e.path()))
         .map(move |found| match found {
             Ok(found) => Ok(found.into_path()),
             Err(error) => {
@@ -190,30 +191,30 @@ fn is_fuzzers(path: &Path) -> bool {
 }
 
 /// The kinds whose fuzz target may have written the file at `path`, if it looks like such a file.
-fn decoders(registry: &Registry, path: &Path, named: &[String]) -> Vec<KindRef> {
+fn decoders(registry: &Registry, path: &Path, named: &[String]) -> Vec<AnyKind> {
     let name_of = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
     let target = path.parent().and_then(name_of).and_then(|folder| registry.kind(&folder).ok());
     let is_artifact =
         name_of(path).is_some_and(|name| ARTIFACTS.iter().any(|a| name.starts_with(a)));
     match target {
         _ if has_extension(path, CASE_EXTENSIONS) => Vec::new(),
-        Some(kind) if named.is_empty() => vec![kind],
+        Some(kind) if named.is_empty() => vec![kind.clone()],
         _ if is_artifact || !named.is_empty() => registry.select(named).unwrap_or_default(),
         _ => Vec::new(),
     }
 }
 
 /// The cases that the fuzz targets of `kinds` make of the file, each followed by its twin.
-fn decode(path: &Path, kinds: &[KindRef]) -> Result<Vec<Located>, Error> {
+fn decode(path: &Path, kinds: &[AnyKind]) -> Result<Vec<Located>, Error> {
     const MAX_BYTES: u64 = 64 << 20;
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
         .map_err(Error::io(path))?;
-    let cases = kinds.iter().map(|kind| (kind.decode)(&bytes, &Scope::default()));
-    let with_twins = cases.flat_map(|case| [Some(case.clone()), case.law().twin().map(|t| t.case)]);
+    let cases = kinds.iter().map(|kind| kind.decode(&bytes, &Scope::default()));
+    let with_twins = cases.flat_map(|case| case.and_twin());
     let place = path.display().to_string();
     let locate =
         |case| Located { place: place.clone(), entry: Entry::from(case), bytes: bytes.len() };
-    Ok(with_twins.flatten().map(locate).collect())
+    Ok(with_twins.map(locate).collect())
 }

@@ -4,15 +4,14 @@ use itertools::Itertools;
 
 use super::{Drawn, FramePair, Page};
 use crate::base::error::Error;
+use crate::base::json::path::Path;
 use crate::base::panic::catch;
-use crate::compare::failure::{Failure, Rival};
-use crate::compare::{answer_after_history, reference};
+use crate::compare::failure::{Counterpart, Failure};
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::store::entry::Entry;
 use crate::model::store::read::Located;
 use crate::runs::gate::Gate;
 use crate::runs::inspect::Inspection;
-use crate::subjects::Answer;
 
 /// A page shows at most this many frames, with the first difference three quarters of the way in.
 const PAGE_FRAMES: usize = 1_200;
@@ -21,27 +20,24 @@ const PAGE_BYTES: usize = 12 << 20;
 
 impl Gate {
     /// The name and the frames of what the reference is drawn against.
-    fn draw_rival<'a>(
+    fn draw_counterpart<'a>(
         &self,
         inspection: &'a Inspection,
         first_frame: usize,
-    ) -> Result<(&'a str, Vec<Drawn>), Error> {
+    ) -> Result<(&'a str, Vec<(Frame, Drawn)>), Error> {
         let entry = &inspection.located.entry;
         let drawn = |frames: Frames| draw(&entry.case, frames, first_frame);
         match (&inspection.failure, &entry.recording, &entry.outcome) {
-            (Some(Failure::Differs(Rival::Recorded, _)), Some(recording), _) => {
-                return Ok(("the recording", drawn(recording.over(reference(&entry.case)))));
+            (Some(Failure::Differs(Counterpart::Recorded, _)), Some(recording), _) => {
+                return Ok(("the recording", drawn(recording.over(entry.case.outcome()))));
             }
-            (Some(Failure::Differs(Rival::Stored, _)), _, Some(outcome)) => {
+            (Some(Failure::Differs(Counterpart::Stored, _)), _, Some(outcome)) => {
                 return Ok(("the stored outcome", drawn(Box::new(outcome.iter().cloned()))));
             }
             _ => {}
         }
-        let mut subject = self.start_engine()?;
-        let frames = match answer_after_history(&mut *subject, entry)? {
-            Answer::Frames(frames) | Answer::Late(frames, _) => drawn(frames),
-            Answer::Unsupported(_) | Answer::Failed(_) => Vec::new(),
-        };
+        let frames = self.start_engine()?.read_after_history(entry, drawn)?;
+        let frames = frames.map(|(frames, _)| frames).unwrap_or_default();
         Ok((&inspection.engine_name, frames))
     }
 
@@ -50,14 +46,31 @@ impl Gate {
         let first_difference = inspection.failure.as_ref().and_then(|failure| failure.site().frame);
         let first_frame =
             first_difference.map_or(0, |frame| frame.saturating_sub(lead(inspection)));
-        let (rival, theirs) = self.draw_rival(inspection, first_frame)?;
-        let ours = draw(&entry.case, reference(&entry.case), first_frame);
-        let pairs = ours.into_iter().zip_longest(theirs).map(|pair| pair.left_and_right());
+        let (counterpart, theirs) = self.draw_counterpart(inspection, first_frame)?;
+        let ours = draw(&entry.case, entry.case.outcome(), first_frame);
+        let difference = inspection.failure.as_ref().and_then(Failure::difference);
+        let pairs =
+            ours.into_iter().zip_longest(theirs).zip(first_frame..).map(|(pair, number)| {
+                let agree =
+                    pair.as_ref().both().is_some_and(|(a, b)| entry.case.agree(&a.0, &b.0).is_ok());
+                let tolerated = match difference {
+                    _ if agree => vec![Path::default()],
+                    Some(first) if first.frame == number => first.tolerated(&entry.case),
+                    _ => Vec::new(),
+                };
+                let (reference, engine) =
+                    pair.map_any(|side| side.1, |side| side.1).left_and_right();
+                FramePair {
+                    reference,
+                    engine,
+                    tolerated: tolerated.iter().map(Path::to_string).collect(),
+                }
+            });
         Ok(Page {
             title: place.clone(),
             kind: entry.case.kind_name(),
             note: entry.note.clone(),
-            engine: rival.to_owned(),
+            engine: counterpart.to_owned(),
             case: Entry::from(entry.case.clone()).to_text(),
             verdict: inspection.verdict(),
             explanation: inspection
@@ -68,8 +81,8 @@ impl Gate {
                 .collect(),
             first_difference,
             first_frame,
-            stage: entry.case.law().draw_stage(),
-            frames: pairs.map(|(reference, engine)| FramePair { reference, engine }).collect(),
+            stage: entry.case.law().draw_stage(&entry.case),
+            frames: pairs.collect(),
         })
     }
 }
@@ -83,12 +96,12 @@ fn lead(inspection: &Inspection) -> usize {
 }
 
 /// One side's frames from `first` on, as far as a page holds them or until that side panics.
-fn draw(case: &Case, frames: Frames, first: usize) -> Vec<Drawn> {
+fn draw(case: &Case, frames: Frames, first: usize) -> Vec<(Frame, Drawn)> {
     let (mut drawn, mut bytes) = (Vec::new(), 0);
     let _ = catch(|| {
         for frame in frames.skip(first).take(PAGE_FRAMES) {
-            let shapes = catch(|| case.law().draw_frame(&frame)).unwrap_or_default();
-            drawn.push(Drawn { shapes, values: Frame::to_value(&frame) });
+            let shapes = catch(|| case.law().draw_frame(case, &frame)).unwrap_or_default();
+            drawn.push((frame.clone(), Drawn { shapes, values: frame.to_value() }));
             bytes += frame.to_json().len();
             if bytes > PAGE_BYTES {
                 break;

@@ -45,6 +45,7 @@ impl Serialize for FramePair {
         } else {
             map.serialize_entry("reference", &sides[0])?;
             map.serialize_entry("engine", &sides[1])?;
+            map.serialize_entry("tolerated", &self.tolerated)?;
         }
         map.end()
     }
@@ -86,7 +87,11 @@ mod tests {
             first_difference: None,
             first_frame: 0,
             stage: None,
-            frames: vec![FramePair { reference: drawn(reference), engine: drawn(engine) }],
+            frames: vec![FramePair {
+                reference: drawn(reference),
+                engine: drawn(engine),
+                tolerated: Vec::new(),
+            }],
         }
     }
 

@@ -41,6 +41,8 @@ pub struct FramePair {
     pub reference: Option<Drawn>,
     /// The engine's frame, or `None` if it has none.
     pub engine: Option<Drawn>,
+    /// The places that may be unequal and are not to blame. An empty path is the whole frame.
+    pub tolerated: Vec<String>,
 }
 
 /// One side's frame.

@@ -59,7 +59,8 @@ mod tests {
     boundaries! { BOUNDARIES { EDGE = "edge", "1", "x < y"; } }
 
     fn learns(guide: &mut Guide, events: impl FnOnce(&mut Trace)) -> bool {
-        let mut trace = Trace::new(true);
+        let kind = crate::Property::new("any", crate::Generator::from_fn(|_| ()), |()| (), |()| ());
+        let mut trace = Trace::new(&kind.into(), true);
         events(&mut trace);
         let is_new = guide.is_new(&trace);
         guide.learn(&trace);

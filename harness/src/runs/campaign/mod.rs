@@ -30,7 +30,7 @@ use super::run::Run;
 use crate::base::error::Error;
 use crate::base::job::after;
 use crate::base::write::remove;
-use crate::model::any_kind::KindRef;
+use crate::model::any_kind::AnyKind;
 use crate::model::evidence::Evidence;
 use crate::model::evidence::run::Plan;
 use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
@@ -57,7 +57,7 @@ impl Gate {
         let run = Run::open(self, ledger)?;
         let (seed, shard, scope) = (cursor.seed, cursor.shard, run.greeting.scope);
         let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope });
-        let pools = run.served(kinds).into_iter().map(open).try_collect()?;
+        let pools = run.served(kinds, seed)?.into_iter().map(open).try_collect()?;
         let mut campaign = Campaign { run, pools };
         match length {
             Length::Time(duration) => campaign.work(&saved, cursor.unfinished_seconds, duration),
@@ -72,14 +72,14 @@ impl Gate {
     }
 
     /// Takes the folder, and adds this run to its record. It gives all that the folder knows.
-    fn resume(&self, ledger: &Ledger, kinds: &[KindRef]) -> Result<(Cursor, Evidence), Error> {
+    fn resume(&self, ledger: &Ledger, kinds: &[AnyKind]) -> Result<(Cursor, Evidence), Error> {
         let warn = |warning| ledger.warn(warning);
         let lock = Lock::take(&self.out)?;
         let Record { evidence: mut earlier, cursor } =
             Record::load(&self.out, CAMPAIGN_FILE, &warn)?.unwrap_or_default();
         let mut whole = load_or_warn(&self.out, SUMMARY_FILE, &warn);
         whole.join(earlier.clone());
-        whole.strays.extend(strays(&self.out, &whole, &warn));
+        whole.strays.extend(strays(&self.out, &whole, &warn)?);
         earlier.resume(&whole);
 
         let cursor = self.cursor(cursor);

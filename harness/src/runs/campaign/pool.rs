@@ -11,14 +11,15 @@ use super::guide::Guide;
 use crate::base::error::Error;
 use crate::base::panic::catch;
 use crate::base::write::{fingerprint, remove, write_atomically};
-use crate::model::any_kind::KindRef;
+use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
 use crate::model::generate::{Draw, entropy};
 use crate::model::mutate::{MAX_FUZZED_WORK, mutant};
+use crate::model::origin::{Generated, Origin};
 use crate::model::trace::Trace;
 use crate::runs::check::Seeded;
 use crate::runs::folder::{POOL, case_files};
-use crate::runs::round::{Source, Ticket};
+use crate::runs::round::{Item, Source};
 use crate::runs::run::Run;
 
 /// The most cases that are kept of one kind. The oldest make room.
@@ -51,11 +52,11 @@ impl Pool {
         for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
             run.watch.go_on()?;
             for entry in run.gate.registry.read(&file).flat_map(|entry| entry.map_err(pass_over)) {
-                let (case, mut trace) = (entry.case, Trace::new(true));
+                let (case, mut trace) = (entry.case, Trace::new(&seeded.kind, true));
                 if case.kind_name() == seeded.kind.name
-                    && case.law().fits(&seeded.scope)
-                    && case.law().work() <= MAX_FUZZED_WORK
-                    && catch(|| case.law().reference(&mut trace).count()).is_ok()
+                    && case.fits(&seeded.scope)
+                    && case.work() <= MAX_FUZZED_WORK
+                    && catch(|| case.reference(&mut trace).count()).is_ok()
                 {
                     guide.learn(&trace);
                     files.push(file.clone());
@@ -67,8 +68,8 @@ impl Pool {
         Ok(Self { folder, files, source: Arc::new(Mix { seeded, kept, news }) })
     }
 
-    pub fn kind(&self) -> KindRef {
-        self.source.seeded.kind
+    pub fn kind(&self) -> &AnyKind {
+        &self.source.seeded.kind
     }
 
     pub fn source(&self) -> Arc<dyn Source> {
@@ -111,24 +112,23 @@ impl Mix {
         let newest = self.kept.len() - 1;
         let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))];
         let donor = &self.kept[u.int(0..=newest)];
-        mutant(u, parent, donor).filter(|case| case.law().fits(&self.seeded.scope))
+        mutant(u, parent, donor).filter(|case| case.fits(&self.seeded.scope))
     }
 }
 
 impl Source for Mix {
-    fn ticket(&self, number: u64) -> Ticket {
+    fn item(&self, number: u64) -> Item {
         let index = self.seeded.shard.index(number);
         match self.is_mutation(number).then(|| self.mutation(index)).flatten() {
-            Some(case) => Ticket { entry: case.into(), index, stored_bytes: None },
-            None => self.seeded.ticket(number),
+            Some(case) => Item { entry: case.into(), index, stored_bytes: None },
+            None => self.seeded.item(number),
         }
     }
 
-    fn describe(&self, number: u64) -> String {
-        let is_mutation =
-            self.is_mutation(number) && self.mutation(self.seeded.shard.index(number)).is_some();
-        let place = self.seeded.describe(number);
-        if is_mutation { format!("a mutation, as {place}") } else { place }
+    fn origin(&self, number: u64) -> Origin {
+        let (seed, index) = (self.seeded.seed, self.seeded.shard.index(number));
+        let is_mutation = self.is_mutation(number) && self.mutation(index).is_some();
+        Origin::Generated(Generated { seed, index, is_mutation, is_twin: false })
     }
 
     fn wants_turns(&self) -> bool {
@@ -137,8 +137,7 @@ impl Source for Mix {
 
     fn agreed(&self, case: &Case, trace: &Trace) {
         let is_new = self.news.read().unwrap_or_else(PoisonError::into_inner).0.is_new(trace);
-        if is_new && case.to_json().len() <= MAX_KEPT_BYTES && case.law().work() <= MAX_FUZZED_WORK
-        {
+        if is_new && case.to_json().len() <= MAX_KEPT_BYTES && case.work() <= MAX_FUZZED_WORK {
             let (guide, news) = &mut *self.news.write().unwrap_or_else(PoisonError::into_inner);
             guide.learn(trace);
             news.push(case.clone());

@@ -5,6 +5,7 @@
 //! summary.json    the record of a check
 //! findings/       each finding's minimised and original case
 //! pool/KIND/      the cases that a campaign keeps for mutation
+//! running-*.json  the case that an engine in the run's own process is working on
 //! report.html
 //! ```
 //!
@@ -18,6 +19,7 @@ mod summary_only;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use walkdir::WalkDir;
 
 use self::record::Record;
@@ -26,7 +28,7 @@ use crate::base::write::{UNFINISHED, remove};
 use crate::model::evidence::run::{Plan, RunRecord};
 use crate::model::evidence::{Evidence, SavedCase};
 use crate::model::store::read::{CASE_EXTENSIONS, files_in};
-use crate::model::store::{FINDINGS, name_of};
+use crate::model::store::{FINDINGS, journal, name_of};
 
 pub const POOL: &str = "pool";
 pub const REPORT: &str = "report.html";
@@ -75,13 +77,18 @@ pub fn load_or_warn(folder: &Path, name: &str, warn: &dyn Fn(String)) -> Evidenc
     record.ok().flatten().unwrap_or_default().evidence
 }
 
-/// The saved cases in `folder` of which `known` says nothing, put down to its latest run.
-pub fn strays(folder: &Path, known: &Evidence, warn: &dyn Fn(String)) -> Vec<SavedCase> {
+/// The saved cases in `folder` of which `known` says nothing, put down to its latest run. That
+/// includes a case on which a run died. It is an error if they cannot all be listed.
+pub fn strays(
+    folder: &Path,
+    known: &Evidence,
+    warn: &dyn Fn(String),
+) -> Result<Vec<SavedCase>, Error> {
+    journal::recover(folder, warn);
     let latest = known.runs.values().max_by_key(|run| run.started).map(|run| run.id.clone());
     let run = latest.unwrap_or_else(|| RunRecord::new(Plan::Replay).id);
     let (findings, names) = (folder.join(FINDINGS), known.known_files());
-    let files = case_files(&findings).flat_map(|file| file.map_err(|e| warn(e.to_string())));
-    let files = files.filter(|file| file.parent() == Some(&findings)).map(|file| name_of(&file));
-    let unknown = files.filter(|name| !names.contains(name));
-    unknown.map(|file| SavedCase { run: run.clone(), file }).collect()
+    let files = case_files(&findings).filter_ok(|file| file.parent() == Some(&findings));
+    let unknown = files.map_ok(|file| name_of(&file)).filter_ok(|name| !names.contains(name));
+    unknown.map_ok(|file| SavedCase { run: run.clone(), file }).collect()
 }

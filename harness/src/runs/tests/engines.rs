@@ -10,11 +10,9 @@ use twinstep_observe::Observer;
 
 use crate::base::error::Error;
 use crate::base::job::Progress;
-use crate::compare::reference;
 use crate::model::case::{Case, Frame};
 use crate::model::generate::{Draw, Scope};
 use crate::model::kind::Kind;
-use crate::subjects::engine::Script;
 use crate::subjects::protocol::Greeting;
 use crate::subjects::{Answer, Subject};
 
@@ -62,23 +60,19 @@ pub enum Edit {
 #[derive(Clone, Debug)]
 pub struct Edited {
     edit: Edit,
-    greeting: Greeting,
     answers: Arc<AtomicU64>,
     interrupted: Arc<AtomicBool>,
 }
 
 impl Edited {
     pub fn new(edit: Edit) -> Self {
-        let greeting = Greeting::of_every_kind("edited".to_owned());
-        Self { edit, greeting, answers: Arc::default(), interrupted: Arc::default() }
+        Self { edit, answers: Arc::default(), interrupted: Arc::default() }
     }
-}
 
-impl Script for Edited {
-    fn start(&self) -> Result<Box<dyn Subject>, Error> {
+    pub fn start(&self) -> Result<Self, Error> {
         match self.edit {
             Edit::Absent => Err(Error::Unverified("it did not start".to_owned())),
-            _ => Ok(Box::new(self.clone())),
+            _ => Ok(self.clone()),
         }
     }
 }
@@ -90,13 +84,13 @@ impl Progress for Edited {
 }
 
 impl Subject for Edited {
-    fn greeting(&self) -> &Greeting {
-        &self.greeting
+    fn greeting(&self) -> Greeting {
+        Greeting::new("edited")
     }
 
     fn reset(&mut self) {}
 
-    fn answer<'a>(&'a mut self, case: &'a Case) -> Result<Answer<'a>, Error> {
+    fn answer<'a>(&'a mut self, case: &'a Case, _: &mut dyn Observer) -> Result<Answer<'a>, Error> {
         let is_wrong = match self.edit {
             Edit::Declining => return Ok(Answer::Unsupported("not yet".to_owned())),
             _ if case.kind_name() == "first" => false,
@@ -108,6 +102,6 @@ impl Subject for Edited {
             edit => edit == Edit::Wrong,
         };
         let wrong = Box::new([Frame::new(u8::MAX)].into_iter());
-        Ok(Answer::Frames(if is_wrong { wrong } else { reference(case) }))
+        Ok(Answer::Frames(if is_wrong { wrong } else { case.outcome() }))
     }
 }

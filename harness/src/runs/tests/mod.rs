@@ -76,7 +76,8 @@ fn merge(folders: &[PathBuf], out: &Path) -> Result<Summary, Error> {
 
 fn run(job: Job, edit: Edit, out: &Path) -> Result<Summary, Error> {
     let engine = Edited::new(edit);
-    let gate = gate(out).engine(Engine::scripted(engine.clone())).progress(Arc::new(engine));
+    let gate = gate(out).progress(Arc::new(engine.clone()));
+    let gate = gate.engine(Engine::subject(move || engine.start()));
     let shard = match job {
         Job::FirstHalf => "1/2",
         Job::SecondHalf => "2/2",

@@ -47,7 +47,7 @@ function fillLegend() {
 
 /** Marks, above the slider, each run of ticks that differ. */
 function fillMarks() {
-  const differing = frames.map((frame) => frame.reference !== frame.engine);
+  const differing = frames.map((frame) => frame.reference !== frame.engine && !frame.tolerated?.includes(""));
   const percent = (ticks) => `${(100 * ticks) / Math.max(1, frames.length - 1)}%`;
   for (let start = differing.indexOf(true); start >= 0; ) {
     const end = [...differing, false].indexOf(false, start);

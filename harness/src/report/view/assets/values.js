@@ -21,7 +21,8 @@ function written(value) {
 }
 
 /** Both values as groups of rows: a group for each object, and a row for each plain field. */
-function groupsOf(reference, engine) {
+function groupsOf(reference, engine, tolerated) {
+  const isTolerated = (path) => tolerated.some((place) => !place || (path.startsWith(place) && /^($|[.[])/.test(path.slice(place.length))));
   const groups = [];
   function visit(path, ours, theirs) {
     const rows = [];
@@ -30,8 +31,9 @@ function groupsOf(reference, engine) {
     for (const key of new Set([...Object.keys(ours ?? {}), ...Object.keys(theirs ?? {})])) {
       const name = inList ? `[${key}]` : key;
       const sides = [ours, theirs].map((side) => (side && Object.hasOwn(side, key) ? side[key] : undefined));
-      if (opens(sides)) visit(inList || !path ? path + name : `${path}.${name}`, ...sides);
-      else rows.push({ name, sides, differs: !same(...sides) });
+      const place = inList || !path ? path + name : `${path}.${name}`;
+      if (opens(sides)) visit(place, ...sides);
+      else rows.push({ name, sides, differs: !same(...sides) && !isTolerated(place) });
     }
   }
   const opens = (sides) => sides.some(hasFields) && sides.every((side) => side === undefined || isNested(side));
@@ -62,14 +64,14 @@ function wideRow(text) {
 }
 
 function valueRow({ name, sides: [ours, theirs], differs }) {
-  const cells = [marked(ours, theirs), marked(theirs, ours)].map((parts) => element("td", "", ...parts));
+  const cells = [marked(ours, differs ? theirs : ours), marked(theirs, differs ? ours : theirs)].map((parts) => element("td", "", ...parts));
   return element("tr", differs ? "differs" : "", element("th", "", name), ...cells);
 }
 
 /** The rows of one frame's table. Groups that differ come first. */
-function valueRows({ reference, engine }) {
+function valueRows({ reference, engine, tolerated = [] }) {
   const differs = (group) => group.rows.some((row) => row.differs);
-  const groups = groupsOf(reference?.values, engine?.values).sort((a, b) => differs(b) - differs(a));
+  const groups = groupsOf(reference?.values, engine?.values, tolerated).sort((a, b) => differs(b) - differs(a));
   const rows = [];
   for (const [index, group] of groups.entries()) {
     if (rows.length >= MOST_ROWS) return [...rows, wideRow(`… and ${groups.length - index} more`)];

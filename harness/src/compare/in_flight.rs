@@ -1,0 +1,89 @@
+//! The case that an engine in this process is working on.
+//!
+//! A stack overflow or an abort ends the process with no chance to save anything, so each case is
+//! written to a file before the engine gets it. An endless loop is seen from another thread.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::model::case::Case;
+use crate::model::store::journal::Journal;
+
+pub struct InFlight {
+    state: Mutex<State>,
+    is_in_reference: AtomicBool,
+}
+
+struct State {
+    /// `None` where the folder cannot be written to, which must not keep a run from passing.
+    journal: Option<Journal>,
+    case: Option<Case>,
+    /// How many cases have been begun.
+    count: u64,
+}
+
+/// One look at a case under way.
+pub struct Sample {
+    pub case: Case,
+    /// What tells this try from the next one of the same case.
+    pub count: u64,
+    pub is_in_reference: bool,
+}
+
+impl InFlight {
+    /// Keeps its file in the folder `out`.
+    pub fn new(out: &Path) -> Self {
+        let state = State { journal: Journal::create(out).ok(), case: None, count: 0 };
+        Self { state: state.into(), is_in_reference: false.into() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes that `case` is under way until the result is dropped.
+    pub fn begin(&self, case: &Case) -> Busy<'_> {
+        let mut state = self.state();
+        if let Some(journal) = &mut state.journal {
+            let _ = journal.write(case);
+        }
+        (state.case, state.count) = (Some(case.clone()), state.count + 1);
+        Busy(self)
+    }
+
+    pub fn sample(&self) -> Option<Sample> {
+        let (state, is_in_reference) = (self.state(), self.is_in_reference.load(Relaxed));
+        Some(Sample { case: state.case.clone()?, count: state.count, is_in_reference })
+    }
+
+    /// The file, as text.
+    pub fn file(&self) -> Option<String> {
+        self.state().journal.as_ref().map(|journal| journal.path().display().to_string())
+    }
+
+    /// Removes the file, for a process that is about to exit.
+    pub fn remove_file(&self) {
+        self.state().journal = None;
+    }
+}
+
+pub struct Busy<'a>(&'a InFlight);
+
+impl Busy<'_> {
+    /// Runs work that is the reference's, and so not the engine's to answer for.
+    pub fn in_reference<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.is_in_reference.store(true, Relaxed);
+        let result = work();
+        self.0.is_in_reference.store(false, Relaxed);
+        result
+    }
+}
+
+impl Drop for Busy<'_> {
+    fn drop(&mut self) {
+        self.0.is_in_reference.store(false, Relaxed);
+        self.0.state().case = None;
+    }
+}

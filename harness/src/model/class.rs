@@ -1,0 +1,51 @@
+//! The ways in which a case can fail, and when two failures count as the same.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+/// The way in which a case failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Class {
+    /// The engine's outcome does not agree with the reference's.
+    Divergence,
+    /// The reference's outcome does not agree with the one that a vector has stored.
+    StoredOutcome,
+    /// The reference's outcome does not agree with what a recording has observed.
+    Recording,
+    /// The reference's outcome of the twin is not the mirror image that the law promises.
+    Asymmetry,
+    /// The reference panicked.
+    ReferencePanic,
+    /// An engine in this process panicked.
+    EnginePanic,
+    /// The engine ended before it had answered.
+    Crash,
+    /// The engine did not answer.
+    Hang,
+    /// The engine answered after its time-out.
+    Slow,
+    /// The engine's answer could not be read.
+    Malformed,
+}
+
+/// Its name in reports: `engine-panic`.
+impl Display for Class {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// A failure's identity: two cases fail in the same way when their symptoms are equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Symptom(String);
+
+impl Symptom {
+    /// `particular` is what one bug has in common on every case, such as the field.
+    pub fn new(class: Class, particular: &str) -> Self {
+        Self(format!("{class} {particular}"))
+    }
+}

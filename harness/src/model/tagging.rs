@@ -1,0 +1,56 @@
+//! How a case shares one JSON object with the harness's own fields.
+//!
+//! A case's fields stand beside `kind`. A case that is no object, or has a field with a name that
+//! the harness uses, stands whole under `$case`.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde_json::{Map, Value};
+
+use crate::base::json::{self, Fields};
+
+pub const WHOLE: &str = "$case";
+const RESERVED: [&str; 5] = ["kind", "format", "note", "$schema", WHOLE];
+
+pub fn can_stand_beside<'a>(mut names: impl ExactSizeIterator<Item = &'a String>) -> bool {
+    names.len() + RESERVED.len() <= json::MAX_FIELDS
+        && names.all(|name| !RESERVED.contains(&name.as_str()))
+}
+
+pub fn tagged_value(kind: &str, case: Value) -> Value {
+    let fields = match case {
+        Value::Object(fields) if can_stand_beside(fields.keys()) => fields,
+        whole => Map::from_iter([(WHOLE.to_owned(), whole)]),
+    };
+    Map::from_iter([("kind".to_owned(), kind.into())].into_iter().chain(fields)).into()
+}
+
+/// Like [`tagged_value`], on text with no spaces in it.
+pub fn tagged_line(kind: &str, case: &str) -> String {
+    match json::fields(case) {
+        Ok(fields) if can_stand_beside(fields.iter().map(|(name, _)| name)) => {
+            let comma = if fields.is_empty() { "" } else { "," };
+            format!(r#"{{"kind":{}{comma}{}"#, Value::from(kind), &case[1..])
+        }
+        _ => whole_line(kind, case),
+    }
+}
+
+/// The form that suits any case, and so needs no look at its fields.
+pub fn whole_line(kind: &str, case: &str) -> String {
+    format!(r#"{{"kind":{},"{WHOLE}":{case}}}"#, Value::from(kind))
+}
+
+/// The case's own JSON, from the fields that are left when the harness has taken its own.
+pub fn untagged<'a>(fields: &Fields<'a>) -> Cow<'a, str> {
+    match fields.as_slice() {
+        [(name, whole)] if name == WHOLE => whole.get().into(),
+        _ => {
+            let all = fields.iter().format_with(",", |(name, value), write| {
+                write(&format_args!("{}:{value}", Value::from(name.as_str())))
+            });
+            format!("{{{all}}}").into()
+        }
+    }
+}

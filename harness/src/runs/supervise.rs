@@ -1,0 +1,150 @@
+//! Running engines on threads of their own, while the calling thread looks out for an endless loop.
+//!
+//! A thread cannot be stopped. So when an engine in this process hangs, its case is saved and
+//! reported, and the process ends.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::folder::ledger::Ledger;
+use super::gate::Gate;
+use crate::base::error::Error;
+use crate::compare::failure::{Failure, Side};
+use crate::compare::in_flight::{InFlight, Sample};
+use crate::model::case::Case;
+use crate::model::origin::Origin;
+use crate::subjects::fault::Fault;
+use crate::subjects::process::SLOWNESS;
+use crate::triage::FailedCase;
+
+/// Time is counted in looks, so that none passes while the process is stopped.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A busy machine can hold up any case, however short the time-out is.
+const LEAST_HANG: Duration = Duration::from_secs(2);
+/// What a main thread has, since an engine that works there must work here.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Supervisor<'a> {
+    pub gate: &'a Gate,
+    pub ledger: &'a Ledger,
+    /// That of each job so far, if the engine is in this process.
+    pub in_flight: &'a [Arc<InFlight>],
+}
+
+/// How long one case has taken so far.
+#[derive(Clone, Default)]
+struct Spent {
+    count: u64,
+    reference: Duration,
+    engine: Duration,
+}
+
+impl Supervisor<'_> {
+    /// Runs each piece of work, which comes with the number of its job, and gives the results in order.
+    pub fn run<T: Send>(
+        self,
+        work: impl IntoIterator<Item = (usize, impl FnOnce() -> T + Send)>,
+    ) -> Vec<T> {
+        thread::scope(|scope| {
+            let (alive, all_ended) = mpsc::channel::<()>();
+            let threads = work.into_iter().map(|(job, work)| {
+                let alive = alive.clone();
+                let work = move || {
+                    let _alive = alive;
+                    work()
+                };
+                self.thread(job).spawn_scoped(scope, work).expect("a thread can be started")
+            });
+            let threads = threads.collect_vec();
+            drop(alive);
+            let mut spent = vec![Spent::default(); self.in_flight.len()];
+            while all_ended.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
+                self.in_flight.iter().zip(&mut spent).for_each(|(it, spent)| self.look(it, spent));
+            }
+            let results = threads.into_iter().map(|thread| thread.join());
+            results.map(|it| it.unwrap_or_else(|cause| std::panic::resume_unwind(cause))).collect()
+        })
+    }
+
+    pub fn run_one<T: Send>(self, job: usize, work: impl FnOnce() -> T + Send) -> T {
+        self.run([(job, work)]).remove(0)
+    }
+
+    /// All that Rust prints of a stack overflow is the thread's name, so the name says where to look.
+    fn thread(self, job: usize) -> thread::Builder {
+        let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
+        let builder = thread::Builder::new().stack_size(STACK_BYTES.max(asked.unwrap_or(0)));
+        match self.in_flight.get(job).and_then(|in_flight| in_flight.file()) {
+            Some(file) => builder.name(format!("twinstep, on the case in {file}")),
+            None => builder,
+        }
+    }
+
+    fn look(self, in_flight: &InFlight, spent: &mut Spent) {
+        let Some(Sample { case, count, is_in_reference }) = in_flight.sample() else { return };
+        if count != spent.count {
+            *spent = Spent { count, ..Spent::default() };
+        }
+        // As long as a program has before it is called hung, and not just slow.
+        let allowed =
+            self.gate.timeout.saturating_add(spent.reference * SLOWNESS).saturating_mul(2);
+        if !is_in_reference {
+            spent.engine += LOOK_EVERY;
+            if spent.engine > allowed.max(LEAST_HANG) {
+                self.give_up(case, spent.engine);
+            }
+            return;
+        }
+        // The reference may take any time, so its case is only pointed out.
+        let before = spent.reference;
+        spent.reference += LOOK_EVERY;
+        if let Some(file) =
+            in_flight.file().filter(|_| (before..spent.reference).contains(&self.gate.timeout))
+        {
+            say(&format!(
+                "the reference has been on the case in {file} for {:.0?}",
+                self.gate.timeout
+            ));
+        }
+    }
+
+    fn give_up(self, case: Case, waited: Duration) -> ! {
+        let failure =
+            Failure::Fault(Side::Engine, Fault::hang(format!("no answer in {waited:.1?}")));
+        let origin = Origin::Stored("a run in the engine's own process".to_owned());
+        let engine = self.ledger.book().run.engine_name().to_owned();
+        let finding = self.gate.triage(&engine).save_untriaged(&FailedCase::new(
+            case.into(),
+            failure,
+            0,
+            origin,
+        ));
+        let text = format!("{}\n{finding}", finding.title());
+        if finding.file.is_some() {
+            self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());
+        }
+        self.ledger.book().add_untriaged(finding);
+        let why = "the engine hung in this process, which cannot go on; if it is only slow, give it a longer time-out";
+        let ended = Err(Error::Unverified(why.to_owned()));
+        let status = match &self.gate.last_report {
+            Some(report) => report(ended),
+            None => {
+                let summary = self.ledger.book().close(&ended);
+                say(&format!("{}\n\n{text}\n\n{why}", summary.verdict()));
+                summary.status()
+            }
+        };
+        std::process::exit(status as i32)
+    }
+}
+
+/// `cargo test` keeps what `eprintln!` prints until the test has ended, which this one never will.
+fn say(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,86 @@
+//! A subject that has been started, and what holds for every one of them.
+
+use twinstep_observe::Observer;
+
+use super::fault::Fault;
+use super::protocol::Greeting;
+use super::{Answer, Subject};
+use crate::base::error::Error;
+use crate::base::job::Watch;
+use crate::base::panic::catch;
+use crate::model::case::{Case, Frames, nobody};
+
+/// It is given only the cases that it has greeted with, and its panics are caught.
+pub struct Running {
+    subject: Box<dyn Subject>,
+    pub greeting: Greeting,
+}
+
+/// Why there is no outcome to read.
+pub enum NoOutcome {
+    Unsupported(String),
+    Failed(Fault),
+}
+
+impl Running {
+    pub fn new(subject: Box<dyn Subject>) -> Self {
+        Self { greeting: subject.greeting(), subject }
+    }
+
+    pub fn send(&mut self, case: &Case) {
+        if self.greeting.refusal(case).is_none() {
+            self.subject.send(case);
+        }
+    }
+
+    pub fn answer<'a>(
+        &'a mut self,
+        case: &'a Case,
+        observer: &'a mut dyn Observer,
+    ) -> Result<Answer<'a>, Error> {
+        if let Some(why) = self.greeting.refusal(case) {
+            return Ok(Answer::Unsupported(why.to_owned()));
+        }
+        let subject = &mut self.subject;
+        let answer = catch(move || {
+            // Moved in, so that the answer can outlive the closure.
+            let (subject, observer) = (subject, observer);
+            subject.answer(case, observer)
+        });
+        answer.unwrap_or_else(|panic| Ok(Answer::Failed(Fault::panic(panic))))
+    }
+
+    /// What `read` makes of the frames as they come, with the fault if they came late.
+    pub fn read<T>(
+        &mut self,
+        case: &Case,
+        read: impl FnOnce(Frames) -> T,
+    ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
+        let read = |frames| catch(|| read(frames)).map_err(Fault::panic);
+        let result = match self.answer(case, nobody())? {
+            Answer::Frames(frames) => read(frames).map(|result| (result, None)),
+            Answer::Late(frames, slow) => read(frames).map(|result| (result, Some(slow))),
+            Answer::Unsupported(why) => return Ok(Err(NoOutcome::Unsupported(why))),
+            Answer::Failed(fault) => Err(fault),
+        };
+        Ok(result.inspect_err(|fault| self.recover_from(fault)).map_err(NoOutcome::Failed))
+    }
+
+    pub fn recover_from(&mut self, fault: &Fault) {
+        if fault.is_fatal() {
+            self.subject.recover();
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.subject.reset();
+    }
+
+    pub fn set_watch(&mut self, watch: &Watch) {
+        self.subject.set_watch(watch);
+    }
+
+    pub fn finish(&mut self) -> Option<String> {
+        self.subject.finish()
+    }
+}
