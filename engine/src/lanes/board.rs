@@ -111,7 +111,7 @@ impl Board {
         Vec2::new(i32::from(self.cols) * CELL, i32::from(self.rows) * CELL)
     }
 
-    /// Refuses a point that is off the board, or whose rotation would be under the seat rule.
+    /// Refuses a point that is off the board, or, under the seat rule, whose rotation is.
     pub(super) fn check_point(
         &self,
         field: &'static str,

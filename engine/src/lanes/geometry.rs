@@ -35,7 +35,7 @@ impl Vec2 {
         floor_sqrt(self.len2())
     }
 
-    /// The larger of the two parts' sizes.
+    /// The larger of `|x|` and `|y|`.
     pub(super) fn max_abs(self) -> i32 {
         self.x.abs().max(self.y.abs())
     }

@@ -28,7 +28,7 @@ impl Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum WaterRule {
-    /// Dear, but passable.
+    /// Expensive, but passable.
     #[default]
     Priced,
     /// Never entered.

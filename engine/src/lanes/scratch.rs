@@ -5,7 +5,7 @@ use std::fmt;
 use super::board::Board;
 use super::contact::{InstructionSet, Neighbours};
 use super::error::Error;
-use super::route::{Boxes, Building, Ground, Planner, Route, RouteRequest};
+use super::route::{Boxes, Building, NavMap, Planner, Route, RouteRequest};
 use super::rules::Rules;
 use super::seat::Seat;
 use super::world::TickScratch;
@@ -36,7 +36,7 @@ impl Scratch {
         Self { neighbours: Neighbours::new(instructions), ..Self::default() }
     }
 
-    /// Empties the memo of routes. Only a benchmark can tell.
+    /// Empties the memo of routes. This affects only speed, and is meant for benchmarks.
     pub fn forget_routes(&mut self) {
         self.planner.forget_routes();
     }
@@ -67,7 +67,7 @@ impl Scratch {
     ) -> Route<'_> {
         self.boxes.rebuild(board, rules, request.side, buildings);
         let seat = Seat::new(board, rules.frame, request.side);
-        self.planner.answer(Ground { seat, rules, boxes: &self.boxes }, request)
+        self.planner.answer(NavMap { seat, rules, boxes: &self.boxes }, request)
     }
 }
 

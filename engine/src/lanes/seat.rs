@@ -1,6 +1,6 @@
-//! The board as one side sees it.
+//! The board as one side sees it. A unit's *own frame* is the coordinates of its side's view.
 //!
-//! Under the seat rule side 1 works on the board turned by 180°. Nothing is copied for that: a
+//! Under the seat rule side 1 works on the board rotated by 180°. Nothing is copied for that: a
 //! [`Seat`] converts points and cells as they are used. Each conversion is its own inverse.
 
 use super::board::{Board, Terrain};
@@ -10,24 +10,24 @@ use super::rules::{FrameRule, Side};
 #[derive(Clone, Copy)]
 pub(super) struct Seat<'a> {
     pub board: &'a Board,
-    pub turned: bool,
+    pub rotated: bool,
 }
 
 impl<'a> Seat<'a> {
     pub fn new(board: &'a Board, frame: FrameRule, side: Side) -> Self {
-        Self { board, turned: frame == FrameRule::Seat && side == Side::One }
+        Self { board, rotated: frame == FrameRule::Seat && side == Side::One }
     }
 
     pub fn point(self, point: Vec2) -> Vec2 {
-        if self.turned { self.board.size() - point } else { point }
+        if self.rotated { self.board.size() - point } else { point }
     }
 
     pub fn vector(self, vector: Vec2) -> Vec2 {
-        if self.turned { -vector } else { vector }
+        if self.rotated { -vector } else { vector }
     }
 
     pub fn cell(self, cell: Cell) -> Cell {
-        if self.turned {
+        if self.rotated {
             Cell::new(self.board.cols() - 1 - cell.col, self.board.rows() - 1 - cell.row)
         } else {
             cell

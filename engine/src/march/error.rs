@@ -39,7 +39,7 @@ pub enum Error {
     /// A river is too wide.
     #[error("a river's width is at most {max}, not {0}", max = Tile::MAX_RIVER_WIDTH)]
     RiverWidth(u8),
-    /// A terrain is free or too dear.
+    /// A terrain's cost is 0 or too high.
     #[error("the cost of {0:?} must be in 1..={max}, not {1}", max = Costs::MAX)]
     Cost(Terrain, u16),
     /// A cell is not on the map.

@@ -1,11 +1,11 @@
-//! A march in time: the clock (section 4), and where the file stands (section 5).
+//! A march's timing (section 4), and where its squad stands in single file (section 5).
 
 use super::Cell;
 
 const US_PER_COST: u64 = 1500;
 const CLOCK_COST_CAP: u16 = 600;
 /// Progress is counted in thousandths of a point of the path, and positions in those of a cell.
-const WHOLE: u64 = 1000;
+const SCALE: u64 = 1000;
 const FOLLOWING_GAP: u64 = 2300;
 
 /// A squad's route and its timing, or the lack of a route.
@@ -64,18 +64,18 @@ impl March {
         let reached = self.arrivals_us.partition_point(|&arrival| arrival <= time_us);
         let point = reached.saturating_sub(1);
         let rest = match self.arrivals_us[point..] {
-            [left, next, ..] => WHOLE * (time_us - left) / (next - left),
+            [left, next, ..] => SCALE * (time_us - left) / (next - left),
             _ => 0,
         };
-        WHOLE * point as u64 + rest
+        SCALE * point as u64 + rest
     }
 
     fn position(&self, progress: u64) -> [u32; 2] {
-        let (point, rest) = ((progress / WHOLE) as usize, progress % WHOLE);
+        let (point, rest) = ((progress / SCALE) as usize, progress % SCALE);
         let here = self.path.get(point).unwrap_or(&self.start);
         let next = self.path.get(point + 1).unwrap_or(here);
         [(here.col, next.col), (here.row, next.row)].map(|(here, next)| {
-            (u64::from(here) * (WHOLE - rest) + u64::from(next) * rest + WHOLE / 2) as u32
+            (u64::from(here) * (SCALE - rest) + u64::from(next) * rest + SCALE / 2) as u32
         })
     }
 }

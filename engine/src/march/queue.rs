@@ -16,7 +16,7 @@ struct Entry {
 pub(super) struct Queue {
     /// The first entry of each bucket. The length is a power of two.
     heads: Vec<u32>,
-    /// A bit for each bucket with an entry: dear steps leave thousands of empty ones to skip.
+    /// A bit for each bucket with an entry: expensive steps leave thousands of empty ones to skip.
     occupied: Vec<u64>,
     entries: Vec<Entry>,
     band: u64,

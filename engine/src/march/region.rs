@@ -125,7 +125,7 @@ impl Region {
                 return Err(region.wrong_shape(layer));
             }
             for (row, line) in lines.iter().enumerate() {
-                region.lay(layer, row, line.as_ref())?;
+                region.parse_row(layer, row, line.as_ref())?;
             }
         }
         Ok(region)
@@ -159,7 +159,7 @@ impl Region {
         &self.codes
     }
 
-    fn lay(&mut self, layer: &Layer, row: usize, line: &str) -> Result<(), Error> {
+    fn parse_row(&mut self, layer: &Layer, row: usize, line: &str) -> Result<(), Error> {
         let mut seen = 0;
         for (code, letter) in self.codes[row * self.cols..].iter_mut().zip(line.bytes()) {
             let bits = layer.bits[usize::from(letter)];

@@ -21,7 +21,7 @@ pub struct Router {
     /// The slots outside this are `UNREACHED`, so a short march does not pay for a large map.
     written: Range<usize>,
     queue: Queue,
-    /// The slots of the band in hand.
+    /// The slots of the band being expanded.
     settled: Vec<u32>,
 }
 
@@ -48,8 +48,8 @@ impl Router {
             return None;
         }
         let band_bits = Step::cheapest(*map.passable_costs().start()).ilog2();
-        let dearest_step = Step::dearest(*map.passable_costs().end());
-        self.queue.reset((dearest_step >> band_bits) + 1);
+        let costliest_step = Step::costliest(*map.passable_costs().end());
+        self.queue.reset((costliest_step >> band_bits) + 1);
         self.least[self.written.clone()].fill(UNREACHED);
         self.least.resize(map.costs().len(), UNREACHED);
         self.written = start..start + 1;

@@ -38,7 +38,7 @@ impl Step {
     }
 
     /// The most that a step into a cell of this cost can add.
-    pub(super) fn dearest(cost: u16) -> u64 {
+    pub(super) fn costliest(cost: u16) -> u64 {
         u64::from(cost) * DIAGONAL
     }
 

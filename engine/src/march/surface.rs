@@ -45,7 +45,7 @@ impl Costs {
 /// A way of pricing tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Surface {
-    /// Water is impassable, mountain country is dearer, and roads and rivers are cheap.
+    /// Water is impassable, mountain country costs more, and roads and rivers are cheap.
     #[default]
     Squad,
     /// Terrain and rivers alone; every cell is passable.
@@ -112,7 +112,7 @@ impl CostMap {
         &self.costs
     }
 
-    /// From the cheapest passable cell's cost to the dearest's.
+    /// From the lowest cost of a passable cell to the highest.
     pub(super) fn passable_costs(&self) -> &RangeInclusive<u16> {
         &self.passable_costs
     }

@@ -7,11 +7,11 @@ use super::footprint::Footprint;
 use super::search::{Grid, Search};
 use super::{Cell, Ground, Point, Route};
 
-/// What an attempt must go round, and where it would rather not go.
+/// The obstacles that an attempt must go round, and the crowds that cost it extra.
 pub(super) struct Attempt<'a> {
     pub(super) ground: &'a Ground,
     pub(super) friends: &'a [Footprint],
-    /// The steps that the ground and the friends leave.
+    /// The steps that neither the ground nor the friends block.
     pub(super) exits: &'a Exits,
     pub(super) weights: Option<&'a Density>,
 }
@@ -32,7 +32,7 @@ impl Attempt<'_> {
         if rocks_alone && route.cells.is_empty() {
             self.ground.map_islands();
         }
-        self.pull(start, &route.cells, goal, &mut route.corners);
+        self.pull_string(start, &route.cells, goal, &mut route.corners);
     }
 
     fn is_clear(&self, a: Point, b: Point) -> bool {
@@ -53,10 +53,10 @@ impl Attempt<'_> {
             .min_by_key(|cell| cell.centre().minus(point).len2())
     }
 
-    fn pull(&self, start: Point, cells: &[Cell], goal: Point, corners: &mut Vec<Point>) {
+    fn pull_string(&self, start: Point, cells: &[Cell], goal: Point, corners: &mut Vec<Point>) {
         let crowd = |a, b| self.weights.map_or(0, |density| density.crowd(a, b));
         let [first, rest @ ..] = cells else { return };
-        // The string runs straight from `kept` to `reached`, in place of a way as crowded as this.
+        // The shortcut runs from `kept` to `reached`; `replaced` is the crowding of what it skips.
         let (mut kept, mut reached) = (start, first.centre());
         let mut replaced = crowd(kept, reached);
         for next in rest.iter().map(|cell| cell.centre()).chain([goal]) {

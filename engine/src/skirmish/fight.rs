@@ -27,8 +27,8 @@ pub struct Fight {
     barriers: Vec<(Footprint, Stay)>,
     /// Those present and those to come, in the order added.
     fighters: Vec<Fighter>,
-    /// Each id's place in `fighters`.
-    places: BTreeMap<u32, usize>,
+    /// Each id's index in `fighters`.
+    index_by_id: BTreeMap<u32, usize>,
     orders: BTreeMap<u64, Vec<Order>>,
     density: Density,
     bodies: Vec<Body>,
@@ -49,7 +49,7 @@ impl Fight {
             ground_tick: 0,
             barriers: Vec::new(),
             fighters: Vec::new(),
-            places: BTreeMap::new(),
+            index_by_id: BTreeMap::new(),
             orders: BTreeMap::new(),
             density: Density::default(),
             bodies: Vec::new(),
@@ -75,10 +75,10 @@ impl Fight {
     pub fn add_unit(&mut self, unit: Unit) -> Result<(), Error> {
         unit.check(self.ground.arena(), self.tick)?;
         check_count("units", self.fighters.len() + 1)?;
-        if self.places.contains_key(&unit.id) {
+        if self.index_by_id.contains_key(&unit.id) {
             return Err(Error::DuplicateId(unit.id));
         }
-        self.places.insert(unit.id, self.fighters.len());
+        self.index_by_id.insert(unit.id, self.fighters.len());
         self.fighters.push(Fighter::new(unit));
         Ok(())
     }
@@ -111,7 +111,7 @@ impl Fight {
     pub fn step(&mut self, router: &mut Router) {
         let tick = self.tick;
         self.change_barriers();
-        self.dismiss_units();
+        self.remove_departed_units();
         self.give_orders();
 
         let is_present = |fighter: &Fighter| fighter.stay().from <= tick;
@@ -145,19 +145,19 @@ impl Fight {
         }
     }
 
-    fn dismiss_units(&mut self) {
+    fn remove_departed_units(&mut self) {
         self.fighters.retain(|fighter| fighter.stay().until != Some(self.tick));
-        if self.fighters.len() != self.places.len() {
-            self.places = self.fighters.iter().map(Fighter::id).zip(0..).collect();
+        if self.fighters.len() != self.index_by_id.len() {
+            self.index_by_id = self.fighters.iter().map(Fighter::id).zip(0..).collect();
         }
     }
 
     fn give_orders(&mut self) {
         for order in self.orders.remove(&self.tick).unwrap_or_default() {
-            if let Some(&place) = self.places.get(&order.id)
-                && self.fighters[place].stay().from <= self.tick
+            if let Some(&index) = self.index_by_id.get(&order.id)
+                && self.fighters[index].stay().from <= self.tick
             {
-                self.fighters[place].send_to(order.goal);
+                self.fighters[index].send_to(order.goal);
             }
         }
     }

@@ -33,7 +33,7 @@ struct Plan {
     failed: bool,
 }
 
-/// How a unit has fared since its closest approach. The default is the law's *refreshed*.
+/// A unit's progress since its closest approach. The default is the law's *refreshed*.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Approach {
     gain: i64,
@@ -154,9 +154,9 @@ impl Fighter {
         self.approach = self.approach.after(way.len() - aim.minus(self.pos()).len());
     }
 
-    /// The corner at this place, or the goal after the last.
-    fn waypoint(&self, place: usize) -> Point {
-        self.corners.get(place).copied().unwrap_or(self.goal())
+    /// The corner at this index, or the goal after the last.
+    fn waypoint(&self, index: usize) -> Point {
+        self.corners.get(index).copied().unwrap_or(self.goal())
     }
 
     fn wants_plan(&self, scene: &Scene) -> bool {
@@ -206,9 +206,9 @@ impl Fighter {
     }
 
     fn pass_corners(&mut self, ground: &Ground) {
-        let is_passed = |&place: &usize| {
-            self.corners[place].minus(self.pos()).is_within(CORNER_RANGE)
-                && ground.is_clear(self.pos(), self.waypoint(place + 1))
+        let is_passed = |&index: &usize| {
+            self.corners[index].minus(self.pos()).is_within(CORNER_RANGE)
+                && ground.is_clear(self.pos(), self.waypoint(index + 1))
         };
         let passed = (0..self.corners.len()).take_while(is_passed).count();
         self.corners.drain(..passed);
@@ -231,6 +231,6 @@ impl Fighter {
         let (along_x, along_y) = (Point::new(to.x, pos.y), Point::new(pos.x, to.y));
         let mostly_x = (to.x - pos.x).abs() >= (to.y - pos.y).abs();
         let tries = if mostly_x { [to, along_x, along_y] } else { [to, along_y, along_x] };
-        self.unit.pos = tries.into_iter().find(|&to| ground.lets_walk(pos, to)).unwrap_or(pos);
+        self.unit.pos = tries.into_iter().find(|&to| ground.can_walk(pos, to)).unwrap_or(pos);
     }
 }

@@ -50,8 +50,8 @@ impl Footprint {
 
     /// Whether the leg from `a` to `b` passes through it.
     pub(super) fn cuts(&self, a: Point, b: Point) -> bool {
-        // The corners' cross products lie evenly round the centre's, so they have both signs when
-        // that is nearer to 0 than they are to it. Both sides are doubled to stay whole.
+        // The leg's line crosses it if the corners' cross products have both signs. They lie within
+        // `spread` of the centre's, symmetrically. Both values are doubled to stay integers.
         let (leg, size) = (b.minus(a), self.hi.minus(self.lo));
         let centre = leg.cross(self.lo.minus(a).plus(self.hi.minus(a)));
         let spread = leg.x.abs() * size.y + leg.y.abs() * size.x;

@@ -85,7 +85,7 @@ impl Ground {
     }
 
     /// Whether the leg is clear of the footprints that `from` is not inside.
-    pub(super) fn lets_walk(&self, from: Point, to: Point) -> bool {
+    pub(super) fn can_walk(&self, from: Point, to: Point) -> bool {
         !self.any_near(from, to, |footprint| footprint.cuts(from, to) && !footprint.contains(from))
     }
 

@@ -1,4 +1,4 @@
-//! The parts into which footprints cut an arena.
+//! Islands: the connected components into which footprints cut an arena.
 //!
 //! A search for a goal on another island closes every cell of its own, whatever the order and the
 //! weights, and fails. So its whole answer is that island's size. A unit that is cut off asks

@@ -77,8 +77,10 @@ impl Search {
         let Grid { arena, exits, weights } = grid;
         self.begin(arena, start, goal);
         let (expanded, found) = match weights {
-            Some(density) => self.close(arena, exits, goal, |to| COST_PER_DENSITY * density.of(to)),
-            None => self.close(arena, exits, goal, |_| 0),
+            Some(density) => {
+                self.expand_until_goal(arena, exits, goal, |to| COST_PER_DENSITY * density.of(to))
+            }
+            None => self.expand_until_goal(arena, exits, goal, |_| 0),
         };
         if found {
             let parent = |&cell: &Cell| (cell != start).then(|| self.parents[arena.slot(cell)]);
@@ -99,13 +101,13 @@ impl Search {
         self.open.push(Key::new(start, 0, goal).0);
     }
 
-    /// Closes cells until the goal is one; gives how many, and whether it was.
-    fn close(
+    /// Expands cells until it reaches the goal. Returns how many, and whether it did.
+    fn expand_until_goal(
         &mut self,
         arena: Arena,
         exits: &Exits,
         goal: Cell,
-        toll: impl Fn(usize) -> u32,
+        extra_cost: impl Fn(usize) -> u32,
     ) -> (u32, bool) {
         let stride = arena.stride();
         let offsets = STEPS.map(|step| arena.offset(step));
@@ -129,14 +131,14 @@ impl Search {
             let mut better = 0_u32;
             for step in (0..STEPS.len()).rev() {
                 let to = slot.wrapping_add_signed(arena.offset(STEPS[step]));
-                better = 2 * better + u32::from(g + toll(to) + COSTS[step] < least[to]);
+                better = 2 * better + u32::from(g + extra_cost(to) + COSTS[step] < least[to]);
             }
             better &= u32::from(exits.of(slot));
             while better != 0 {
                 let step = better.trailing_zeros() as usize;
                 better &= better - 1;
                 let to = slot.wrapping_add_signed(offsets[step]);
-                let g = g + toll(to) + COSTS[step];
+                let g = g + extra_cost(to) + COSTS[step];
                 let col = cell.col.wrapping_add_signed(STEPS[step].0);
                 let entered = Cell { col, row: cell.row.wrapping_add_signed(STEPS[step].1) };
                 (least[to], parents[to]) = (g, cell);

@@ -1,8 +1,8 @@
 //! How bodies that overlap push each other apart (section 5.5, part 2).
 //!
-//! Bodies are sorted into horizontal lanes, each as high as a push reaches, and along them. A body
-//! then meets only those just ahead in its own lane and those near it in the next. Each pair is
-//! met once, as its two shares are opposite: division truncates toward zero.
+//! Sort and sweep: bodies are sorted into rows, each as high as a push reaches, and then by `x`. A
+//! body is tested only against those just ahead in its own row and those near it in the next. Each
+//! pair is tested once: its two shares are exact opposites, as division truncates toward zero.
 
 use super::footprint::RADIUS;
 use super::{Point, Side};
@@ -20,7 +20,7 @@ pub(super) struct Body {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Separation {
-    /// Each body's place along the lanes, laid end to end, and its place in the list of bodies.
+    /// Each body's sort key (its row, then its `x`), and its index in the list of bodies.
     sorted: Vec<(i64, usize)>,
     pushes: Vec<Point>,
 }
@@ -29,23 +29,23 @@ impl Separation {
     /// The sum of the shares that each body is given, in the bodies' order.
     pub(super) fn pushes(&mut self, bodies: &[Body]) -> &[Point] {
         /// Far longer than an arena is wide.
-        const LANE: i64 = 1 << 32;
-        let place = |body: &Body| body.pos.y / REACH * LANE + body.pos.x;
+        const ROW_STRIDE: i64 = 1 << 32;
+        let key = |body: &Body| body.pos.y / REACH * ROW_STRIDE + body.pos.x;
         self.sorted.clear();
-        self.sorted.extend(bodies.iter().map(place).zip(0..));
-        self.sorted.sort_unstable_by_key(|&(place, _)| place);
+        self.sorted.extend(bodies.iter().map(key).zip(0..));
+        self.sorted.sort_unstable_by_key(|&(key, _)| key);
         self.pushes.clear();
         self.pushes.resize(bodies.len(), Point::ZERO);
 
-        let mut next_lane = &self.sorted[..];
-        for (rank, &(place, one)) in self.sorted.iter().enumerate() {
-            while let [(first, _), rest @ ..] = next_lane
-                && *first <= place + LANE - REACH
+        let mut next_row = &self.sorted[..];
+        for (rank, &(key, one)) in self.sorted.iter().enumerate() {
+            while let [(first, _), rest @ ..] = next_row
+                && *first <= key + ROW_STRIDE - REACH
             {
-                next_lane = rest;
+                next_row = rest;
             }
-            for (ahead, level) in [(&self.sorted[rank + 1..], place), (next_lane, place + LANE)] {
-                for &(_, other) in ahead.iter().take_while(|&&(place, _)| place < level + REACH) {
+            for (ahead, origin) in [(&self.sorted[rank + 1..], key), (next_row, key + ROW_STRIDE)] {
+                for &(_, other) in ahead.iter().take_while(|&&(key, _)| key < origin + REACH) {
                     let share = share(&bodies[one], &bodies[other]);
                     self.pushes[one] = self.pushes[one].plus(share);
                     self.pushes[other] = self.pushes[other].minus(share);

@@ -1,4 +1,4 @@
-//! What other bodies can see of a unit or a building, in 32 bytes.
+//! A collision body: all that contact needs to know of a unit or a building, in 32 bytes.
 
 use bytemuck::NoUninit;
 

@@ -1,6 +1,6 @@
 //! The contact law alone, for a caller who decides where each unit aims.
 
-use super::{Avoidance, Body, Layer, Stride, has_reached};
+use super::{Avoidance, Body, Layer, Step, has_reached};
 use crate::lanes::board::Board;
 use crate::lanes::error::{
     BODIES, DIRECTION, Error, MASS, OFFSET, RADIUS, SPEED, check, check_parts,
@@ -96,9 +96,9 @@ pub struct Moved {
     pub dropped: bool,
 }
 
-/// What a unit wants, in its own frame, and what came of it.
+/// A unit's steering inputs, in its own frame, and its results from the last pass.
 #[derive(Clone, Copy, Debug)]
-struct Errand {
+struct Agent {
     body: u16,
     aim: Vec2,
     speed: i32,
@@ -110,7 +110,7 @@ struct Errand {
     dropped: bool,
 }
 
-/// Bodies with fixed aims, which avoid and push each other. They move in the order of their adding.
+/// Bodies with fixed aims, which avoid and push each other. They move in the order added.
 ///
 /// ```
 /// use twinstep_engine::lanes::{Board, Crowd, CrowdUnit, FrameRule, Scratch, Side, Vec2};
@@ -127,13 +127,13 @@ pub struct Crowd {
     board: Board,
     frame: FrameRule,
     bodies: Vec<Body>,
-    errands: Vec<Errand>,
+    agents: Vec<Agent>,
 }
 
 impl Crowd {
     /// An empty crowd. Of the switchable rules, only the frame bears on contact.
     pub fn new(board: Board, frame: FrameRule) -> Self {
-        Self { board, frame, bodies: Vec::new(), errands: Vec::new() }
+        Self { board, frame, bodies: Vec::new(), agents: Vec::new() }
     }
 
     /// Adds a building.
@@ -158,7 +158,7 @@ impl Crowd {
         body.attacking = unit.attacking;
         let body = self.add_body(body)?;
         let seat = Seat::new(&self.board, self.frame, unit.side);
-        self.errands.push(Errand {
+        self.agents.push(Agent {
             body,
             aim: seat.point(unit.aim),
             speed: unit.speed,
@@ -182,25 +182,25 @@ impl Crowd {
     pub fn pass(&mut self, scratch: &mut Scratch) {
         let neighbours = &mut scratch.neighbours;
         neighbours.begin_pass(&mut self.bodies);
-        for errand in &mut self.errands {
-            let Errand { aim, speed, charged, waypoint, stops_at_water, .. } = *errand;
-            let index = usize::from(errand.body);
+        for agent in &mut self.agents {
+            let Agent { aim, speed, charged, waypoint, stops_at_water, .. } = *agent;
+            let index = usize::from(agent.body);
             let seat = Seat::new(&self.board, self.frame, self.bodies[index].side);
             let avoidance =
                 (!self.bodies[index].attacking).then_some(Avoidance { charged, waypoint });
-            let touch = neighbours.touch(&mut self.bodies, index, seat, avoidance);
+            let response = neighbours.resolve(&mut self.bodies, index, seat, avoidance);
             let body = &mut self.bodies[index];
             body.decay_offset();
-            let pos = Stride { aim, speed, push: touch.push, stops_at_water }.take(body, seat);
-            neighbours.moved(&self.bodies, index);
-            errand.reached = has_reached(aim - pos, errand.segment);
-            errand.dropped = touch.drops_waypoint;
+            let pos = Step { aim, speed, push: response.push, stops_at_water }.apply(body, seat);
+            neighbours.track_drift(&self.bodies, index);
+            agent.reached = has_reached(aim - pos, agent.segment);
+            agent.dropped = response.drops_waypoint;
         }
     }
 
-    /// The units, in the order of their adding.
+    /// The units, in the order added.
     pub fn units(&self) -> impl ExactSizeIterator<Item = Moved> {
-        self.errands.iter().map(|&Errand { body, reached, dropped, .. }| {
+        self.agents.iter().map(|&Agent { body, reached, dropped, .. }| {
             let body = &self.bodies[usize::from(body)];
             Moved {
                 pos: body.pos,

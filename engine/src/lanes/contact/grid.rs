@@ -1,21 +1,21 @@
-//! The coarse test for a large crowd.
+//! The broad phase for a large crowd: a uniform grid.
 //!
-//! Bodies are sorted into cells, so that a row of cells is one run of 16-bit columns. The cells are
-//! sized to the crowd, so the cost never depends on the board. Large bodies have a tier of their own,
-//! so that one of them does not widen every query.
+//! Bodies are sorted by cell, so those in a row of cells are one contiguous *run* of each array.
+//! The cells are sized to the crowd, so the cost never depends on the board. Large bodies have a
+//! grid of their own (a *tier*), so that one of them does not widen every query.
 
 use std::ops::Range;
 
 use super::body::{Body, Layer};
-use super::coarse::{Query, coarse};
+use super::broad_phase::{Query, quantise};
 
-/// How many entries a sift may read past its run, and write past its count.
+/// The vector width. A vector filter may read this far past its run, and write past its count.
 pub(super) const LANES: usize = 8;
 const MAX_SMALL_RADIUS: i32 = 1024;
-/// The least width of a cell, as a shift of coarse units. A cell is twice as high as wide.
+/// Log2 of the least width of a cell, in quantised units. A cell is twice as high as wide.
 const MIN_CELL_SHIFT: u32 = 6;
 
-/// Bodies in coarse units, in the order of their cells, with [`LANES`] spare entries at the end.
+/// Quantised bodies sorted by cell, one array for each field, with [`LANES`] entries of padding.
 #[derive(Default)]
 pub(super) struct Columns {
     pub x: Vec<u16>,
@@ -34,27 +34,27 @@ impl Columns {
 
     #[inline(always)]
     fn set(&mut self, slot: usize, index: usize, body: &Body) {
-        self.x[slot] = coarse(body.start.x);
-        self.y[slot] = coarse(body.start.y);
-        self.radius[slot] = coarse(body.radius);
+        self.x[slot] = quantise(body.start.x);
+        self.y[slot] = quantise(body.start.y);
+        self.radius[slot] = quantise(body.radius);
         self.index[slot] = index as u16;
     }
 }
 
-/// Writes the candidates in `run` but the `asker` to the front of `out`, and returns how many there are.
-pub(super) fn sift(
+/// Writes the candidates in `run`, except `own_index`, to the front of `out`. Returns their count.
+pub(super) fn filter_run(
     columns: &Columns,
     run: Range<usize>,
     query: Query,
-    asker: u16,
+    own_index: u16,
     out: &mut [u16],
 ) -> usize {
     let mut count = 0;
     for slot in run {
         out[count] = columns.index[slot];
         count += usize::from(
-            query.finds(columns.x[slot], columns.y[slot], columns.radius[slot])
-                & (out[count] != asker),
+            query.matches(columns.x[slot], columns.y[slot], columns.radius[slot])
+                & (out[count] != own_index),
         );
     }
     count
@@ -78,7 +78,7 @@ impl Axis {
     }
 }
 
-/// Bodies of like size.
+/// The grid of the small bodies, or that of the large ones.
 #[derive(Default)]
 struct Tier {
     columns: Columns,
@@ -111,7 +111,8 @@ impl Tier {
         self.fit_cells();
         let (x, y) = (self.x, self.y);
         let cell = |body: &Body| {
-            y.cell(coarse(body.start.y).into()) * x.cells() + x.cell(coarse(body.start.x).into())
+            y.cell(quantise(body.start.y).into()) * x.cells()
+                + x.cell(quantise(body.start.x).into())
         };
         // A counting sort: each cell's entry becomes the end of its run, and is counted back down.
         self.starts.reserve(2 * bodies.len() + 1);
@@ -129,7 +130,7 @@ impl Tier {
         }
     }
 
-    /// Chooses the smallest cells of which there are at most two for each body.
+    /// Chooses the smallest cell size that gives at most two cells for each body.
     fn fit_cells(&mut self) {
         let bounds = |column: &[u16]| {
             let (low, high) = column[..self.len]
@@ -178,13 +179,13 @@ impl Grid {
         &self,
         query: Query,
         out: &mut [u16],
-        sift: impl Fn(&Columns, Range<usize>, &mut [u16]) -> usize,
+        filter_run: impl Fn(&Columns, Range<usize>, &mut [u16]) -> usize,
     ) -> usize {
         let mut count = 0;
         for tier in [&self.small, &self.large] {
             if tier.len > 0 {
                 tier.for_each_run(query, |run| {
-                    count += sift(&tier.columns, run, &mut out[count..])
+                    count += filter_run(&tier.columns, run, &mut out[count..])
                 });
             }
         }

@@ -3,10 +3,10 @@
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
 use super::body::Body;
-use super::coarse::Query;
+use super::broad_phase::Query;
 use super::grid::{self, Grid};
+use super::narrow_phase::{ContactSums, Probe};
 use super::pairs::{Group, Pairs};
-use super::probe::{Felt, Probe};
 
 /// Machine instructions that the engine can use. Every set gives the same results.
 ///
@@ -50,39 +50,46 @@ impl Default for InstructionSet {
 }
 
 impl InstructionSet {
-    pub(super) fn rebuild_pairs(self, pairs: &mut Pairs, bodies: &[Body], drift: i32) {
+    pub(super) fn rebuild_pairs(self, pairs: &mut Pairs, bodies: &[Body], margin: i32) {
         match self.0 {
-            Kernel::Portable => pairs.rebuild(bodies, drift, Group::scan),
+            Kernel::Portable => pairs.rebuild(bodies, margin, Group::scan),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(avx2) => avx2.rebuild_pairs(pairs, bodies, drift),
+            Kernel::Avx2(avx2) => avx2.rebuild_pairs(pairs, bodies, margin),
         }
     }
 
-    pub(super) fn gather(self, grid: &Grid, query: Query, asker: u16, out: &mut [u16]) -> usize {
+    pub(super) fn gather(
+        self,
+        grid: &Grid,
+        query: Query,
+        own_index: u16,
+        out: &mut [u16],
+    ) -> usize {
         match self.0 {
             Kernel::Portable => grid.gather(query, out, |columns, run, out| {
-                grid::sift(columns, run, query, asker, out)
+                grid::filter_run(columns, run, query, own_index, out)
             }),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(avx2) => avx2.gather(grid, query, asker, out),
+            Kernel::Avx2(avx2) => avx2.gather(grid, query, own_index, out),
         }
     }
 
-    /// Probes the first `count` of `candidates`. The asker's own index follows them, to fill a vector.
+    /// Runs the narrow phase on the first `count` of `candidates`. They must be followed by the
+    /// unit's own index, as padding to a whole vector.
     #[inline(always)]
-    pub(super) fn feel(
+    pub(super) fn sum_contacts(
         self,
         probe: &Probe<'_>,
         bodies: &[Body],
         candidates: &[u16],
         count: usize,
-    ) -> Felt {
+    ) -> ContactSums {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(avx2) if count > super::FEW_CANDIDATES => {
-                avx2.feel(probe, bodies, candidates, count)
+                avx2.sum_contacts(probe, bodies, candidates, count)
             }
-            _ => probe.feel(bodies, &candidates[..count]),
+            _ => probe.sum_contacts(bodies, &candidates[..count]),
         }
     }
 }

@@ -1,40 +1,40 @@
-//! Contact: who is near a unit, how they turn and push it, and its step.
+//! Contact: finds a unit's neighbours, steers it round them, pushes it out of them and moves it.
 //!
-//! One query serves both avoidance and separation. A [`coarse`] test that never misses picks a few
-//! candidates, from all [`pairs`] in a small crowd and from a [`grid`] in a large one. A [`probe`] then
-//! applies the law to them. None of these needs the law's order of neighbours: the push is a sum, and
-//! the deciding vote is a maximum.
+//! One neighbour query serves both avoidance and separation. The [`broad_phase`] picks candidates
+//! cheaply, by testing all [`pairs`] in a small crowd and with a [`grid`] in a large one. The
+//! [`narrow_phase`] then applies the law to them. Neighbours need not be sorted into the law's
+//! order, because the push is a sum and the deciding vote is found as a maximum.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod body;
-mod coarse;
+mod broad_phase;
 mod crowd;
 mod grid;
 mod kernel;
+mod narrow_phase;
 mod pairs;
-mod probe;
 mod step;
 
 pub(super) use body::{Body, Layer};
 pub use crowd::{Crowd, CrowdUnit, Moved};
 pub use kernel::InstructionSet;
-pub(super) use probe::Avoidance;
-pub(super) use step::{MAX_STEP, Stride, has_reached};
+pub(super) use narrow_phase::Avoidance;
+pub(super) use step::{MAX_STEP, Step, has_reached};
 
 use super::geometry::Vec2;
 use super::seat::Seat;
-use coarse::{DRIFTS, Query};
+use broad_phase::{DRIFT_MARGINS, Query};
 use grid::{Grid, LANES};
+use narrow_phase::Probe;
 use pairs::Pairs;
-use probe::Probe;
 
-/// Up to this many candidates are cheaper to take one by one than as a vector.
+/// Up to this many candidates, scalar code is faster than vector code.
 const FEW_CANDIDATES: usize = 3;
 
 /// What a unit's neighbours do to it in one tick, besides changing its offset.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Touch {
+pub(super) struct ContactResponse {
     /// In the unit's own frame.
     pub push: Vec2,
     pub drops_waypoint: bool,
@@ -46,8 +46,8 @@ pub(super) struct Neighbours {
     instructions: InstructionSet,
     pairs: Pairs,
     grid: Grid,
-    /// One of [`DRIFTS`].
-    drift: i32,
+    /// The one of [`DRIFT_MARGINS`] that queries now use.
+    drift_margin: i32,
     candidates: Vec<u16>,
 }
 
@@ -60,67 +60,67 @@ impl Neighbours {
     pub fn begin_pass(&mut self, bodies: &mut [Body]) {
         bodies.iter_mut().for_each(|body| body.start = body.pos);
         self.candidates.resize(bodies.len() + LANES, 0);
-        self.drift = DRIFTS[0];
+        self.drift_margin = DRIFT_MARGINS[0];
         if bodies.len() <= pairs::MAX_BODIES {
-            self.instructions.rebuild_pairs(&mut self.pairs, bodies, self.drift);
+            self.instructions.rebuild_pairs(&mut self.pairs, bodies, self.drift_margin);
         } else {
             self.grid.rebuild(bodies);
         }
     }
 
-    /// Must follow the update of each unit, in case it has moved unusually far.
+    /// Widens the margin if the unit has moved beyond it. Must be called after each unit's update.
     #[inline(always)]
-    pub fn moved(&mut self, bodies: &[Body], index: usize) {
+    pub fn track_drift(&mut self, bodies: &[Body], index: usize) {
         let drift = (bodies[index].pos - bodies[index].start).max_abs();
-        if drift > self.drift {
-            self.allow_drift(bodies, drift);
+        if drift > self.drift_margin {
+            self.widen_margin(bodies, drift);
         }
     }
 
     #[cold]
-    fn allow_drift(&mut self, bodies: &[Body], drift: i32) {
-        let [.., widest] = DRIFTS;
-        let allowance = DRIFTS.into_iter().find(|&allowance| allowance >= drift).unwrap_or(widest);
-        if allowance > self.drift && bodies.len() <= pairs::MAX_BODIES {
-            self.instructions.rebuild_pairs(&mut self.pairs, bodies, allowance);
+    fn widen_margin(&mut self, bodies: &[Body], drift: i32) {
+        let [.., widest] = DRIFT_MARGINS;
+        let margin = DRIFT_MARGINS.into_iter().find(|&margin| margin >= drift).unwrap_or(widest);
+        if margin > self.drift_margin && bodies.len() <= pairs::MAX_BODIES {
+            self.instructions.rebuild_pairs(&mut self.pairs, bodies, margin);
         }
-        self.drift = allowance;
+        self.drift_margin = margin;
     }
 
     /// Runs avoidance, if it is asked for, and separation for the unit at `index`, before it moves.
     #[inline(always)]
-    pub fn touch(
+    pub fn resolve(
         &mut self,
         bodies: &mut [Body],
         index: usize,
         seat: Seat<'_>,
         avoidance: Option<Avoidance>,
-    ) -> Touch {
+    ) -> ContactResponse {
         let body = &bodies[index];
         let mut count = if bodies.len() <= pairs::MAX_BODIES {
             self.pairs.gather(index, &mut self.candidates)
         } else {
             self.instructions.gather(
                 &self.grid,
-                Query::new(body, self.drift),
+                Query::new(body, self.drift_margin),
                 index as u16,
                 &mut self.candidates,
             )
         };
         if count <= FEW_CANDIDATES {
-            count = probe::keep_in_range(body, bodies, &mut self.candidates[..count]);
+            count = narrow_phase::keep_in_range(body, bodies, &mut self.candidates[..count]);
         }
         if count == 0 || body.layer == Layer::Intangible {
-            return Touch::default();
+            return ContactResponse::default();
         }
         self.candidates[count..count + LANES].fill(index as u16);
-        let felt = self.instructions.feel(
+        let sums = self.instructions.sum_contacts(
             &Probe::new(body, seat, avoidance),
             bodies,
             &self.candidates,
             count,
         );
-        bodies[index].offset = felt.steer(body.offset);
-        Touch { push: seat.vector(felt.push()), drops_waypoint: felt.drops_waypoint }
+        bodies[index].offset = sums.steer(body.offset);
+        ContactResponse { push: seat.vector(sums.push()), drops_waypoint: sums.drops_waypoint }
     }
 }

@@ -1,4 +1,6 @@
-//! The step: one square root and one division an axis give both the heading and the facing.
+//! The step: moves a unit toward its aim, turned by its offset, and adds its push.
+//!
+//! The heading is also the new facing, so both cost one square root and one division for each axis.
 
 use super::body::Body;
 use crate::lanes::geometry::{CELL, DIRECTION_LEN, Vec2};
@@ -11,7 +13,7 @@ const REACHED_WITHIN: i32 = 1000;
 
 /// One step, in the unit's own frame.
 #[derive(Clone, Copy)]
-pub(in crate::lanes) struct Stride {
+pub(in crate::lanes) struct Step {
     pub aim: Vec2,
     pub speed: i32,
     pub push: Vec2,
@@ -19,7 +21,7 @@ pub(in crate::lanes) struct Stride {
     pub stops_at_water: bool,
 }
 
-impl Stride {
+impl Step {
     /// A step with no push, which only the edge of the board stops.
     pub fn toward(aim: Vec2, speed: i32) -> Self {
         Self { aim, speed, push: Vec2::ZERO, stops_at_water: false }
@@ -27,13 +29,13 @@ impl Stride {
 
     /// Moves and turns `body`, and returns its new position in its own frame.
     #[inline(always)]
-    pub fn take(self, body: &mut Body, seat: Seat<'_>) -> Vec2 {
+    pub fn apply(self, body: &mut Body, seat: Seat<'_>) -> Vec2 {
         let from = seat.point(body.pos);
         let mut to = from + self.push;
-        let ahead = self.aim - from;
-        if ahead != Vec2::ZERO {
-            let distance = ahead.len().max(1);
-            let heading = ahead.map(|part| part * DIRECTION_LEN / distance);
+        let to_aim = self.aim - from;
+        if to_aim != Vec2::ZERO {
+            let distance = to_aim.len().max(1);
+            let heading = to_aim.map(|part| part * DIRECTION_LEN / distance);
             let length = self.speed.min(distance).min(MAX_STEP);
             let step = heading.map(|part| part * length / DIRECTION_LEN);
             to = to
@@ -63,7 +65,7 @@ fn swerve(step: Vec2, offset: i32) -> Vec2 {
     )
 }
 
-/// Holds each axis, on its own, inside the cell of `from` if it would enter water.
+/// Clamps each axis separately to the cell of `from`, if moving along it would enter water.
 fn stop_at_water(from: Vec2, to: Vec2, seat: Seat<'_>) -> Vec2 {
     let stop = |from: i32, to: i32, entered: Vec2| {
         let first = from / CELL * CELL;
@@ -75,7 +77,7 @@ fn stop_at_water(from: Vec2, to: Vec2, seat: Seat<'_>) -> Vec2 {
     )
 }
 
-/// Whether an aim that is still `ahead` counts as reached.
-pub(in crate::lanes) fn has_reached(ahead: Vec2, segment: Vec2) -> bool {
-    ahead.x * segment.x / DIRECTION_LEN + ahead.y * segment.y / DIRECTION_LEN <= REACHED_WITHIN
+/// Whether the aim counts as reached, given the vector from the unit to it.
+pub(in crate::lanes) fn has_reached(to_aim: Vec2, segment: Vec2) -> bool {
+    to_aim.x * segment.x / DIRECTION_LEN + to_aim.y * segment.y / DIRECTION_LEN <= REACHED_WITHIN
 }

@@ -1,4 +1,5 @@
-//! Buildings, and the cells that they box.
+//! Buildings as obstacles to routes. Each covers a rectangle of cells, its *box*, and a cell in any
+//! box is *boxed*.
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use crate::lanes::geometry::{CELL, Cell, Vec2};
 use crate::lanes::rules::{BoxRule, FrameRule, Rules, Side};
 use crate::lanes::seat::Seat;
 
-/// Something that stands still, pushes ground units away and makes the cells under it dear.
+/// A static body. It pushes ground units away, and makes the cells under it expensive to cross.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Building {
     /// Its owner.
@@ -99,7 +100,7 @@ impl Boxes {
         side: Side,
         buildings: impl Iterator<Item = Building>,
     ) {
-        self.paint(|word, _| *word = 0);
+        self.for_each_word(|word, _| *word = 0);
         let seat = Seat::new(board, rules.frame, side);
         let counted =
             buildings.filter(|building| rules.boxes == BoxRule::All || building.side == side);
@@ -109,24 +110,24 @@ impl Boxes {
             self.rects.iter().fold(0, |hash, rect| hash.rotate_left(7) ^ rect.to_bits());
         self.owner = rules.box_owner(side);
         self.cols = board.cols().into();
-        // One word more than the cells need, as `paint` always writes a pair.
+        // One word more than the cells need, as `for_each_word` always visits two.
         let words = board.cells().len().div_ceil(64) + 1;
         if !self.rects.is_empty() && self.bits.len() < words {
             self.bits.resize(words, 0);
         }
-        self.paint(|word, mask| *word |= mask);
+        self.for_each_word(|word, mask| *word |= mask);
     }
 
-    /// Calls `brush` with each word that the boxes touch, and their bits in it.
-    fn paint(&mut self, brush: impl Fn(&mut u64, u64)) {
+    /// Calls `visit` with each word of `bits` that the boxes touch, and their mask in it.
+    fn for_each_word(&mut self, visit: impl Fn(&mut u64, u64)) {
         for rect in &self.rects {
             // A box is at most 20 cells wide, so each of its rows lies within two words.
             let run = (1_u128 << rect.cols().len()) - 1;
             for row in rect.rows() {
                 let bit = usize::from(row) * self.cols + usize::from(rect.first.col);
                 let mask = run << (bit % 64);
-                brush(&mut self.bits[bit / 64], mask as u64);
-                brush(&mut self.bits[bit / 64 + 1], (mask >> 64) as u64);
+                visit(&mut self.bits[bit / 64], mask as u64);
+                visit(&mut self.bits[bit / 64 + 1], (mask >> 64) as u64);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The cost of entering each cell, in a grid with a border so that the search needs no edge tests.
 
 use super::boxes::Rect;
-use super::{Ground, Mover};
+use super::{Mover, NavMap};
 use crate::lanes::board::Terrain;
 use crate::lanes::geometry::Cell;
 use crate::lanes::rules::WaterRule;
@@ -9,7 +9,7 @@ use crate::lanes::rules::WaterRule;
 /// The cost of a cell that is never entered: the border, and water that is a wall.
 pub(super) const BLOCKED: u8 = 0;
 /// The highest cost of any other cell.
-const DEAR: u8 = 50;
+const HIGH_COST: u8 = 50;
 
 /// The most rows that a narrow search can take. With no walls, a cheapest route costs no more than a
 /// straight one: at most 700 for each cell of the board's longer side, less one. Only cells whose `f`
@@ -18,48 +18,48 @@ const NARROW_ROWS: usize = 92;
 pub(super) const NARROW_STRIDE: usize = 64;
 pub(super) const NARROW_CELLS: usize = NARROW_STRIDE * (NARROW_ROWS + 2);
 
-/// A way of pricing cells.
+/// Which table of cell costs a search uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tariff {
-    Walking,
-    WalkingDry,
-    Wading,
-    Underground,
+pub(super) enum CostModel {
+    Walker,
+    WalkerNoWater,
+    JumperOrHoverer,
+    Tunneller,
 }
 
-impl Tariff {
+impl CostModel {
     pub const COUNT: usize = 4;
 
-    /// The tariff of a mover above ground. A flyer has none, as it does not search.
+    /// The cost model of a mover above ground. A flyer has none, as it does not search.
     pub fn of(mover: Mover, water: WaterRule) -> Option<Self> {
         match (mover, water) {
-            (Mover::Walker, WaterRule::Priced) => Some(Self::Walking),
-            (Mover::Walker, WaterRule::Wall) => Some(Self::WalkingDry),
-            (Mover::Jumper | Mover::Hoverer, _) => Some(Self::Wading),
+            (Mover::Walker, WaterRule::Priced) => Some(Self::Walker),
+            (Mover::Walker, WaterRule::Wall) => Some(Self::WalkerNoWater),
+            (Mover::Jumper | Mover::Hoverer, _) => Some(Self::JumperOrHoverer),
             (Mover::Flyer, _) => None,
         }
     }
 
     /// The costs of plain, road and water, in the order of [`Terrain`].
-    fn open_costs(self) -> [u8; 3] {
+    fn unboxed_costs(self) -> [u8; 3] {
         match self {
-            Self::Walking => [8, 5, DEAR],
-            Self::WalkingDry => [8, 5, BLOCKED],
-            Self::Wading => [8, 5, 7],
-            Self::Underground => [8, 8, DEAR],
+            Self::Walker => [8, 5, HIGH_COST],
+            Self::WalkerNoWater => [8, 5, BLOCKED],
+            Self::JumperOrHoverer => [8, 5, 7],
+            Self::Tunneller => [8, 8, HIGH_COST],
         }
     }
 
     /// The same for boxed cells. No boxes are given underground.
     fn boxed_costs(self) -> [u8; 3] {
-        [DEAR, DEAR, self.open_costs()[Terrain::Water as usize]]
+        [HIGH_COST, HIGH_COST, self.unboxed_costs()[Terrain::Water as usize]]
     }
 }
 
-/// The costs under one tariff, which must be the same at every update.
+/// The cell costs under one cost model, which must be the same at every update.
 #[derive(Default)]
 pub(super) struct CostGrid {
-    /// The board's id and whether it is turned.
+    /// The board's id and whether it is rotated.
     terrain: Option<(u64, bool)>,
     rects: Vec<Rect>,
     pub costs: Vec<u8>,
@@ -74,46 +74,46 @@ impl CostGrid {
         (usize::from(cell.row) + 1) * self.stride + usize::from(cell.col) + 1
     }
 
-    /// Makes the grid that of `ground`. On the same board, only the boxes are repainted.
-    pub fn update(&mut self, ground: Ground<'_>, tariff: Tariff) {
-        let terrain = Some((ground.seat.board.id(), ground.seat.turned));
+    /// Updates the grid to match `nav`. On the same board, only the boxes are repainted.
+    pub fn update(&mut self, nav: NavMap<'_>, model: CostModel) {
+        let terrain = Some((nav.seat.board.id(), nav.seat.rotated));
         if self.terrain != terrain {
             self.terrain = terrain;
-            self.lay_terrain(ground, tariff);
+            self.fill_terrain(nav, model);
         }
-        if self.rects != ground.boxes.rects() {
-            self.paint_boxes(ground, tariff.open_costs());
-            ground.boxes.rects().clone_into(&mut self.rects);
-            self.paint_boxes(ground, tariff.boxed_costs());
+        if self.rects != nav.boxes.rects() {
+            self.paint_boxes(nav, model.unboxed_costs());
+            nav.boxes.rects().clone_into(&mut self.rects);
+            self.paint_boxes(nav, model.boxed_costs());
         }
     }
 
-    fn lay_terrain(&mut self, ground: Ground<'_>, tariff: Tariff) {
-        let board = ground.seat.board;
+    fn fill_terrain(&mut self, nav: NavMap<'_>, model: CostModel) {
+        let board = nav.seat.board;
         let (cols, rows) = (usize::from(board.cols()), usize::from(board.rows()));
         self.is_narrow =
-            tariff != Tariff::WalkingDry && cols + 2 <= NARROW_STRIDE && rows <= NARROW_ROWS;
+            model != CostModel::WalkerNoWater && cols + 2 <= NARROW_STRIDE && rows <= NARROW_ROWS;
         self.stride = if self.is_narrow { NARROW_STRIDE } else { cols + 2 };
         self.rects.clear();
         self.costs.clear();
         self.costs
             .resize(if self.is_narrow { NARROW_CELLS } else { self.stride * (rows + 2) }, BLOCKED);
-        let prices = tariff.open_costs();
+        let prices = model.unboxed_costs();
         for (row, terrain) in (0..).zip(board.cells().chunks(cols)) {
-            let first = self.index(Cell::new(0, ground.seat.cell(Cell::new(0, row)).row));
+            let first = self.index(Cell::new(0, nav.seat.cell(Cell::new(0, row)).row));
             let costs = &mut self.costs[first..first + cols];
             costs
                 .iter_mut()
                 .zip(terrain)
                 .for_each(|(cost, &terrain)| *cost = prices[terrain as usize]);
-            if ground.seat.turned {
+            if nav.seat.rotated {
                 costs.reverse();
             }
         }
     }
 
-    fn paint_boxes(&mut self, ground: Ground<'_>, prices: [u8; 3]) {
-        let seat = ground.seat;
+    fn paint_boxes(&mut self, nav: NavMap<'_>, prices: [u8; 3]) {
+        let seat = nav.seat;
         for rect in &self.rects {
             for cell in rect.rows().flat_map(|row| rect.cols().map(move |col| Cell::new(col, row)))
             {

@@ -1,17 +1,18 @@
-//! The goal cell, found row by row instead of cell by cell.
+//! Choosing the goal cell: the one nearest the mover, of those within reach of the target.
 //!
-//! The candidates of a row are one run of columns, and the best of them is the first good one on
-//! either side of the mover. Rows are tried outward from the mover's, and only until they are too
-//! far to win. The law's scan order survives as the tie-break.
+//! The law scans cell by cell; this goes row by row. A row's candidates are one range of columns,
+//! and the best is the first acceptable one to the left or right of the mover. Rows are tried
+//! outward from the mover's, until they are too far to beat the best. The law's scan order breaks
+//! ties.
 
 use std::ops::RangeInclusive;
 
-use super::{Ground, Mover};
+use super::{Mover, NavMap};
 use crate::lanes::geometry::{CELL, Cell, Vec2, centre_of, floor_sqrt, square};
 
 /// A mover that wants to come within reach of a target, in its own frame.
 #[derive(Clone, Copy)]
-pub(in crate::lanes) struct Approach {
+pub(in crate::lanes) struct GoalQuery {
     pub from: Vec2,
     pub target: Vec2,
     pub reach: i32,
@@ -27,31 +28,30 @@ struct Candidate {
     col: i32,
 }
 
-impl Approach {
-    pub fn goal(&self, ground: Ground<'_>) -> Option<Cell> {
-        let any = || self.nearest(ground, |_| true);
+impl GoalQuery {
+    pub fn goal(&self, nav: NavMap<'_>) -> Option<Cell> {
+        let any = || self.nearest(nav, |_| true);
         if self.mover == Mover::Flyer {
             return any();
         }
-        let avoids_boxes = ground.rules.goal_avoids_boxes && !self.target_flies;
-        let is_poor =
-            |cell| ground.seat.is_water(cell) || (avoids_boxes && ground.boxes.contains(cell));
-        self.nearest(ground, |cell| !is_poor(cell)).or_else(any)
+        let avoids_boxes = nav.rules.goal_avoids_boxes && !self.target_flies;
+        let is_poor = |cell| nav.seat.is_water(cell) || (avoids_boxes && nav.boxes.contains(cell));
+        self.nearest(nav, |cell| !is_poor(cell)).or_else(any)
     }
 
-    /// The best candidate among those that `counts`.
-    fn nearest(&self, ground: Ground<'_>, counts: impl Fn(Cell) -> bool) -> Option<Cell> {
-        let board = ground.seat.board;
+    /// The best candidate among the cells that pass `accepts`.
+    fn nearest(&self, nav: NavMap<'_>, accepts: impl Fn(Cell) -> bool) -> Option<Cell> {
+        let board = nav.seat.board;
         let rows = lines_within(self.target.y, self.reach, board.rows());
-        let least_dx2 = square(((self.from.x - self.target.x).abs() - self.reach).max(0));
+        let min_dx2 = square(((self.from.x - self.target.x).abs() - self.reach).max(0));
         let mut best = Candidate { distance2: i64::MAX, row: 0, col: 0 };
         for side in split_at(rows, self.from.y) {
             for row in side {
                 let dy2 = square(centre_of(row) - self.from.y);
-                if dy2 + least_dx2 > best.distance2 {
+                if dy2 + min_dx2 > best.distance2 {
                     break;
                 }
-                if let Some(col) = self.nearest_in_row(row, board.cols(), &counts) {
+                if let Some(col) = self.nearest_in_row(row, board.cols(), &accepts) {
                     best = best.min(Candidate {
                         distance2: dy2 + square(centre_of(col) - self.from.x),
                         row,
@@ -64,12 +64,12 @@ impl Approach {
     }
 
     #[inline(always)]
-    fn nearest_in_row(&self, row: i32, cols: u16, counts: impl Fn(Cell) -> bool) -> Option<i32> {
+    fn nearest_in_row(&self, row: i32, cols: u16, accepts: impl Fn(Cell) -> bool) -> Option<i32> {
         let half_chord = floor_sqrt(square(self.reach) - square(centre_of(row) - self.target.y));
         let [mut left, mut right] =
             split_at(lines_within(self.target.x, half_chord, cols), self.from.x);
-        let counts = |&col: &i32| counts(Cell::new(col as u16, row as u16));
-        match (left.find(counts), right.find(counts)) {
+        let accepts = |&col: &i32| accepts(Cell::new(col as u16, row as u16));
+        match (left.find(accepts), right.find(accepts)) {
             (Some(left), Some(right)) => {
                 let scans_leftward = self.from.x >= i32::from(cols) * CELL / 2;
                 let right_gain = (self.from.x - centre_of(left)) - (centre_of(right) - self.from.x);

@@ -1,20 +1,22 @@
-//! The open list: the law's binary heap, whose every tie decides between equally cheap routes.
+//! The open list: a binary heap that orders ties exactly as the law's does, because that order
+//! decides between equally cheap routes.
 //!
-//! An entry is `f` and a cell in one integer. Slots count from 1 here, so the children of `i` are `2i`
-//! and `2i + 1`. Slot 0 holds an `f` that nothing is below, and every slot past the end one that
-//! nothing is above, so neither rising nor sinking has to test for the edge of the heap.
+//! An entry is `f` and a cell in one integer. Slots count from 1 here, so the children of `i` are
+//! `2i` and `2i + 1`. Slot 0 holds the lowest possible `f`, and every slot past the end the
+//! highest. With these sentinels, neither sifting up nor sifting down needs to test for the heap's
+//! ends.
 //!
 //! To lower an entry's `f` the heap has to find it. A pop lifts about six entries by one level, and
-//! noting each would cost more than it saves. So a cell's noted slot may be stale, but only in one
-//! way: the entry is there or at one of that slot's ancestors.
+//! recording each new slot would cost more than it saves. So a cell's slot is only a hint: the
+//! entry is there or at one of that slot's ancestors.
 
 use std::hint::select_unpredictable;
 
 use super::search::Node;
 use super::word::Word;
 
-/// What every slot past the end holds.
-pub(super) fn vacant<W: Word>() -> W::Pair {
+/// The sentinel in every slot past the end.
+pub(super) fn empty_entry<W: Word>() -> W::Pair {
     W::pair(W::MAX, W::MAX)
 }
 
@@ -24,7 +26,7 @@ pub(super) struct Heap<'a, W: Word> {
 }
 
 impl<'a, W: Word> Heap<'a, W> {
-    /// An empty heap in `entries`, which must be vacant and have two slots for each cell.
+    /// An empty heap in `entries`, which must all be [`empty_entry`], with two slots for each cell.
     pub fn new(entries: &'a mut [W::Pair]) -> Self {
         entries[0] = W::pair(W::ZERO, W::ZERO);
         Self { entries, len: 0 }
@@ -38,15 +40,15 @@ impl<'a, W: Word> Heap<'a, W> {
 
     /// Pushes `cell`, or lowers its `f` if it is open already.
     #[inline(always)]
-    pub fn offer(&mut self, cell: usize, f: usize, nodes: &mut [Node<W>]) {
+    pub fn push_or_decrease(&mut self, cell: usize, f: usize, nodes: &mut [Node<W>]) {
         let entry = W::pair(W::of(f), W::of(cell));
-        let noted = nodes[cell].slot.get();
-        let is_new = noted == 0;
+        let hint = nodes[cell].slot.get();
+        let is_new = hint == 0;
         self.len += usize::from(is_new);
         self.entries[self.len] = select_unpredictable(is_new, entry, self.entries[self.len]);
-        let mut slot = select_unpredictable(is_new, self.len, noted);
+        let mut slot = select_unpredictable(is_new, self.len, hint);
         while W::low(self.entries[slot]) != W::low(entry) {
-            debug_assert!(slot > 1, "an open cell is at its noted slot or above");
+            debug_assert!(slot > 1, "an open cell is at its hinted slot or above");
             slot /= 2;
         }
         while W::high_below(entry, self.entries[slot / 2]) {
@@ -64,11 +66,11 @@ impl<'a, W: Word> Heap<'a, W> {
 
     /// Removes the top of a heap that is not empty, and sinks the last entry from there.
     ///
-    /// Where it stops is a coin toss for the branch predictor. So this always follows the lesser
-    /// children to the bottom, the right one of two equals, and only the hole stops.
+    /// The depth at which it stops is unpredictable. To avoid a branch, the loop always follows the
+    /// smaller child (the right one in a tie) to the bottom, and only `hole` stops moving.
     #[inline(always)]
     pub fn pop(&mut self, nodes: &mut [Node<W>]) {
-        let last = std::mem::replace(&mut self.entries[self.len], vacant::<W>());
+        let last = std::mem::replace(&mut self.entries[self.len], empty_entry::<W>());
         self.len -= 1;
         let Some(depth) = self.len.checked_ilog2() else { return };
         let (mut slot, mut hole) = (1, 1);
@@ -83,10 +85,10 @@ impl<'a, W: Word> Heap<'a, W> {
         self.place(hole, last, nodes);
     }
 
-    /// Leaves every slot vacant, and passes on the cells that were still open.
+    /// Empties every slot, and yields the cells that were still open.
     pub fn drain(self) -> impl Iterator<Item = W> {
         self.entries[1..=self.len]
             .iter_mut()
-            .map(|entry| W::low(std::mem::replace(entry, vacant::<W>())))
+            .map(|entry| W::low(std::mem::replace(entry, empty_entry::<W>())))
     }
 }

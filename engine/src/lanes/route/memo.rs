@@ -1,16 +1,17 @@
-//! A bounded memo of node lists.
+//! A bounded cache of search results, so that a repeated request needs no search.
 //!
-//! A search depends on the terrain, which way up it is, the boxes, the tariff, the start and the
-//! goal. A key holds all six, the first three through a layout that is compared in full, so a hit is
-//! never a guess. The memo reserves its room once, and starts afresh when any part is full.
+//! A search depends on the terrain, its rotation, the boxes, the cost model, the start and the
+//! goal. A key holds all six. The first three form a [`Layout`], which is compared in full, so a
+//! hash collision cannot give a wrong route. The memo allocates once, and is cleared when any part
+//! fills.
 
 use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::Ground;
+use super::NavMap;
 use super::boxes::Rect;
-use super::costs::Tariff;
+use super::costs::CostModel;
 use crate::lanes::geometry::Cell;
 
 const MAX_ROUTES: usize = 7000;
@@ -22,7 +23,7 @@ const MAX_RECTS: usize = 1 << 14;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Key {
     layout: u8,
-    tariff: Tariff,
+    model: CostModel,
     start: Cell,
     goal: Cell,
 }
@@ -30,17 +31,17 @@ pub(super) struct Key {
 impl Hash for Key {
     /// One word hashes much faster than six fields.
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { layout, tariff, start, goal } = *self;
-        let parts = [layout.into(), tariff as u16, start.col, start.row, goal.col, goal.row];
+        let Self { layout, model, start, goal } = *self;
+        let parts = [layout.into(), model as u16, start.col, start.row, goal.col, goal.row];
         hasher.write_u64(parts.into_iter().fold(0, |word, part| word << 10 | u64::from(part)));
     }
 }
 
-/// A board, one way up, with its boxes.
+/// A board, rotated or not, with its boxes.
 struct Layout {
     fingerprint: u64,
     board_id: u64,
-    turned: bool,
+    rotated: bool,
     rects: Range<usize>,
 }
 
@@ -60,20 +61,20 @@ impl Memo {
         self.nodes.clear();
     }
 
-    /// The key of a search. It holds until the memo is next changed.
-    pub fn key(&mut self, ground: Ground<'_>, tariff: Tariff, start: Cell, goal: Cell) -> Key {
+    /// The key of a search. It is valid until the memo is next changed.
+    pub fn key(&mut self, nav: NavMap<'_>, model: CostModel, start: Cell, goal: Cell) -> Key {
         let known = self.layouts.iter().rposition(|layout| {
-            layout.fingerprint == ground.boxes.fingerprint()
-                && layout.board_id == ground.seat.board.id()
-                && layout.turned == ground.seat.turned
-                && self.rects[layout.rects.clone()] == *ground.boxes.rects()
+            layout.fingerprint == nav.boxes.fingerprint()
+                && layout.board_id == nav.seat.board.id()
+                && layout.rotated == nav.seat.rotated
+                && self.rects[layout.rects.clone()] == *nav.boxes.rects()
         });
-        let layout = known.unwrap_or_else(|| self.add_layout(ground));
-        Key { layout: layout as u8, tariff, start, goal }
+        let layout = known.unwrap_or_else(|| self.add_layout(nav));
+        Key { layout: layout as u8, model, start, goal }
     }
 
-    fn add_layout(&mut self, ground: Ground<'_>) -> usize {
-        let rects = ground.boxes.rects();
+    fn add_layout(&mut self, nav: NavMap<'_>) -> usize {
+        let rects = nav.boxes.rects();
         if self.layouts.len() == MAX_LAYOUTS || self.rects.len() + rects.len() > MAX_RECTS {
             self.clear();
         }
@@ -86,9 +87,9 @@ impl Memo {
         let first = self.rects.len();
         self.rects.extend_from_slice(rects);
         self.layouts.push(Layout {
-            fingerprint: ground.boxes.fingerprint(),
-            board_id: ground.seat.board.id(),
-            turned: ground.seat.turned,
+            fingerprint: nav.boxes.fingerprint(),
+            board_id: nav.seat.board.id(),
+            rotated: nav.seat.rotated,
             rects: first..self.rects.len(),
         });
         self.layouts.len() - 1

@@ -1,4 +1,4 @@
-//! Route requests: the goal cell, then the memo, then the search.
+//! Pathfinding: choose the goal cell, look for the route in the memo, and otherwise run A*.
 //!
 //! Everything here works in the mover's own frame; only [`Planner::answer`] converts.
 
@@ -12,33 +12,33 @@ mod word;
 
 pub(super) use boxes::Boxes;
 pub use boxes::Building;
-pub(super) use goal::Approach;
+pub(super) use goal::GoalQuery;
 
 use super::board::Board;
 use super::error::{Error, REACH, check};
 use super::geometry::{Cell, Vec2};
 use super::rules::{FrameRule, Rules, Side};
 use super::seat::Seat;
-use costs::{CostGrid, Tariff};
+use costs::{CostGrid, CostModel};
 use memo::Memo;
 use search::Search;
 
-/// How a unit gets about.
+/// How a unit moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mover {
-    /// Finds water dear, and so takes the bridges.
+    /// Water is expensive for it, so it takes the bridges.
     #[default]
     Walker,
-    /// Finds water cheap, and hops over it.
+    /// Water is cheap for it, and it hops over.
     Jumper,
-    /// Finds water cheap, and walks on it.
+    /// Water is cheap for it, and it walks across.
     Hoverer,
     /// Goes straight to its goal, and touches only other flyers.
     Flyer,
 }
 
-/// A question for the planner.
+/// A request for a route to within reach of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RouteRequest {
     /// The mover's side.
@@ -49,7 +49,7 @@ pub struct RouteRequest {
     pub target: Vec2,
     /// How near: 0 to 40,000.
     pub reach: i32,
-    /// How the mover gets about.
+    /// The kind of mover.
     pub mover: Mover,
     /// Whether it goes underground, to the target's own cell. `mover` and `reach` then play no part.
     pub tunnels: bool,
@@ -88,9 +88,9 @@ pub struct Route<'a> {
     pub nodes: &'a [Cell],
 }
 
-/// What a mover plans on.
+/// The map that a mover plans on: the terrain as its side sees it, the rules and the boxes.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(super) struct NavMap<'a> {
     pub seat: Seat<'a>,
     pub rules: Rules,
     pub boxes: &'a Boxes,
@@ -99,8 +99,8 @@ pub(super) struct Ground<'a> {
 /// The arrays and the memo that route requests reuse.
 #[derive(Default)]
 pub(super) struct Planner {
-    /// For each tariff, a grid for each side that owns boxes.
-    grids: [[CostGrid; 2]; Tariff::COUNT],
+    /// For each cost model, a grid for each side that owns boxes.
+    grids: [[CostGrid; 2]; CostModel::COUNT],
     search: Search,
     memo: Memo,
     nodes: Vec<Cell>,
@@ -112,60 +112,60 @@ impl Planner {
     }
 
     /// Answers a checked request, in the board's own coordinates.
-    pub fn answer(&mut self, ground: Ground<'_>, request: &RouteRequest) -> Route<'_> {
+    pub fn answer(&mut self, nav: NavMap<'_>, request: &RouteRequest) -> Route<'_> {
         let &RouteRequest { reach, mover, target_flies, .. } = request;
-        let seat = ground.seat;
+        let seat = nav.seat;
         let (from, target) = (seat.point(request.start), seat.point(request.target));
         let goal = if request.tunnels {
-            self.tunnel(ground, from.cell(), target.cell());
+            self.tunnel_path(nav, from.cell(), target.cell());
             Some(target.cell())
         } else {
-            let goal = Approach { from, target, reach, mover, target_flies }.goal(ground);
-            self.walk(ground, mover, from.cell(), goal);
+            let goal = GoalQuery { from, target, reach, mover, target_flies }.goal(nav);
+            self.surface_path(nav, mover, from.cell(), goal);
             goal
         };
-        if seat.turned {
+        if seat.rotated {
             self.nodes.iter_mut().for_each(|node| *node = seat.cell(*node));
         }
         Route { goal: goal.map(|goal| seat.cell(goal)), nodes: &self.nodes }
     }
 
     /// The nodes from `start` to `goal` above ground, or `None` if the request fails.
-    pub fn walk(
+    pub fn surface_path(
         &mut self,
-        ground: Ground<'_>,
+        nav: NavMap<'_>,
         mover: Mover,
         start: Cell,
         goal: Option<Cell>,
     ) -> Option<&[Cell]> {
         self.nodes.clear();
         let goal = goal?;
-        match Tariff::of(mover, ground.rules.water) {
-            Some(tariff) => self.find(ground, tariff, start, goal),
+        match CostModel::of(mover, nav.rules.water) {
+            Some(model) => self.find(nav, model, start, goal),
             None => self.nodes.push(goal),
         }
         (start == goal || !self.nodes.is_empty()).then_some(&self.nodes)
     }
 
     /// The nodes from `start` to `goal` underground.
-    pub fn tunnel(&mut self, ground: Ground<'_>, start: Cell, goal: Cell) -> &[Cell] {
+    pub fn tunnel_path(&mut self, nav: NavMap<'_>, start: Cell, goal: Cell) -> &[Cell] {
         self.nodes.clear();
-        self.find(Ground { boxes: &Boxes::default(), ..ground }, Tariff::Underground, start, goal);
+        self.find(NavMap { boxes: &Boxes::default(), ..nav }, CostModel::Tunneller, start, goal);
         &self.nodes
     }
 
     /// Appends the search's node list to the empty `nodes`, from the memo if it is there.
-    fn find(&mut self, ground: Ground<'_>, tariff: Tariff, start: Cell, goal: Cell) {
+    fn find(&mut self, nav: NavMap<'_>, model: CostModel, start: Cell, goal: Cell) {
         if start == goal {
             return;
         }
-        let key = self.memo.key(ground, tariff, start, goal);
+        let key = self.memo.key(nav, model, start, goal);
         if let Some(nodes) = self.memo.get(key) {
             self.nodes.extend_from_slice(nodes);
             return;
         }
-        let grid = &mut self.grids[tariff as usize][ground.boxes.owner() as usize];
-        grid.update(ground, tariff);
+        let grid = &mut self.grids[model as usize][nav.boxes.owner() as usize];
+        grid.update(nav, model);
         self.search.run(grid, start, goal, &mut self.nodes);
         self.memo.insert(key, &self.nodes);
     }

@@ -1,4 +1,4 @@
-//! The two widths of the search.
+//! The integer types that the search is generic over: `u16` where it fits, and `u32` otherwise.
 
 /// An integer that holds any `f` and any cell index of a grid, and is never `MAX` for either.
 pub(super) trait Word: Copy + Ord {

@@ -1,7 +1,7 @@
 //! Speed buffs.
 //!
-//! Only the strongest of each sign counts, so a unit keeps just those that no other both outdoes and
-//! outlasts. However many it is given, it holds at most one of each strength.
+//! Only the strongest buff of each sign counts. So a buff is dropped if another of its sign is at
+//! least as strong and lasts at least as long, and a unit holds at most one of each strength.
 
 const NORMAL_PERCENT: i32 = 100;
 
@@ -14,11 +14,11 @@ pub(super) struct Buff {
 }
 
 impl Buff {
-    pub fn holds(&self) -> bool {
+    pub fn freezes(&self) -> bool {
         self.percent <= -NORMAL_PERCENT
     }
 
-    fn covers(&self, other: &Self) -> bool {
+    fn dominates(&self, other: &Self) -> bool {
         self.percent.signum() == other.percent.signum()
             && self.percent.abs() >= other.percent.abs()
             && self.ticks_left >= other.ticks_left
@@ -27,21 +27,21 @@ impl Buff {
 
 pub(super) fn add(buffs: &mut Vec<Buff>, percent: i32, ticks: i32) {
     let new = Buff { percent, ticks_left: ticks };
-    if !buffs.iter().any(|old| old.covers(&new)) {
-        buffs.retain(|old| !new.covers(old));
+    if !buffs.iter().any(|old| old.dominates(&new)) {
+        buffs.retain(|old| !new.dominates(old));
         buffs.push(new);
     }
 }
 
-/// Ends a tick.
-pub(super) fn age(buffs: &mut Vec<Buff>) {
+/// Takes one tick off each buff, and drops those that have expired.
+pub(super) fn count_down(buffs: &mut Vec<Buff>) {
     buffs.retain_mut(|buff| {
         buff.ticks_left -= 1;
         buff.ticks_left > 0
     });
 }
 
-/// A speed, or the pace of the stomp clock, under `buffs`.
+/// Scales `value`, a speed or the rate of the stomp clock, by the buffs.
 pub(super) fn apply(buffs: &[Buff], value: i32) -> i32 {
     if buffs.is_empty() {
         return value;

@@ -1,4 +1,5 @@
-//! A knockback's landing point and pace, and the way out of water. All in the unit's own frame.
+//! Knockback: a unit slides toward a landing point at a speed, its *pace*, that drops each tick.
+//! If it is in water it is moved to the nearest land. Positions are in the unit's own frame.
 
 use crate::lanes::geometry::{CELL, Vec2};
 use crate::lanes::seat::Seat;
@@ -21,7 +22,7 @@ impl Knockback {
     }
 }
 
-/// The least pace that covers `distance` as it drops to nothing.
+/// The lowest starting pace that travels at least `distance` before it drops to 0.
 pub(super) fn starting_pace(distance: i32) -> i32 {
     let (mut pace, mut covered) = (0, 0);
     while covered < distance {
@@ -40,8 +41,12 @@ pub(super) fn nearest_land(pos: Vec2, seat: Seat<'_>) -> Vec2 {
     if is_land(pos) {
         return pos;
     }
-    let shifts = || (-2250..=2750).step_by(CELL as usize);
-    let rough_len = |shift: &Vec2| shift.max_abs() + ((shift.x.abs().min(shift.y.abs()) * 53) >> 7);
-    let tried = shifts().flat_map(|dy| shifts().map(move |dx| Vec2::new(dx, dy)));
-    pos + tried.filter(|&shift| is_land(pos + shift)).min_by_key(rough_len).unwrap_or(Vec2::ZERO)
+    let offsets = || (-2250..=2750).step_by(CELL as usize);
+    let approx_len =
+        |offset: &Vec2| offset.max_abs() + ((offset.x.abs().min(offset.y.abs()) * 53) >> 7);
+    let candidates = offsets().flat_map(|dy| offsets().map(move |dx| Vec2::new(dx, dy)));
+    pos + candidates
+        .filter(|&offset| is_land(pos + offset))
+        .min_by_key(approx_len)
+        .unwrap_or(Vec2::ZERO)
 }

@@ -1,7 +1,7 @@
 //! A battle: its state, the events that change it, and reading it back.
 //!
-//! Events only record what happened. The next [`World::step`] draws the consequences, once, however
-//! many there were: it drops what was removed, rebuilds the boxes and picks targets again.
+//! An event only records what happened. The next [`World::step`] applies all of them together: it
+//! drops removed entities, rebuilds the boxes and picks targets again.
 
 mod buffs;
 mod knockback;
@@ -9,8 +9,8 @@ mod parallel;
 #[cfg(feature = "serde")]
 mod saved;
 mod tick;
-mod turn;
 mod unit;
+mod update;
 mod view;
 
 pub use parallel::Workers;
@@ -22,18 +22,18 @@ use super::board::Board;
 use super::contact::Body;
 use super::error::{BODIES, BUFF_PERCENT, BUFF_TICKS, Error, KNOCKBACK_DISTANCE, check};
 use super::geometry::Vec2;
-use super::route::{Boxes, Building, Ground, Route, RouteRequest};
+use super::route::{Boxes, Building, NavMap, Route, RouteRequest};
 use super::rules::{Rules, Side};
 use super::scratch::Scratch;
 use super::seat::Seat;
 use knockback::Knockback;
-use unit::{Feat, Unit};
+use unit::{SpecialMove, Unit};
 
 /// A unit or a building. Its [`Body`] has the same index.
 #[derive(Debug)]
 struct Entity {
     id: u32,
-    /// Removed since the last tick. It keeps its place until the next, so that indices hold.
+    /// Removed since the last tick. It is kept until the next, so that indices stay valid.
     removed: bool,
     unit: Option<Unit>,
 }
@@ -41,8 +41,8 @@ struct Entity {
 /// A battle, without combat: the caller says who appears, who goes after whom, and who is buffed,
 /// knocked back or removed.
 ///
-/// The events between two steps are the events of the second, in the order of the calls. An event
-/// about an id that is not on the board does nothing, and so does any but removal about a building.
+/// Events take effect in the next step, in the order of the calls. An event about an id that is not
+/// on the board does nothing. The only event that affects a building is removal.
 ///
 /// [`Clone::clone_from`] reuses the memory of the world that it overwrites. With the feature
 /// `serde`, a world can be saved at any moment; restoring checks every limit.
@@ -55,15 +55,15 @@ pub struct World {
     entities: Vec<Entity>,
     bodies: Vec<Body>,
     /// The id and the index of everything on the board, sorted by id.
-    directory: Vec<(u32, u16)>,
-    /// How many entities there were in the last tick; later ones are new.
-    settled: usize,
+    index_by_id: Vec<(u32, u16)>,
+    /// The index of the first entity added since the last tick, which is how many that tick had.
+    first_new: usize,
     pending: Pending,
     /// The last tick's boxes, by [`Rules::box_owner`].
     boxes: [Boxes; 2],
 }
 
-/// What the next tick has to catch up with.
+/// What events have changed since the last tick, so that the next redoes only that work.
 #[derive(Clone, Copy, Debug, Default)]
 struct Pending {
     removals: bool,
@@ -81,8 +81,8 @@ impl World {
             ticks: 0,
             entities: Vec::new(),
             bodies: Vec::new(),
-            directory: Vec::new(),
-            settled: 0,
+            index_by_id: Vec::new(),
+            first_new: 0,
             pending: Pending::default(),
             boxes: Default::default(),
         }
@@ -127,8 +127,8 @@ impl World {
 
     fn add(&mut self, id: u32, body: Body, unit: Option<Unit>) -> Result<(), Error> {
         check("the number of bodies", self.bodies.len() + 1, BODIES)?;
-        let Err(place) = look_up(&self.directory, id) else { return Err(Error::DuplicateId(id)) };
-        self.directory.insert(place, (id, self.bodies.len() as u16));
+        let Err(entry) = find_id(&self.index_by_id, id) else { return Err(Error::DuplicateId(id)) };
+        self.index_by_id.insert(entry, (id, self.bodies.len() as u16));
         self.entities.push(Entity { id, removed: false, unit });
         self.bodies.push(body);
         self.pending.targets = true;
@@ -137,8 +137,8 @@ impl World {
 
     /// Removes a unit or a building, and returns whether it was on the board.
     pub fn remove(&mut self, id: u32) -> bool {
-        let Ok(place) = look_up(&self.directory, id) else { return false };
-        let index = usize::from(self.directory.remove(place).1);
+        let Ok(entry) = find_id(&self.index_by_id, id) else { return false };
+        let index = usize::from(self.index_by_id.remove(entry).1);
         self.entities[index].removed = true;
         self.pending.removals = true;
         let body = &self.bodies[index];
@@ -186,7 +186,7 @@ impl World {
         let (seat, pos) = (self.seat(self.bodies[index].side), self.bodies[index].pos);
         let knockback = Knockback::new(id, seat.point(pos), seat.point(from), distance);
         if let Some(unit) = &mut self.entities[index].unit {
-            unit.state.feat.get_or_insert(Feat::Knockback(knockback));
+            unit.state.special_move.get_or_insert(SpecialMove::Knockback(knockback));
         }
         Ok(())
     }
@@ -224,7 +224,7 @@ impl World {
         let boxes = &self.boxes[self.rules.box_owner(request.side) as usize];
         Ok(scratch
             .planner
-            .answer(Ground { seat: self.seat(request.side), rules: self.rules, boxes }, request))
+            .answer(NavMap { seat: self.seat(request.side), rules: self.rules, boxes }, request))
     }
 
     fn seat(&self, side: Side) -> Seat<'_> {
@@ -232,7 +232,7 @@ impl World {
     }
 
     fn index_of(&self, id: u32) -> Option<usize> {
-        look_up(&self.directory, id).ok().map(|place| self.directory[place].1.into())
+        find_id(&self.index_by_id, id).ok().map(|entry| self.index_by_id[entry].1.into())
     }
 
     fn unit_mut(&mut self, id: u32) -> Option<&mut Unit> {
@@ -241,9 +241,9 @@ impl World {
     }
 }
 
-/// Where `id` is in the directory, or where it would go.
-fn look_up(directory: &[(u32, u16)], id: u32) -> Result<usize, usize> {
-    directory.binary_search_by_key(&id, |&(id, _)| id)
+/// The position of `id` in the sorted list, or where it would be inserted.
+fn find_id(index_by_id: &[(u32, u16)], id: u32) -> Result<usize, usize> {
+    index_by_id.binary_search_by_key(&id, |&(id, _)| id)
 }
 
 impl Clone for Entity {
@@ -266,16 +266,17 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { board, rules, ticks, entities, bodies, directory, settled, pending, boxes } =
+        let Self { board, rules, ticks, entities, bodies, index_by_id, first_new, pending, boxes } =
             source;
         // Threads would contend for the board's reference count.
         if self.board.id() != board.id() {
             self.board = board.clone();
         }
-        (self.rules, self.ticks, self.settled, self.pending) = (*rules, *ticks, *settled, *pending);
+        (self.rules, self.ticks, self.first_new, self.pending) =
+            (*rules, *ticks, *first_new, *pending);
         self.entities.clone_from(entities);
         self.bodies.clone_from(bodies);
-        self.directory.clone_from(directory);
+        self.index_by_id.clone_from(index_by_id);
         self.boxes.clone_from(boxes);
     }
 }

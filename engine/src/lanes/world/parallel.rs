@@ -8,7 +8,7 @@ use super::World;
 use crate::lanes::error::{Error, THREADS, check};
 use crate::lanes::scratch::Scratch;
 
-/// Threads take this many batches each, on average, so that none is left with a long tail.
+/// Threads take this many batches each, on average, so that they finish at about the same time.
 const BATCHES_PER_THREAD: usize = 64;
 
 /// Threads that step many worlds, each with a [`Scratch`] of its own.

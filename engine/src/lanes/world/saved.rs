@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::World;
 use super::knockback::starting_pace;
-use super::unit::{Feat, Tunnel, Unit};
+use super::unit::{SpecialMove, Tunnel, Unit};
 use crate::lanes::board::Board;
 use crate::lanes::contact::Body;
 use crate::lanes::error::{
@@ -28,6 +28,7 @@ struct SavedWorld<'a> {
     board: Board,
     rules: Rules,
     ticks: u64,
+    /// The world's `first_new`.
     settled: usize,
     entities: Vec<SavedEntity<'a>>,
 }
@@ -64,13 +65,13 @@ impl Serialize for World {
                 unit,
             }
         });
-        let Self { rules, ticks, settled, .. } = *self;
+        let Self { rules, ticks, first_new, .. } = *self;
         SavedWorld {
             format: FORMAT,
             board: self.board.clone(),
             rules,
             ticks,
-            settled,
+            settled: first_new,
             entities: entities.collect(),
         }
         .serialize(serializer)
@@ -91,7 +92,7 @@ impl SavedWorld<'_> {
         check("settled", self.settled, 0..=count as i32)?;
         let mut world = World {
             ticks: self.ticks,
-            settled: self.settled,
+            first_new: self.settled,
             ..World::new(self.board, self.rules)
         };
         for (index, saved) in self.entities.into_iter().enumerate() {
@@ -101,7 +102,7 @@ impl SavedWorld<'_> {
                 Some(unit) => check_unit(unit, &body, &world)?,
                 None => world.pending.buildings[side as usize] |= removed || index >= self.settled,
             }
-            // A clone reserves the room that a unit is born with.
+            // Cloning gives the unit's lists the capacity that a new unit's have.
             world.add(id, body, unit.as_deref().cloned())?;
             if removed {
                 world.remove(id);
@@ -117,9 +118,9 @@ impl SavedEntity<'_> {
         let is_unit = self.unit.is_some();
         if is_unit {
             // A unit can walk to coordinate 0 of its own frame.
-            let least = i32::from(world.seat(self.side).turned);
-            check("pos", self.pos.x, least..=world.board.size().x - 1 + least)?;
-            check("pos", self.pos.y, least..=world.board.size().y - 1 + least)?;
+            let min = i32::from(world.seat(self.side).rotated);
+            check("pos", self.pos.x, min..=world.board.size().x - 1 + min)?;
+            check("pos", self.pos.y, min..=world.board.size().y - 1 + min)?;
         } else {
             world.board.check_point("pos", self.pos, world.rules.frame)?;
         }
@@ -141,7 +142,7 @@ fn check_unit(unit: &Unit, body: &Body, world: &World) -> Result<(), Error> {
     check("deploy_ms", state.deploy_ms, DURATION_MS)?;
     check("stomp_clock_ms", state.stomp_clock_ms, 0..=(stats.stop_ms + stats.wait_ms - 1).max(0))?;
     if let Some(target) = state.target {
-        check("target.index", target.index, 0..=world.settled as i32 - 1)?;
+        check("target.index", target.index, 0..=world.first_new as i32 - 1)?;
     }
     for node in &lists.path {
         check("a node's column", node.col, 0..=i32::from(world.board.cols()) - 1)?;
@@ -151,14 +152,14 @@ fn check_unit(unit: &Unit, body: &Body, world: &World) -> Result<(), Error> {
         check("a buff's percent", buff.percent, BUFF_PERCENT)?;
         check("a buff's ticks_left", buff.ticks_left, BUFF_TICKS)?;
     }
-    match state.feat {
+    match state.special_move {
         None => Ok(()),
-        Some(Feat::Tunnel(tunnel)) => {
+        Some(SpecialMove::Tunnel(tunnel)) => {
             check("the offset in a tunnel", body.offset, 0..=0)?;
             Tunnel::check(tunnel, &world.board, FrameRule::Absolute)
         }
-        Some(Feat::Hop) => check("the number of nodes in a hop", lists.path.len(), 1..=1),
-        Some(Feat::Knockback(knockback)) => {
+        Some(SpecialMove::Hop) => check("the number of nodes in a hop", lists.path.len(), 1..=1),
+        Some(SpecialMove::Knockback(knockback)) => {
             let (farthest, size) = (*KNOCKBACK_DISTANCE.end(), world.board.size());
             check("landing", knockback.landing.x, -farthest..=size.x + farthest)?;
             check("landing", knockback.landing.y, -farthest..=size.y + farthest)?;

@@ -1,18 +1,18 @@
-//! One tick: catching up with the events, then modes, then the move pass.
+//! One tick: apply the pending events, choose each unit's mode, then move the units in order.
 
 use std::mem;
 
-use super::turn::Turn;
 use super::unit::{Mode, Target};
-use super::{World, look_up};
+use super::update::UnitUpdate;
+use super::{World, find_id};
 use crate::lanes::contact::Layer;
 use crate::lanes::geometry::{Vec2, square};
-use crate::lanes::route::{Boxes, Ground};
+use crate::lanes::route::{Boxes, NavMap};
 use crate::lanes::rules::Side;
 use crate::lanes::scratch::Scratch;
 use crate::lanes::seat::Seat;
 
-/// The part of a [`Scratch`] that holds what lasts for just one tick of a world.
+/// The part of a [`Scratch`] that a world uses within one tick.
 #[derive(Default)]
 pub(in crate::lanes) struct TickScratch {
     /// Valid only in a tick in which buildings changed, which is the only time they are read.
@@ -20,7 +20,7 @@ pub(in crate::lanes) struct TickScratch {
     /// The new index of each entity while removed ones are dropped.
     new_indices: Vec<Option<u16>>,
     /// The units whose target was removed in this tick.
-    bereaved: Vec<u16>,
+    lost_target: Vec<u16>,
 }
 
 impl World {
@@ -31,45 +31,45 @@ impl World {
             self.drop_removed(&mut scratch.tick);
         }
         if pending.removals || pending.targets {
-            self.pick_targets(&mut scratch.tick.bereaved);
+            self.pick_targets(&mut scratch.tick.lost_target);
         }
         if pending.buildings.contains(&true) {
             scratch.tick.previous_boxes.clone_from(&self.boxes);
             self.rebuild_boxes(self.bodies.len());
         }
-        self.take_modes();
+        self.choose_modes();
         self.move_units(scratch, pending.buildings);
-        self.settled = self.entities.len();
+        self.first_new = self.entities.len();
         self.ticks = self.ticks.wrapping_add(1);
     }
 
     fn drop_removed(&mut self, scratch: &mut TickScratch) {
-        let TickScratch { new_indices, bereaved, .. } = scratch;
+        let TickScratch { new_indices, lost_target, .. } = scratch;
         let mut kept = 0..;
         new_indices.clear();
         new_indices.extend(
             self.entities.iter().map(|entity| if entity.removed { None } else { kept.next() }),
         );
-        let mut fates = new_indices.iter();
-        self.bodies.retain(|_| fates.next().is_some_and(Option::is_some));
+        let mut remapped = new_indices.iter();
+        self.bodies.retain(|_| remapped.next().is_some_and(Option::is_some));
         self.entities.retain(|entity| !entity.removed);
-        for (_, index) in &mut self.directory {
-            *index = new_indices[usize::from(*index)].expect("the directory lists nothing removed");
+        for (_, index) in &mut self.index_by_id {
+            *index = new_indices[usize::from(*index)].expect("the id index lists nothing removed");
         }
-        let lost = |target: Target| new_indices[usize::from(target.index)].is_none();
+        let was_removed = |target: Target| new_indices[usize::from(target.index)].is_none();
         for (index, entity) in (0..).zip(&self.entities) {
-            if entity.unit.as_ref().is_some_and(|unit| unit.state.target.is_some_and(lost)) {
-                bereaved.push(index);
+            if entity.unit.as_ref().is_some_and(|unit| unit.state.target.is_some_and(was_removed)) {
+                lost_target.push(index);
             }
         }
     }
 
-    fn pick_targets(&mut self, bereaved: &mut Vec<u16>) {
+    fn pick_targets(&mut self, lost_target: &mut Vec<u16>) {
         for index in 0..self.entities.len() {
             self.set_target(index, self.first_target(index));
         }
-        // These go a tick without a target, and pick again in the next.
-        for index in bereaved.drain(..) {
+        // A unit whose target was removed has none for this tick, and picks again in the next.
+        for index in lost_target.drain(..) {
             self.set_target(index.into(), None);
             self.pending.targets = true;
         }
@@ -78,8 +78,8 @@ impl World {
     fn first_target(&self, index: usize) -> Option<Target> {
         let entity = &self.entities[index];
         let others = entity.unit.as_ref()?.lists.targets.iter().filter(|&&id| id != entity.id);
-        others.filter_map(|&id| look_up(&self.directory, id).ok()).find_map(|place| {
-            let index = self.directory[place].1;
+        others.filter_map(|&id| find_id(&self.index_by_id, id).ok()).find_map(|entry| {
+            let index = self.index_by_id[entry].1;
             match &self.entities[usize::from(index)].unit {
                 Some(unit) if unit.is_underground() => None,
                 unit => Some(Target {
@@ -106,22 +106,23 @@ impl World {
         }
     }
 
-    fn take_modes(&mut self) {
+    fn choose_modes(&mut self) {
         for (index, entity) in self.entities.iter_mut().enumerate() {
             let Some(unit) = &mut entity.unit else { continue };
             let own = self.bodies[index];
-            let way_to_target_in_range = || {
+            let to_target_in_range = || {
                 let target = &self.bodies[usize::from(unit.state.target?.index)];
-                let way = target.pos - own.pos;
-                (way.len2() <= square(unit.stats.range + own.radius + target.radius)).then_some(way)
+                let to_target = target.pos - own.pos;
+                (to_target.len2() <= square(unit.stats.range + own.radius + target.radius))
+                    .then_some(to_target)
             };
-            unit.state.mode = match (unit.forced_mode(), way_to_target_in_range()) {
+            unit.state.mode = match (unit.forced_mode(), to_target_in_range()) {
                 (Some(mode), _) => mode,
                 (None, None) => Mode::Walking,
-                (None, Some(way)) => {
+                (None, Some(to_target)) => {
                     unit.clear_path();
-                    if way != Vec2::ZERO {
-                        self.bodies[index].face(way.dir());
+                    if to_target != Vec2::ZERO {
+                        self.bodies[index].face(to_target.dir());
                     }
                     Mode::Attacking
                 }
@@ -143,14 +144,14 @@ impl World {
             let side = self.bodies[index].side;
             let owner = self.rules.box_owner(side) as usize;
             let seat = Seat::new(&self.board, self.rules.frame, side);
-            let ground = Ground { seat, rules: self.rules, boxes: &self.boxes[owner] };
+            let nav = NavMap { seat, rules: self.rules, boxes: &self.boxes[owner] };
             let previous_boxes =
                 buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]);
-            Turn {
+            UnitUpdate {
                 unit,
                 index,
                 bodies: &mut self.bodies,
-                ground,
+                nav,
                 previous_boxes,
                 planner,
                 neighbours,

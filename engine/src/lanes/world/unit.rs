@@ -1,4 +1,4 @@
-//! A unit: what the caller states, and what the engine keeps besides its body.
+//! A unit: the spec that the caller gives, and the state that the engine keeps besides its body.
 
 use super::buffs::Buff;
 use super::knockback::Knockback;
@@ -64,7 +64,7 @@ pub struct UnitSpec {
     pub range: i32,
     /// A continuous attacker plans to stand 500 nearer.
     pub continuous: bool,
-    /// How it gets about.
+    /// How it moves.
     pub mover: Mover,
     /// Units a tick in a jumper's hop: 1 to 250.
     pub jump_speed: i32,
@@ -152,12 +152,13 @@ impl Stats {
     }
 }
 
-/// Something that takes over a unit until it is finished. None can begin during another.
+/// A movement that controls a unit until it ends. None can begin during another.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Feat {
+#[cfg_attr(feature = "serde", serde(rename = "Feat"))]
+pub(super) enum SpecialMove {
     Tunnel(Tunnel),
-    /// To the only node of the path.
+    /// A river hop, to the only node of the path.
     Hop,
     Knockback(Knockback),
 }
@@ -174,7 +175,8 @@ pub(super) struct Target {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct State {
     pub mode: Mode,
-    pub feat: Option<Feat>,
+    #[cfg_attr(feature = "serde", serde(rename = "feat"))]
+    pub special_move: Option<SpecialMove>,
     pub target: Option<Target>,
     pub segment: Vec2,
     pub deploy_ms: i32,
@@ -182,7 +184,7 @@ pub(super) struct State {
     pub charged: bool,
 }
 
-/// The parts of a unit that own memory.
+/// The parts of a unit that are on the heap, which `clone_from` reuses.
 #[derive(Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Lists {
@@ -212,11 +214,12 @@ pub(super) struct Unit {
 
 impl Unit {
     pub fn new(spec: &UnitSpec, seat: Seat<'_>) -> Self {
-        let feat =
-            spec.tunnel.map(|tunnel| Feat::Tunnel(Tunnel { to: seat.point(tunnel.to), ..tunnel }));
+        let special_move = spec
+            .tunnel
+            .map(|tunnel| SpecialMove::Tunnel(Tunnel { to: seat.point(tunnel.to), ..tunnel }));
         let state = State {
             mode: Mode::Walking,
-            feat,
+            special_move,
             target: None,
             segment: Vec2::ZERO,
             deploy_ms: spec.deploy_ms,
@@ -230,17 +233,17 @@ impl Unit {
 
     /// The unit's mode, unless it is free to attack or walk.
     pub fn forced_mode(&self) -> Option<Mode> {
-        match self.state.feat {
-            Some(Feat::Tunnel(_)) => Some(Mode::Tunnelling),
-            Some(Feat::Hop) => Some(Mode::Leaping),
-            Some(Feat::Knockback(_)) => Some(Mode::Knocked),
+        match self.state.special_move {
+            Some(SpecialMove::Tunnel(_)) => Some(Mode::Tunnelling),
+            Some(SpecialMove::Hop) => Some(Mode::Leaping),
+            Some(SpecialMove::Knockback(_)) => Some(Mode::Knocked),
             None if self.state.deploy_ms > 0 => Some(Mode::Deploying),
-            None => self.lists.buffs.iter().any(Buff::holds).then_some(Mode::Held),
+            None => self.lists.buffs.iter().any(Buff::freezes).then_some(Mode::Held),
         }
     }
 
     pub fn is_underground(&self) -> bool {
-        matches!(self.state.feat, Some(Feat::Tunnel(_)))
+        matches!(self.state.special_move, Some(SpecialMove::Tunnel(_)))
     }
 
     pub fn clear_path(&mut self) {

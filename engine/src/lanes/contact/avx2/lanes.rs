@@ -1,7 +1,7 @@
 //! Arithmetic on eight 32-bit lanes.
 //!
-//! A comparison gives lanes of all ones or all zeros. A *pair* is a vector as two `i16` in one lane,
-//! so that one instruction gives eight dot products.
+//! A comparison gives lanes of all ones or all zeros. A *pair* is a 2D vector packed into one lane
+//! as two `i16`, so that one instruction gives eight dot products.
 
 pub(super) use std::arch::x86_64::{
     __m256i as Lanes, _mm256_add_epi32 as add, _mm256_and_si256 as and,
@@ -40,8 +40,8 @@ pub(super) fn floor_sqrt(values: Lanes) -> Lanes {
     add(root, greater(square(root), values))
 }
 
-/// Truncating division, exact for dividends below 2^24: a quotient that is not whole is at least one
-/// part in the dividend away from being so, which is more than `f32` rounds by.
+/// Truncating division, exact for dividends below 2^24: a quotient that is not an integer differs
+/// from one by a relative `1 / dividend` or more, which exceeds the rounding error of `f32`.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn divide(dividends: Lanes, divisors: Lanes) -> Lanes {
@@ -82,7 +82,7 @@ pub(super) fn reduce(lanes: Lanes, join: impl Fn(Lanes, Lanes) -> Lanes) -> i32 
     _mm256_cvtsi256_si32(join(lanes, _mm256_shuffle_epi32::<0b10_11_00_01>(lanes)))
 }
 
-/// The columns of eight rows.
+/// Transposes an 8 × 8 matrix.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn transpose(row: impl Fn(usize) -> Lanes) -> [Lanes; 8] {

@@ -1,17 +1,17 @@
 //! The contact pass's inner loops in AVX2: the portable code again, with masks in place of branches.
 //!
-//! The intrinsics are safe inside a function that enables their feature. All that is `unsafe` is
-//! calling such a function, which an [`Avx2`] vouches for.
+//! The intrinsics are safe inside a function that enables their feature. The only `unsafe` step is
+//! calling such a function, and holding an [`Avx2`] proves that the machine supports it.
 
-mod coarse;
+mod broad_phase;
 mod lanes;
-mod probe;
+mod narrow_phase;
 
 use super::body::Body;
-use super::coarse::Query;
+use super::broad_phase::Query;
 use super::grid::Grid;
+use super::narrow_phase::{ContactSums, Probe};
 use super::pairs::Pairs;
-use super::probe::{Felt, Probe};
 
 /// Proof that this machine has AVX2 and POPCNT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,26 +23,26 @@ impl Avx2 {
     }
 
     #[inline]
-    pub fn rebuild_pairs(self, pairs: &mut Pairs, bodies: &[Body], drift: i32) {
+    pub fn rebuild_pairs(self, pairs: &mut Pairs, bodies: &[Body], margin: i32) {
         // SAFETY: only `detect` makes an `Avx2`, and only when it has found the features.
-        unsafe { coarse::rebuild_pairs(pairs, bodies, drift) }
+        unsafe { broad_phase::rebuild_pairs(pairs, bodies, margin) }
     }
 
     #[inline]
-    pub fn gather(self, grid: &Grid, query: Query, asker: u16, out: &mut [u16]) -> usize {
+    pub fn gather(self, grid: &Grid, query: Query, own_index: u16, out: &mut [u16]) -> usize {
         // SAFETY: only `detect` makes an `Avx2`, and only when it has found the features.
-        unsafe { coarse::gather(grid, query, asker, out) }
+        unsafe { broad_phase::gather(grid, query, own_index, out) }
     }
 
     #[inline]
-    pub fn feel(
+    pub fn sum_contacts(
         self,
         probe: &Probe<'_>,
         bodies: &[Body],
         candidates: &[u16],
         count: usize,
-    ) -> Felt {
+    ) -> ContactSums {
         // SAFETY: only `detect` makes an `Avx2`, and only when it has found the features.
-        unsafe { probe::feel(probe, bodies, candidates, count) }
+        unsafe { narrow_phase::sum_contacts(probe, bodies, candidates, count) }
     }
 }

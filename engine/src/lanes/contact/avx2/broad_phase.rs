@@ -1,4 +1,4 @@
-//! The coarse test, on 16-bit lanes.
+//! The broad phase in AVX2, on 16-bit lanes.
 
 use std::arch::x86_64::{
     __m128i, __m256i, _mm_abs_epi16, _mm_add_epi16, _mm_cmpeq_epi16, _mm_cmpgt_epi16,
@@ -12,7 +12,7 @@ use std::ops::Range;
 use bytemuck::must_cast;
 
 use crate::lanes::contact::body::Body;
-use crate::lanes::contact::coarse::Query;
+use crate::lanes::contact::broad_phase::Query;
 use crate::lanes::contact::grid::{Columns, Grid, LANES};
 use crate::lanes::contact::pairs::{GROUP, Group, Pairs};
 
@@ -21,10 +21,10 @@ static COMPRESS: [[u16; LANES]; 1 << LANES] = {
     let mut table = [[0; LANES]; 1 << LANES];
     let mut set = 0;
     while set < table.len() {
-        let (mut left, mut place) = (set, 0);
-        while left != 0 {
-            table[set][place] = 0x0100 + 0x0202 * left.trailing_zeros() as u16;
-            (left, place) = (left & (left - 1), place + 1);
+        let (mut remaining, mut slot) = (set, 0);
+        while remaining != 0 {
+            table[set][slot] = 0x0100 + 0x0202 * remaining.trailing_zeros() as u16;
+            (remaining, slot) = (remaining & (remaining - 1), slot + 1);
         }
         set += 1;
     }
@@ -32,8 +32,8 @@ static COMPRESS: [[u16; LANES]; 1 << LANES] = {
 };
 
 #[target_feature(enable = "avx2")]
-pub(super) fn rebuild_pairs(pairs: &mut Pairs, bodies: &[Body], drift: i32) {
-    pairs.rebuild(bodies, drift, |group, query| scan(group, query));
+pub(super) fn rebuild_pairs(pairs: &mut Pairs, bodies: &[Body], margin: i32) {
+    pairs.rebuild(bodies, margin, |group, query| scan(group, query));
 }
 
 #[inline]
@@ -52,13 +52,19 @@ fn scan(group: &Group, query: Query) -> u16 {
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub(super) fn gather(grid: &Grid, query: Query, asker: u16, out: &mut [u16]) -> usize {
-    grid.gather(query, out, |columns, run, out| sift(columns, run, query, asker, out))
+pub(super) fn gather(grid: &Grid, query: Query, own_index: u16, out: &mut [u16]) -> usize {
+    grid.gather(query, out, |columns, run, out| filter_run(columns, run, query, own_index, out))
 }
 
 #[inline]
 #[target_feature(enable = "avx2,popcnt")]
-fn sift(columns: &Columns, run: Range<usize>, query: Query, asker: u16, out: &mut [u16]) -> usize {
+fn filter_run(
+    columns: &Columns,
+    run: Range<usize>,
+    query: Query,
+    own_index: u16,
+    out: &mut [u16],
+) -> usize {
     let load = must_cast::<[u16; LANES], __m128i>;
     let splat = |value: u16| _mm_set1_epi16(value as i16);
     let (mut first, mut count) = (run.start, 0);
@@ -69,7 +75,7 @@ fn sift(columns: &Columns, run: Range<usize>, query: Query, asker: u16, out: &mu
         let too_far =
             _mm_cmpgt_epi16(distance, _mm_add_epi16(block(&columns.radius), splat(query.range)));
         let indices = block(&columns.index);
-        let misses = _mm_or_si128(too_far, _mm_cmpeq_epi16(indices, splat(asker)));
+        let misses = _mm_or_si128(too_far, _mm_cmpeq_epi16(indices, splat(own_index)));
         let in_run = (1 << (run.end - first).min(LANES)) - 1;
         let hits = !_mm_movemask_epi8(_mm_packs_epi16(misses, misses)) as u8 as usize & in_run;
         let found: [u16; LANES] = must_cast(_mm_shuffle_epi8(indices, load(COMPRESS[hits])));

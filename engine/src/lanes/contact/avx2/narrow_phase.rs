@@ -1,4 +1,4 @@
-//! Avoidance and separation against eight candidates at a time.
+//! The narrow phase in AVX2: avoidance and separation against eight candidates at a time.
 
 use std::arch::x86_64::{_mm256_cvtepu16_epi32, _mm256_slli_epi32, _mm256_testz_si256};
 
@@ -10,34 +10,39 @@ use super::lanes::{
 };
 use crate::lanes::contact::body::Body;
 use crate::lanes::contact::grid::LANES;
-use crate::lanes::contact::probe::{
-    Felt, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, Window, ballot,
+use crate::lanes::contact::narrow_phase::{
+    BucketRange, ContactSums, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, vote_key,
 };
 use crate::lanes::geometry::Vec2;
 
-/// Probes the first `count` of `candidates`. The asker's own index follows them, and is masked out.
+/// Tests the first `count` of `candidates`. The unit's own index pads the rest, and is masked out.
 #[target_feature(enable = "avx2")]
-pub(super) fn feel(probe: &Probe<'_>, bodies: &[Body], candidates: &[u16], count: usize) -> Felt {
-    let mut sums = Sums::new();
+pub(super) fn sum_contacts(
+    probe: &Probe<'_>,
+    bodies: &[Body],
+    candidates: &[u16],
+    count: usize,
+) -> ContactSums {
+    let mut sums = LaneSums::new();
     for indices in candidates[..count.next_multiple_of(LANES)].as_chunks().0 {
         let block = Block::load(probe, candidates[count], bodies, indices);
-        if let Some(window) = probe.ahead {
-            sums.avoid(probe, window, &block);
+        if let Some(buckets) = probe.avoidance_buckets {
+            sums.avoid(probe, buckets, &block);
         }
         sums.separate(probe, &block);
     }
     sums.total()
 }
 
-/// Eight candidates, a field to a vector.
+/// Eight candidates, with one vector for each field.
 struct Block {
     index: Lanes,
-    /// Pairs, from the asker to the candidate.
+    /// From the unit to the candidate, as `i16` pairs.
     toward: Lanes,
-    /// The corners of the square whose buckets it occupies, by axis, in the asker's frame.
+    /// The corners of the square whose buckets it occupies, by axis, in the querying unit's frame.
     low: [Lanes; 2],
     high: [Lanes; 2],
-    /// Pairs.
+    /// As `i16` pairs.
     facing: Lanes,
     radius: Lanes,
     mass: Lanes,
@@ -50,7 +55,7 @@ struct Block {
 impl Block {
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn load(probe: &Probe<'_>, asker: u16, bodies: &[Body], indices: &[u16; LANES]) -> Self {
+    fn load(probe: &Probe<'_>, own_index: u16, bodies: &[Body], indices: &[u16; LANES]) -> Self {
         let [x, y, start_x, start_y, facing, radius, mass_and_offset, flags] =
             transpose(|lane| must_cast(bodies[usize::from(indices[lane])]));
         let index = _mm256_cvtepu16_epi32(must_cast(*indices));
@@ -60,7 +65,7 @@ impl Block {
         let is_static = byte_is(1, 1);
         let half_width = add(radius, and_not(is_static, splat(MOVER_MARGIN)));
         let size = probe.seat.board.size();
-        let [start_x, start_y] = if probe.seat.turned {
+        let [start_x, start_y] = if probe.seat.rotated {
             [sub(splat(size.x), start_x), sub(splat(size.y), start_y)]
         } else {
             [start_x, start_y]
@@ -75,7 +80,7 @@ impl Block {
             mass: low_half(mass_and_offset),
             offset: high_half(mass_and_offset),
             interacts: and_not(
-                equal(index, splat(asker.into())),
+                equal(index, splat(own_index.into())),
                 byte_is(0, probe.body.layer as i32),
             ),
             is_static,
@@ -83,47 +88,53 @@ impl Block {
         }
     }
 
-    /// Those that interact with the asker and share a bucket with `window`.
+    /// A mask of the candidates that interact with the unit and occupy one of `buckets`.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn within(&self, window: Window) -> Lanes {
+    fn within(&self, buckets: BucketRange) -> Lanes {
         let apart = |axis: usize, low, high| {
             or(greater(self.low[axis], splat(high)), greater(splat(low), self.high[axis]))
         };
         and_not(
-            or(apart(0, window.low.x, window.high.x), apart(1, window.low.y, window.high.y)),
+            or(apart(0, buckets.low.x, buckets.high.x), apart(1, buckets.low.y, buckets.high.y)),
             self.interacts,
         )
     }
 }
 
-/// A [`Felt`] in each lane.
-struct Sums {
-    ballot: Lanes,
+/// A [`ContactSums`] in each lane.
+struct LaneSums {
+    vote_key: Lanes,
     drops_waypoint: Lanes,
     share_x: Lanes,
     share_y: Lanes,
-    shares: Lanes,
+    share_count: Lanes,
 }
 
-impl Sums {
+impl LaneSums {
     #[inline]
     #[target_feature(enable = "avx2")]
     fn new() -> Self {
         let zero = splat(0);
-        Self { ballot: zero, drops_waypoint: zero, share_x: zero, share_y: zero, shares: zero }
+        Self {
+            vote_key: zero,
+            drops_waypoint: zero,
+            share_x: zero,
+            share_y: zero,
+            share_count: zero,
+        }
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn avoid(&mut self, probe: &Probe<'_>, window: Window, block: &Block) {
+    fn avoid(&mut self, probe: &Probe<'_>, buckets: BucketRange, block: &Block) {
         let (zero, facing) = (splat(0), probe.body.facing());
         let covers = |point: Vec2, radius| {
             greater(square(radius), square(sub_pairs(block.toward, splat_pair(point))))
         };
         let near = and(
-            block.within(window),
-            covers(facing, add(block.radius, splat(probe.feeler_radius))),
+            block.within(buckets),
+            covers(facing, add(block.radius, splat(probe.capped_radius))),
         );
         if let Some(waypoint) = probe.waypoint {
             let covers_waypoint =
@@ -132,56 +143,62 @@ impl Sums {
                 or(self.drops_waypoint, and(and(near, block.is_static), covers_waypoint));
         }
 
-        let goes_along =
+        let same_heading =
             and_not(block.attacking, greater(dot(splat_pair(facing), block.facing), zero));
-        let too_light = greater(splat(probe.least_voting_mass.into()), block.mass);
-        let abstains = and_not(block.is_static, or(goes_along, too_light));
+        let too_light = greater(splat(probe.min_voting_mass.into()), block.mass);
+        let abstains = and_not(block.is_static, or(same_heading, too_light));
         let turn = greater(zero, dot(block.toward, splat_pair(Vec2::new(facing.y, -facing.x))));
         let vote = blend(greater(block.offset, zero), turn, equal(block.offset, zero));
 
-        let second = window.second();
-        let column = and_not(greater(splat(second.x), block.low[0]), splat(ballot::SECOND_COLUMN));
-        let row = and_not(greater(splat(second.y), block.low[1]), splat(ballot::SECOND_ROW));
+        let second_bucket = buckets.second_bucket();
+        let column =
+            and_not(greater(splat(second_bucket.x), block.low[0]), splat(vote_key::SECOND_COLUMN));
+        let row =
+            and_not(greater(splat(second_bucket.y), block.low[1]), splat(vote_key::SECOND_ROW));
         let rank = add(
-            add(and(block.is_static, splat(ballot::STATIC)), column),
-            add(row, splat(ballot::CAST)),
+            add(and(block.is_static, splat(vote_key::STATIC)), column),
+            add(row, splat(vote_key::CAST)),
         );
-        let ballot = add(add(rank, add(block.index, block.index)), and(vote, splat(ballot::VOTE)));
-        self.ballot = max(self.ballot, and(ballot, and_not(abstains, near)));
+        let vote_key =
+            add(add(rank, add(block.index, block.index)), and(vote, splat(vote_key::VOTE)));
+        self.vote_key = max(self.vote_key, and(vote_key, and_not(abstains, near)));
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
     fn separate(&mut self, probe: &Probe<'_>, block: &Block) {
         let zero = splat(0);
-        let touching = add(
+        let radius_sum = add(
             block.radius,
-            blend(splat(probe.body.radius), splat(probe.feeler_radius), block.is_static),
+            blend(splat(probe.body.radius), splat(probe.capped_radius), block.is_static),
         );
         let coincident = splat_pair(probe.away_from_coincident());
         let away = blend(sub_pairs(zero, block.toward), coincident, equal(block.toward, zero));
-        let touches = and_not(greater(square(away), square(touching)), block.within(probe.around));
+        let touches = and_not(
+            greater(square(away), square(radius_sum)),
+            block.within(probe.separation_buckets),
+        );
 
         let distance = floor_sqrt(square(away));
-        let overlap = min(sub(touching, distance), splat(MAX_OVERLAP));
+        let overlap = min(sub(radius_sum, distance), splat(MAX_OVERLAP));
         let force = add(divide(dot(overlap, block.mass), splat(probe.body.mass.into())), splat(1));
         // A force is 0 in the lanes that do not touch, and fills only the low half of the others.
         let force = and(min(force, splat(MAX_FORCE)), touches);
         self.share_x = add(self.share_x, divide(dot(away, force), distance));
         self.share_y =
             add(self.share_y, divide(dot(away, _mm256_slli_epi32::<16>(force)), distance));
-        self.shares = sub(self.shares, touches);
+        self.share_count = sub(self.share_count, touches);
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn total(&self) -> Felt {
+    fn total(&self) -> ContactSums {
         let sum = |lanes| reduce(lanes, |a, b| add(a, b));
-        Felt {
-            ballot: reduce(self.ballot, |a, b| max(a, b)),
+        ContactSums {
+            vote_key: reduce(self.vote_key, |a, b| max(a, b)),
             drops_waypoint: _mm256_testz_si256(self.drops_waypoint, self.drops_waypoint) == 0,
             share_sum: Vec2::new(sum(self.share_x), sum(self.share_y)),
-            shares: sum(self.shares),
+            share_count: sum(self.share_count),
         }
     }
 }
