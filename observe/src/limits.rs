@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use serde::de::{Deserialize, Deserializer, Error, SeqAccess, Visitor};
 
-/// The most entries in a list of an outcome: enough for a path through every cell of any board.
+/// The most entries in a list of an outcome.
 pub const MAX_OUTCOME_LIST: usize = 1 << 20;
 
 /// Why a case is refused: the field, and the limit that it breaks.

@@ -25,7 +25,7 @@ use crate::triage::FailedCase;
 /// Time is counted in looks, so that none passes while the process is stopped.
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A busy machine can hold up any case, however short the time-out is.
-const LEAST_HANG: Duration = Duration::from_secs(2);
+const LEAST_TIMEOUT: Duration = Duration::from_secs(1);
 /// What a main thread has, since an engine that works there must work here.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -91,26 +91,21 @@ impl Supervisor<'_> {
         if count != spent.count {
             *spent = Spent { count, ..Spent::default() };
         }
-        // As long as a program has before it is called hung, and not just slow.
-        let allowed =
-            self.gate.timeout.saturating_add(spent.reference * SLOWNESS).saturating_mul(2);
-        if !is_in_reference {
-            spent.engine += LOOK_EVERY;
-            if spent.engine > allowed.max(LEAST_HANG) {
-                self.give_up(case, spent.engine);
+        let timeout = self.gate.timeout.max(LEAST_TIMEOUT);
+        if is_in_reference {
+            // The reference may take any time, so its case is only pointed out.
+            let before = spent.reference;
+            spent.reference += LOOK_EVERY;
+            let is_due = (before..spent.reference).contains(&timeout);
+            if let Some(file) = in_flight.file().filter(|_| is_due) {
+                say(&format!("the reference has been on the case in {file} for {timeout:?}"));
             }
             return;
         }
-        // The reference may take any time, so its case is only pointed out.
-        let before = spent.reference;
-        spent.reference += LOOK_EVERY;
-        if let Some(file) =
-            in_flight.file().filter(|_| (before..spent.reference).contains(&self.gate.timeout))
-        {
-            say(&format!(
-                "the reference has been on the case in {file} for {:.0?}",
-                self.gate.timeout
-            ));
+        spent.engine += LOOK_EVERY;
+        // As long as a program has before it is called hung, and not just slow.
+        if spent.engine > timeout.saturating_add(spent.reference * SLOWNESS).saturating_mul(2) {
+            self.give_up(case, spent.engine);
         }
     }
 
