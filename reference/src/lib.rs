@@ -11,4 +11,5 @@ pub mod limits;
 pub mod march;
 pub mod observe;
 mod omit;
+mod report;
 pub mod skirmish;

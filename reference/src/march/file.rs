@@ -1,9 +1,9 @@
 //! The clock, and where the file stands (sections 4 and 5).
 
-use super::rules::*;
+use super::rules::{self, *};
 use super::{Case, Cell, surface};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{ge, gt, lt, min, note};
 
 /// Section 4: `T`, the time at which the leader reaches each point.
 pub(super) fn arrivals(case: &Case, path: &[Cell], observer: &mut dyn Observer) -> Vec<i64> {
@@ -12,13 +12,10 @@ pub(super) fn arrivals(case: &Case, path: &[Cell], observer: &mut dyn Observer) 
     for (point, &cell) in path.iter().enumerate() {
         if point > 0 {
             let cost = surface::cost(case, cell, observer).expect("an entered cell is passable");
-            time_us += 1500 * cost.min(600);
-            observer.compared(&CLOCK_CAP, cost, 600);
-            if cost > 600 {
-                fire!(observer, CLOCK_CAPPED, point, cost, time_us);
-            } else {
-                fire!(observer, CLOCK, point, cost, time_us);
-            }
+            let capped = min(observer, &CLOCK_CAP, cost, 600);
+            time_us += 1500 * capped;
+            note!(observer, if capped != cost, CLOCK_CAPPED, point, cost, time_us);
+            note!(observer, if capped == cost, CLOCK, point, cost, time_us);
         }
         arrivals.push(time_us);
     }
@@ -34,7 +31,7 @@ pub(super) fn positions(
     observer: &mut dyn Observer,
 ) -> Vec<[i64; 2]> {
     if path.is_empty() {
-        fire!(observer, STRANDED, time_us);
+        note!(observer, STRANDED, time_us);
         return vec![centre(case.start); case.members as usize];
     }
     let lead = leader_progress(arrivals, time_us, observer);
@@ -43,43 +40,36 @@ pub(super) fn positions(
 
 fn leader_progress(arrivals: &[i64], time_us: i64, observer: &mut dyn Observer) -> i64 {
     let n = arrivals.len() - 1;
-    observer.compared(&END, time_us, arrivals[n]);
-    if time_us >= arrivals[n] {
+    if ge(observer, &END, time_us, arrivals[n]) {
         let progress = 1000 * n as i64;
-        fire!(observer, ARRIVED, time_us, progress);
+        note!(observer, ARRIVED, time_us, progress);
         return progress;
     }
     let mut i = 0;
-    while time_us >= arrivals[i + 1] {
+    while !lt(observer, &POINT, time_us, arrivals[i + 1]) {
         i += 1;
     }
-    if i > 0 {
-        observer.compared(&POINT, time_us, arrivals[i]);
-    }
-    observer.compared(&POINT, time_us, arrivals[i + 1]);
     let part = 1000 * (time_us - arrivals[i]) / (arrivals[i + 1] - arrivals[i]);
     let progress = 1000 * i as i64 + part;
-    fire!(observer, UNDER_WAY, time_us, point = i, progress);
+    note!(observer, UNDER_WAY, time_us, point = i, progress);
     progress
 }
 
 fn position(path: &[Cell], lead: i64, member: i64, observer: &mut dyn Observer) -> [i64; 2] {
-    observer.compared(&TRAIL, lead, 2300 * member);
-    if lead < 2300 * member {
-        fire!(observer, WAITING, member);
+    if lt(observer, &TRAIL, lead, 2300 * member) {
+        note!(observer, WAITING, member);
         return centre(path[0]);
     }
     let progress = lead - 2300 * member;
     let (j, rest) = ((progress / 1000) as usize, progress % 1000);
     let [x, y] = centre(path[j]);
-    observer.compared(&REST, rest, 0);
-    if rest == 0 {
-        fire!(observer, ON_POINT, member, point = j);
+    if !gt(observer, &REST, rest, 0) {
+        note!(observer, ON_POINT, member, point = j);
         return [x, y];
     }
     let (here, next) = (path[j], path[j + 1]);
     let pos = [x + rest * (next[0] - here[0]), y + rest * (next[1] - here[1])];
-    fire!(observer, BETWEEN, member, point = j, rest, pos);
+    note!(observer, BETWEEN, member, point = j, rest, pos);
     pos
 }
 

@@ -1,7 +1,7 @@
 //! The march law of `docs/march.md`: one long route over a region.
 //!
-//! Each file is a section of that page. The observer hears about the cells of the path and their
-//! neighbours, since those are the ones that the outcome shows.
+//! Each file is a section of that page. Only the cells of the path and their neighbours are
+//! reported to the observer, because the outcome shows nothing of the others.
 
 mod case;
 mod file;

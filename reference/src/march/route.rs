@@ -3,27 +3,27 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::rules::*;
+use super::rules;
 use super::{Case, Cell, surface};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::note;
 
 /// The cost and the cells of the path, or `None` with no route.
 pub(super) fn cheapest(case: &Case, observer: &mut dyn Observer) -> Option<(i64, Vec<Cell>)> {
     let map = Map::new(case);
     let least = map.least_costs(case.start);
     let Some(cost) = least[map.index(case.goal)] else {
-        match surface::cost(case, case.goal, observer) {
-            None => fire!(observer, GOAL_IMPASSABLE, goal = case.goal),
-            Some(_) => fire!(observer, CUT_OFF, goal = case.goal),
-        }
+        note!(match surface::cost(case, case.goal, observer) {
+            None => note!(observer, GOAL_IMPASSABLE, goal = case.goal),
+            Some(_) => note!(observer, CUT_OFF, goal = case.goal),
+        });
         return None;
     };
-    if case.goal == case.start {
-        fire!(observer, AT_GOAL, cell = case.start);
-    } else if map.cost(case.start).is_none() {
-        fire!(observer, START_IMPASSABLE, start = case.start);
-    }
+    note!(match map.cost(case.start) {
+        _ if case.goal == case.start => note!(observer, AT_GOAL, cell = case.start),
+        None => note!(observer, START_IMPASSABLE, start = case.start),
+        Some(_) => {}
+    });
 
     let mut path = vec![case.goal];
     let mut cell = case.goal;
@@ -35,8 +35,7 @@ pub(super) fn cheapest(case: &Case, observer: &mut dyn Observer) -> Option<(i64,
     Some((cost, path))
 }
 
-/// What any list of cells would cost as a path of a valid case, or `None` if one of them does not
-/// follow the one before it by a step.
+/// What `path` would cost in a valid case, or `None` if one of its steps is not allowed.
 pub fn price(case: &Case, path: &[[i64; 2]]) -> Option<i64> {
     let map = Map::new(case);
     let step = |pair: &[Cell]| {
@@ -87,7 +86,7 @@ impl Map {
             return Some(cost * 100_000);
         }
         if self.cost([to[0], from[1]]).is_none() || self.cost([from[0], to[1]]).is_none() {
-            fire!(observer, CORNER, from, to);
+            note!(observer, CORNER, from, to);
             return None;
         }
         Some(cost * 141_421)
@@ -114,24 +113,19 @@ impl Map {
     /// Section 3.2: the parent of a cell that is reached and is not the start.
     fn parent(&self, cell: Cell, least: &[Option<i64>], observer: &mut dyn Observer) -> Cell {
         let total = least[self.index(cell)].expect("the cell is reached");
-        let mut givers = Vec::new();
+        let mut candidates = Vec::new();
         for from in self.neighbours(cell) {
             if let Some(so_far) = least[self.index(from)]
                 && let Some(step) = self.step(from, cell, observer)
                 && so_far + step == total
             {
-                givers.push(from);
+                candidates.push(from);
             }
         }
-        let parent = givers[0];
-        if givers.len() > 1 {
-            fire!(observer, TIE, cell, parent, rival = givers[1]);
-        }
-        if is_diagonal(parent, cell) {
-            fire!(observer, DIAGONAL, parent, cell, least = total);
-        } else {
-            fire!(observer, STRAIGHT, parent, cell, least = total);
-        }
+        let parent = candidates[0];
+        note!(observer, if let Some(&rival) = candidates.get(1), TIE, cell, parent, rival);
+        note!(observer, if is_diagonal(parent, cell), DIAGONAL, parent, cell, least = total);
+        note!(observer, if !is_diagonal(parent, cell), STRAIGHT, parent, cell, least = total);
         parent
     }
 }

@@ -2,13 +2,13 @@
 
 use super::density::Density;
 use super::footprint::{Footprint, is_clear};
-use super::numbers::{Cell, cell_of, centre, le, len2, lt, sub};
-use super::rules::*;
+use super::numbers::{Cell, cell_of, centre, len2, sub};
+use super::rules::{self, *};
 use super::{Arena, Point, RouteOutcome};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{le, lt, note};
 
-/// What an attempt has to get through.
+/// The obstacles and the weights that an attempt searches among.
 pub(super) struct Ground<'a> {
     arena: Arena,
     footprints: &'a [Footprint],
@@ -69,22 +69,22 @@ impl<'a> Ground<'a> {
         for cell in self.arena.around(cell_of(point)) {
             if is_clear(self.footprints, point, centre(cell), observer) {
                 candidates.push((len2(sub(centre(cell), point)), self.arena.index(cell), cell));
-            } else if cell == cell_of(point) && !self.is_blocked(cell) {
-                fire!(observer, ANCHOR_HIDDEN, point, cell);
+            } else {
+                note!(observer, if cell == cell_of(point) && !self.is_blocked(cell), ANCHOR_HIDDEN, point, cell);
             }
         }
         candidates.sort_unstable();
-        let Some(&(nearest, _, anchor)) = candidates.first() else {
-            fire!(observer, NO_ANCHOR, point);
+        let Some(&(_, _, anchor)) = candidates.first() else {
+            note!(observer, NO_ANCHOR, point);
             return None;
         };
-        match candidates.get(1) {
-            Some(&(next, _, rival)) if next == nearest => {
-                fire!(observer, ANCHOR_TIE, point, anchor, rival);
+        note!(match candidates.get(1) {
+            Some(&(next, _, rival)) if next == candidates[0].0 => {
+                note!(observer, ANCHOR_TIE, point, anchor, rival);
             }
-            _ if anchor == cell_of(point) => fire!(observer, ANCHOR_OWN, point, anchor),
-            _ => fire!(observer, ANCHOR_BESIDE, point, anchor),
-        }
+            _ if anchor == cell_of(point) => note!(observer, ANCHOR_OWN, point, anchor),
+            _ => note!(observer, ANCHOR_BESIDE, point, anchor),
+        });
         Some(anchor)
     }
 
@@ -95,18 +95,16 @@ impl<'a> Ground<'a> {
         }
         let diagonal = from[0] != to[0] && from[1] != to[1];
         if diagonal && (self.is_blocked([to[0], from[1]]) || self.is_blocked([from[0], to[1]])) {
-            fire!(observer, CORNER_BARRED, from, to);
+            note!(observer, CORNER_BARRED, from, to);
             return None;
         }
         let density = self.weights.map_or(0, |density| density.at(to));
         Some(if diagonal { 1414 } else { 1000 } + 36 * density)
     }
 
-    /// Section 3.2: the cells, of which there are none if it fails, and the number expanded.
+    /// Section 3.2: the path's cells, and how many cells were expanded. A failed search has no path.
     fn search(&self, from: Cell, to: Cell, observer: &mut dyn Observer) -> (Vec<Cell>, i64) {
-        if from == to {
-            fire!(observer, ONE_CELL, cell = from);
-        }
+        note!(observer, if from == to, ONE_CELL, cell = from);
         let index = |cell| self.arena.index(cell);
         let mut visits: Vec<Option<Visit>> = vec![None; self.blocked.len()];
         visits[index(from)] = Some(Visit { g: 0, parent: None, closed: false });
@@ -132,7 +130,7 @@ impl<'a> Ground<'a> {
                 match seen {
                     None => open.push(next),
                     Some(old) if lt(observer, &CHEAPER, g + step, old.g) => {
-                        fire!(observer, IMPROVED, cell = next, parent = cell, g = g + step);
+                        note!(observer, IMPROVED, cell = next, parent = cell, g = g + step);
                     }
                     Some(_) => continue,
                 }
@@ -140,7 +138,7 @@ impl<'a> Ground<'a> {
                     Some(Visit { g: g + step, parent: Some(cell), closed: false });
             }
         }
-        fire!(observer, EXHAUSTED, expanded);
+        note!(observer, EXHAUSTED, expanded);
         (Vec::new(), expanded)
     }
 
@@ -159,19 +157,19 @@ impl<'a> Ground<'a> {
             (visits[index].expect("an open cell has been seen").g + h, h, index, cell)
         };
         let (f, h, _, cell) = open.iter().map(rank).min()?;
-        match open.iter().filter(|&&other| other != cell).map(rank).min() {
+        note!(match open.iter().filter(|&&other| other != cell).map(rank).min() {
             Some((next_f, next_h, _, rival)) if (next_f, next_h) == (f, h) => {
-                fire!(observer, CLOSE_BY_INDEX, cell, f, h, rival);
+                note!(observer, CLOSE_BY_INDEX, cell, f, h, rival);
             }
             Some((next_f, _, _, rival)) if next_f == f => {
-                fire!(observer, CLOSE_BY_H, cell, f, h, rival);
+                note!(observer, CLOSE_BY_H, cell, f, h, rival);
             }
-            _ => fire!(observer, CLOSE, cell, f, h),
-        }
+            _ => note!(observer, CLOSE, cell, f, h),
+        });
         Some((cell, f - h))
     }
 
-    /// Section 3.3: the corners that are kept of these points.
+    /// Section 3.3: the points of `p` that are kept as corners.
     fn pull(&self, p: &[Point], observer: &mut dyn Observer) -> Vec<Point> {
         let m = p.len() - 1;
         let mut corners = Vec::new();
@@ -184,24 +182,22 @@ impl<'a> Ground<'a> {
             corners.push(p[j]);
             i = j;
         }
-        fire!(observer, PULLED, goal = p[m], corners = corners.len());
+        note!(observer, PULLED, goal = p[m], corners = corners.len());
         corners
     }
 
-    /// Section 3.3: whether one leg may replace this way.
+    /// Section 3.3: whether one straight leg may replace the legs through these points.
     fn allows_shortcut(&self, way: &[Point], observer: &mut dyn Observer) -> bool {
-        let (from, kept, to) = (way[0], way[way.len() - 2], way[way.len() - 1]);
+        let (from, to) = (way[0], way[way.len() - 1]);
         if !is_clear(self.footprints, from, to, observer) {
-            fire!(observer, PULL_BLOCKED, from, to, kept);
+            note!(observer, PULL_BLOCKED, from, to, kept = way[way.len() - 2]);
             return false;
         }
         let Some(density) = self.weights else { return true };
         let shortcut = density.crowd(from, to);
         let replaced = way.windows(2).map(|leg| density.crowd(leg[0], leg[1])).sum();
         let allowed = le(observer, &SHORTCUT_CROWD, shortcut, replaced);
-        if !allowed {
-            fire!(observer, PULL_CROWDED, from, to, shortcut, replaced, kept);
-        }
+        note!(observer, if !allowed, PULL_CROWDED, from, to, shortcut, replaced, kept = way[way.len() - 2]);
         allowed
     }
 }

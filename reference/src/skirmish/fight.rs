@@ -2,12 +2,12 @@
 
 use super::density::Density;
 use super::footprint::{Footprint, is_clear};
-use super::numbers::{le, len, lt, sub};
+use super::numbers::{len, sub};
 use super::plan::Plan;
-use super::rules::*;
+use super::rules::{self, *};
 use super::{FightCase, Frame, Order, Point, Unit, UnitFrame};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{le, lt, note};
 
 /// The frames of a valid `skirmish` case. Each tick runs when its frame is asked for.
 pub fn fight<'a>(
@@ -26,7 +26,7 @@ pub fn fight<'a>(
         observer.turn(None);
         if case.body_routing && tick % 4 == 0 {
             density = Some(Density::stamped(case.arena, present.iter().map(|each| each.pos)));
-            fire!(observer, STAMPED, bodies = present.len());
+            note!(observer, STAMPED, bodies = present.len());
         }
         let footprints = footprints(case, tick, observer);
         let bodies = present.iter().map(|each| (each.unit, each.pos)).collect();
@@ -40,7 +40,7 @@ pub(super) struct World<'a> {
     pub(super) case: &'a FightCase,
     pub(super) tick: i64,
     pub(super) footprints: Vec<Footprint>,
-    /// The grid as last stamped, with body routing.
+    /// The density grid as it was last stamped, or `None` without body routing.
     pub(super) density: Option<&'a Density>,
     /// Each unit present, and where it stood at the start of the tick.
     pub(super) bodies: Vec<(&'a Unit, Point)>,
@@ -75,10 +75,10 @@ fn give(order: &Order, present: &mut [&mut Fighter], observer: &mut dyn Observer
     let Order { id, goal, .. } = *order;
     observer.turn(Some(id as u64));
     match present.iter_mut().find(|fighter| fighter.unit.id == id) {
-        None => fire!(observer, ORDER_ABSENT, id),
-        Some(fighter) if fighter.goal == goal => fire!(observer, ORDER_SAME, goal),
+        None => note!(observer, ORDER_ABSENT, id),
+        Some(fighter) if fighter.goal == goal => note!(observer, ORDER_SAME, goal),
         Some(fighter) => {
-            fire!(observer, ORDERED, goal);
+            note!(observer, ORDERED, goal);
             fighter.goal = goal;
             fighter.refresh();
         }
@@ -92,12 +92,9 @@ impl<'a> Fighter<'a> {
     }
 
     fn is_present(&self, tick: i64, observer: &mut dyn Observer) -> bool {
-        let Unit { id, from, until, pos, .. } = *self.unit;
-        if from == tick {
-            fire!(observer, APPEARS, id, pos);
-        } else if until == Some(tick) {
-            fire!(observer, LEAVES, id);
-        }
+        let Unit { from, until, .. } = *self.unit;
+        note!(observer, if from == tick, APPEARS, id = self.unit.id, pos = self.unit.pos);
+        note!(observer, if until == Some(tick), LEAVES, id = self.unit.id);
         is_present(from, until, tick, observer)
     }
 
@@ -115,7 +112,7 @@ impl<'a> Fighter<'a> {
         let distance = len(sub(self.goal, self.pos));
         let mut replanned = false;
         if le(observer, &ARRIVAL, distance, 1000) {
-            fire!(observer, ARRIVED, goal = self.goal, distance);
+            note!(observer, ARRIVED, goal = self.goal, distance);
             self.refresh();
             self.corners.clear();
             self.step([0, 0], world, observer);
@@ -133,14 +130,14 @@ impl<'a> Fighter<'a> {
     /// Sections 5.4 to 5.6.
     fn advance(&mut self, world: &World, observer: &mut dyn Observer) {
         if self.parked && world.tick % 12 != self.unit.phase() {
-            fire!(observer, HOLDS, phase = self.unit.phase());
+            note!(observer, HOLDS, phase = self.unit.phase());
             return;
         }
         self.pass_corners(world, observer);
         let before = len(sub(self.aim(), self.pos));
         let seek = self.seek(observer);
         self.step(seek, world, observer);
-        self.note_approach(before - len(sub(self.aim(), self.pos)), observer);
+        self.track_approach(before - len(sub(self.aim(), self.pos)), observer);
     }
 
     /// Section 5.4.
@@ -152,35 +149,35 @@ impl<'a> Fighter<'a> {
             }
             let next = self.corners.get(1).copied().unwrap_or(self.goal);
             if !is_clear(&world.footprints, self.pos, next, observer) {
-                fire!(observer, CORNER_KEPT, corner, distance, next);
+                note!(observer, CORNER_KEPT, corner, distance, next);
                 return;
             }
-            fire!(observer, PASSED, corner, distance, next);
+            note!(observer, PASSED, corner, distance, next);
             self.corners.remove(0);
         }
     }
 
     /// Section 5.6.
-    fn note_approach(&mut self, closer: i64, observer: &mut dyn Observer) {
+    fn track_approach(&mut self, closer: i64, observer: &mut dyn Observer) {
         if self.parked {
             if lt(observer, &PROBE, 0, closer) {
-                fire!(observer, RESUMED, closer);
+                note!(observer, RESUMED, closer);
                 self.refresh();
             } else {
-                fire!(observer, PROBE_FAILED, closer);
+                note!(observer, PROBE_FAILED, closer);
             }
             return;
         }
         self.gain += closer;
         if lt(observer, &GAIN, 0, self.gain) {
-            fire!(observer, CLOSEST, closer, gain = self.gain);
+            note!(observer, CLOSEST, closer, gain = self.gain);
             self.refresh();
             return;
         }
         self.stalls += 1;
-        fire!(observer, STALLED, closer, gain = self.gain, stalls = self.stalls);
+        note!(observer, STALLED, closer, gain = self.gain, stalls = self.stalls);
         if le(observer, &STALLS, 14, self.stalls) {
-            fire!(observer, PARKED);
+            note!(observer, PARKED);
             self.parked = true;
         }
     }

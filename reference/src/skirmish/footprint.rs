@@ -1,10 +1,10 @@
 //! Footprints and sight (section 2).
 
-use super::numbers::{add, cross, lt, sub};
-use super::rules::*;
+use super::numbers::{add, cross, sub};
+use super::rules::{self, *};
 use super::{Point, Rock};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{lt, note};
 
 /// An open rectangle that no body's centre may enter.
 #[derive(Clone, Copy)]
@@ -42,9 +42,7 @@ impl Footprint {
         let mut crosses = corners.map(|k| cross(sub(b, a), sub(k, a)));
         crosses.sort_unstable();
         let [least, _, _, greatest] = crosses;
-        if least == 0 || greatest == 0 {
-            fire!(observer, GRAZE, a, b, lo, hi);
-        }
+        note!(observer, if least == 0 || greatest == 0, GRAZE, a, b, lo, hi);
         lt(observer, &CROSS_LEAST, least, 0) && lt(observer, &CROSS_GREATEST, 0, greatest)
     }
 }

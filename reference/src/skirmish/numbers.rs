@@ -1,7 +1,6 @@
-//! Vectors, cells and comparisons (section 1).
+//! Vectors and cells (section 1).
 
 use super::{Arena, Point};
-use crate::observe::{Boundary, Observer};
 
 /// A cell, as `[col, row]`.
 pub(super) type Cell = [i64; 2];
@@ -36,28 +35,6 @@ pub(super) fn cell_of(point: Point) -> Cell {
 
 pub(super) fn centre(cell: Cell) -> Point {
     cell.map(|part| part * Arena::CELL + Arena::CELL / 2)
-}
-
-/// `left < right`, told to the observer.
-pub(super) fn lt(
-    observer: &mut dyn Observer,
-    at: &'static Boundary,
-    left: i64,
-    right: i64,
-) -> bool {
-    observer.compared(at, left, right);
-    left < right
-}
-
-/// `left ≤ right`, told to the observer.
-pub(super) fn le(
-    observer: &mut dyn Observer,
-    at: &'static Boundary,
-    left: i64,
-    right: i64,
-) -> bool {
-    observer.compared(at, left, right);
-    left <= right
 }
 
 impl Arena {

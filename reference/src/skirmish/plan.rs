@@ -2,12 +2,12 @@
 
 use super::fight::{Fighter, World};
 use super::footprint::is_clear;
-use super::numbers::{add, le, len, lt, scale, sub};
+use super::numbers::{add, len, scale, sub};
 use super::request::Request;
-use super::rules::*;
+use super::rules::{self, *};
 use super::{Point, Unit};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{le, lt, note};
 
 /// A unit's last request.
 #[derive(Clone, Copy)]
@@ -34,26 +34,24 @@ impl Unit {
 impl Fighter<'_> {
     pub(super) fn must_replan(&self, world: &World, observer: &mut dyn Observer) -> bool {
         if world.case.steering_only {
-            fire!(observer, STEERING_ONLY);
+            note!(observer, STEERING_ONLY);
             return false;
         }
         let its_turn = world.tick % 6 == self.unit.phase();
         let Some(plan) = self.plan else {
-            if its_turn {
-                fire!(observer, STALE_NEW, phase = self.unit.phase());
-            }
+            note!(observer, if its_turn, STALE_NEW, phase = self.unit.phase());
             return its_turn;
         };
         let drift = len(sub(self.goal, plan.goal));
         if lt(observer, &DRIFT, 9000, drift) {
-            fire!(observer, DRIFTED, drift);
+            note!(observer, DRIFTED, drift);
             return true;
         }
         if !its_turn {
             return false;
         }
         if !le(observer, &AGE, 6, world.tick - plan.tick) {
-            fire!(observer, TOO_SOON, planned = plan.tick);
+            note!(observer, TOO_SOON, planned = plan.tick);
             return false;
         }
         self.is_stale(plan, world, observer)
@@ -68,15 +66,15 @@ impl Fighter<'_> {
                 && le(observer, &CHANGE_BY_NOW, change, world.tick)
         };
         if plan.failed {
-            fire!(observer, STALE_FAILED, planned = plan.tick);
+            note!(observer, STALE_FAILED, planned = plan.tick);
         } else if world.case.body_routing {
-            fire!(observer, STALE_BODIES);
+            note!(observer, STALE_BODIES);
         } else if let Some(change) = changes.find(|&change| is_news(change, observer)) {
-            fire!(observer, STALE_BARRIER, planned = plan.tick, change);
+            note!(observer, STALE_BARRIER, planned = plan.tick, change);
         } else if !is_clear(&world.footprints, self.pos, self.aim(), observer) {
-            fire!(observer, STALE_SIGHT, pos = self.pos, aim = self.aim());
+            note!(observer, STALE_SIGHT, pos = self.pos, aim = self.aim());
         } else {
-            fire!(observer, STICKS, planned = plan.tick);
+            note!(observer, STICKS, planned = plan.tick);
             return false;
         }
         true
@@ -103,7 +101,7 @@ impl Fighter<'_> {
         }
     }
 
-    /// Where the corner `k`, between `a` and `b`, comes to lie.
+    /// The corner `k` between `a` and `b`, shifted sideways if there is room.
     fn shifted(&self, [a, k, b]: [Point; 3], world: &World, observer: &mut dyn Observer) -> Point {
         let d = sub(k, a);
         let to = add(k, scale([-d[1], d[0]], self.unit.shift()));
@@ -111,13 +109,13 @@ impl Fighter<'_> {
             le(observer, &SHIFT_LOW, 0, part) && lt(observer, &SHIFT_HIGH, part, extent)
         });
         if !on_arena {
-            fire!(observer, SHIFT_OFF, corner = k, to);
+            note!(observer, SHIFT_OFF, corner = k, to);
         } else if !is_clear(&world.footprints, a, to, observer) {
-            fire!(observer, SHIFT_IN, corner = k, to, a);
+            note!(observer, SHIFT_IN, corner = k, to, a);
         } else if !is_clear(&world.footprints, to, b, observer) {
-            fire!(observer, SHIFT_OUT, corner = k, to, b);
+            note!(observer, SHIFT_OUT, corner = k, to, b);
         } else {
-            fire!(observer, SHIFTED, corner = k, to, shift = self.unit.shift());
+            note!(observer, SHIFTED, corner = k, to, shift = self.unit.shift());
             return to;
         }
         k

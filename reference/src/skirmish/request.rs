@@ -3,11 +3,11 @@
 use super::attempt::Ground;
 use super::density::Density;
 use super::footprint::Footprint;
-use super::numbers::{Cell, le, len, lt, sub};
-use super::rules::*;
+use super::numbers::{Cell, len, sub};
+use super::rules::{self, *};
 use super::{Arena, Point, Rock, RouteCase, RouteOutcome};
-use crate::fire;
 use crate::observe::Observer;
+use crate::report::{le, lt, note};
 
 /// The outcome of a valid `skirmish-route` case.
 pub fn route(case: &RouteCase, observer: &mut dyn Observer) -> RouteOutcome {
@@ -22,8 +22,8 @@ pub fn blocked_cells(arena: Arena, rocks: &[Rock]) -> Vec<bool> {
     Ground::new(arena, &footprints(rocks), None, &mut ()).blocked
 }
 
-/// The `g` of any list of cells among the rocks of a valid case, or `None` if one of them does not
-/// follow the one before it by a step.
+/// What a path through `cells` would cost among the rocks of a valid case, or `None` if one of its
+/// steps is not allowed.
 pub fn price(case: &RouteCase, cells: &[[i64; 2]]) -> Option<i64> {
     let (arena, rocks, density) = (case.arena, footprints(&case.rocks), density_of(case));
     let weights = density.as_ref().filter(|grid| is_crowded(grid, case.start, case.goal, &mut ()));
@@ -49,15 +49,12 @@ fn density_of(case: &RouteCase) -> Option<Density> {
 fn is_crowded(density: &Density, start: Point, goal: Point, observer: &mut dyn Observer) -> bool {
     let crowd = density.crowd(start, goal);
     let crowded = lt(observer, &CROWDED, 300, crowd);
-    if crowded {
-        fire!(observer, WEIGHTED, crowd);
-    } else {
-        fire!(observer, UNWEIGHTED, crowd);
-    }
+    note!(observer, if crowded, WEIGHTED, crowd);
+    note!(observer, if !crowded, UNWEIGHTED, crowd);
     crowded
 }
 
-/// One unit's question.
+/// One unit's request for a route.
 pub(super) struct Request<'a> {
     pub(super) arena: Arena,
     pub(super) rocks: &'a [Footprint],
@@ -94,13 +91,13 @@ impl Request<'_> {
         let footprint = Footprint::of_friend(friend);
         let distance = len(sub(friend, self.goal));
         if !le(observer, &NEAR_GOAL, distance, 48_000) {
-            fire!(observer, FRIEND_FAR, friend, distance);
+            note!(observer, FRIEND_FAR, friend, distance);
         } else if footprint.has_inside(self.start, observer) {
-            fire!(observer, FRIEND_AT_START, friend);
+            note!(observer, FRIEND_AT_START, friend);
         } else if footprint.has_inside(self.goal, observer) {
-            fire!(observer, FRIEND_AT_GOAL, friend);
+            note!(observer, FRIEND_AT_GOAL, friend);
         } else {
-            fire!(observer, FRIEND, friend, distance);
+            note!(observer, FRIEND, friend, distance);
             return Some(footprint);
         }
         None
@@ -109,18 +106,15 @@ impl Request<'_> {
     /// Section 4.2: whether the first attempt, which kept these corners, is the answer.
     fn accepts(&self, corners: &[Point], observer: &mut dyn Observer) -> bool {
         if corners.is_empty() {
-            fire!(observer, HARD_FAILED);
+            note!(observer, HARD_FAILED);
             return false;
         }
         let points = [&[self.start], corners].concat();
         let length: i64 = points.windows(2).map(|leg| len(sub(leg[1], leg[0]))).sum();
         let direct = len(sub(self.goal, self.start));
         let refused = lt(observer, &DETOUR, 16 * direct, 10 * length);
-        if refused {
-            fire!(observer, HARD_REFUSED, length, direct);
-        } else {
-            fire!(observer, HARD_TAKEN, length, direct);
-        }
+        note!(observer, if refused, HARD_REFUSED, length, direct);
+        note!(observer, if !refused, HARD_TAKEN, length, direct);
         !refused
     }
 }

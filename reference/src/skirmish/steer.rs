@@ -3,25 +3,22 @@
 use super::Point;
 use super::fight::{Fighter, World};
 use super::footprint::is_clear;
-use super::numbers::{add, le, len, lt, scale, sub};
-use super::rules::*;
-use crate::fire;
+use super::numbers::{add, len, scale, sub};
+use super::rules::{self, *};
 use crate::observe::Observer;
+use crate::report::{le, lt, min, note};
 
 impl Fighter<'_> {
     /// Item 1.
     pub(super) fn seek(&self, observer: &mut dyn Observer) -> Point {
         let (aim, speed) = (self.aim(), self.unit.speed);
         let d = sub(aim, self.pos);
-        let (rule, pace) = if self.corners.is_empty() && lt(observer, &SLOWING, len(d), 8000) {
-            (&SEEK_SLOW, speed * len(d) / 8000)
-        } else if lt(observer, &PACE, len(d), speed) {
-            (&SEEK_SHORT, len(d))
-        } else {
-            (&SEEK, speed)
-        };
+        let slows = self.corners.is_empty() && lt(observer, &SLOWING, len(d), 8000);
+        let pace = if slows { speed * len(d) / 8000 } else { min(observer, &PACE, len(d), speed) };
         let seek = scale(d, pace);
-        observer.fired(rule, &[("aim", aim.into()), ("pace", pace.into()), ("seek", seek.into())]);
+        note!(observer, if slows, SEEK_SLOW, aim, pace, seek);
+        note!(observer, if !slows && pace != speed, SEEK_SHORT, aim, pace, seek);
+        note!(observer, if !slows && pace == speed, SEEK, aim, pace, seek);
         seek
     }
 
@@ -29,19 +26,22 @@ impl Fighter<'_> {
     pub(super) fn step(&mut self, seek: Point, world: &World, observer: &mut dyn Observer) {
         let mut s = add(seek, self.separation(world, observer));
         if lt(observer, &STEP_CAP, self.unit.speed, len(s)) {
-            fire!(observer, STEP_CAPPED, from = s, speed = self.unit.speed);
+            note!(observer, STEP_CAPPED, from = s, speed = self.unit.speed);
             s = scale(s, self.unit.speed);
         }
         let free = add(self.pos, s);
         let to = [0, 1].map(|axis| {
             let last = world.case.arena.extent()[axis] - 1;
-            observer.compared(&EDGE_LOW, free[axis], 0);
-            observer.compared(&EDGE_HIGH, last, free[axis]);
-            free[axis].clamp(0, last)
+            match (
+                lt(observer, &EDGE_LOW, free[axis], 0),
+                lt(observer, &EDGE_HIGH, last, free[axis]),
+            ) {
+                (true, _) => 0,
+                (_, true) => last,
+                _ => free[axis],
+            }
         });
-        if to != free {
-            fire!(observer, CLAMPED, from = free, to);
-        }
+        note!(observer, if to != free, CLAMPED, from = free, to);
         self.pos = self.slide(to, world, observer);
     }
 
@@ -52,11 +52,11 @@ impl Fighter<'_> {
             let d = sub(self.pos, pos);
             if d == [0, 0] {
                 let share = if self.unit.id < other.id { [-4000, 0] } else { [4000, 0] };
-                fire!(observer, SHARE_COINCIDENT, other = other.id, share);
+                note!(observer, SHARE_COINCIDENT, other = other.id, share);
                 sum = add(sum, share);
             } else if lt(observer, &TOUCH, len(d), 8000) {
                 let share = scale(d, (8000 - len(d)) / 2);
-                fire!(observer, SHARE, other = other.id, d, share);
+                note!(observer, SHARE, other = other.id, d, share);
                 sum = add(sum, share);
             }
         }
@@ -68,11 +68,9 @@ impl Fighter<'_> {
         let pos = self.pos;
         let mut solid = world.footprints.clone();
         solid.retain(|footprint| !footprint.has_inside(pos, observer));
-        if solid.len() < world.footprints.len() {
-            fire!(observer, WALKS_OUT, pos);
-        }
+        note!(observer, if solid.len() < world.footprints.len(), WALKS_OUT, pos);
         if is_clear(&solid, pos, to, observer) {
-            fire!(observer, MOVED, from = pos, to);
+            note!(observer, MOVED, from = pos, to);
             return to;
         }
         let (along_x, along_y) = ([to[0], pos[1]], [pos[0], to[1]]);
@@ -80,13 +78,13 @@ impl Fighter<'_> {
         let x_first = le(observer, &SLIDE_AXIS, dy, dx);
         let (first, second) = if x_first { (along_x, along_y) } else { (along_y, along_x) };
         if is_clear(&solid, pos, first, observer) {
-            fire!(observer, SLID_FIRST, from = pos, barred = to, to = first);
+            note!(observer, SLID_FIRST, from = pos, barred = to, to = first);
             first
         } else if is_clear(&solid, pos, second, observer) {
-            fire!(observer, SLID_SECOND, from = pos, barred = to, to = second);
+            note!(observer, SLID_SECOND, from = pos, barred = to, to = second);
             second
         } else {
-            fire!(observer, STUCK, pos, barred = to);
+            note!(observer, STUCK, pos, barred = to);
             pos
         }
     }

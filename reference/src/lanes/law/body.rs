@@ -1,12 +1,13 @@
 //! Section 3: a body, as contact sees it.
 
 use super::numbers::{ZERO, mass};
-use crate::lanes::{Building, Point};
+use crate::lanes::{Building, Point, rules};
 use crate::observe::Observer;
+use crate::report::note;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
-    /// What the observer calls it: its id, or its place in a `contact` case.
+    /// Its id in a battle, or its index in a `contact` case.
     pub name: i64,
     pub side: i64,
     pub pos: Point,
@@ -24,7 +25,7 @@ pub struct Body {
 }
 
 impl Body {
-    /// A static. A mover is made from one by saying how it differs.
+    /// A static body. To make a mover, override the fields that differ.
     pub fn new(name: i64, shape: Building, observer: &mut dyn Observer) -> Self {
         Self {
             name,
@@ -44,8 +45,10 @@ impl Body {
     }
 
     pub fn interacts_with(&self, other: &Self, observer: &mut dyn Observer) -> bool {
-        note!(observer, if !(self.tangible && other.tangible), INTANGIBLE, body = other.name);
-        note!(observer, if self.flies != other.flies, OTHER_LAYER, body = other.name);
-        self.tangible && other.tangible && self.flies == other.flies
+        let (both_tangible, same_layer) =
+            (self.tangible && other.tangible, self.flies == other.flies);
+        note!(observer, if !both_tangible, INTANGIBLE, body = other.name);
+        note!(observer, if !same_layer, OTHER_LAYER, body = other.name);
+        both_tangible && same_layer
     }
 }

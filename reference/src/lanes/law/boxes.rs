@@ -1,14 +1,16 @@
 //! Section 2.1: the cells that buildings box.
 
-use crate::lanes::{Board, BoxRule, Building, Cell, Rules};
+use crate::lanes::boundaries::*;
+use crate::lanes::{Board, BoxRule, Building, Cell, Rules, rules};
 use crate::observe::Observer;
+use crate::report::{any, ge, lt, note};
 
 /// The boxes that count for one side: the first and the last cell of each.
 #[derive(Clone, Debug, Default)]
 pub struct Boxes(pub Vec<[Cell; 2]>);
 
 impl Boxes {
-    /// The boxes of `buildings` as a mover of `side` sees them, in the frame that they are given in.
+    /// The boxes of `buildings` that count for a mover of `side`. Nothing is rotated here.
     pub fn of(
         board: &Board,
         rules: Rules,
@@ -37,12 +39,17 @@ impl Boxes {
 
 fn box_of(board: &Board, building: &Building, observer: &mut dyn Observer) -> Option<[Cell; 2]> {
     let [sx, sy] = building.pos.map(|v| (v - 1) / 500 * 500 + 500);
-    let (r, w, h) = (building.radius, board.width(), board.height());
-    edge!(observer, if sy - r >= 0 && sx + r < w && sy + r < h, BOX_LEFT, sx - r, 0);
-    edge!(observer, if sx - r >= 0 && sx + r < w && sy + r < h, BOX_BOTTOM, sy - r, 0);
-    edge!(observer, if sx - r >= 0 && sy - r >= 0 && sy + r < h, BOX_RIGHT, sx + r, w);
-    edge!(observer, if sx - r >= 0 && sy - r >= 0 && sx + r < w, BOX_TOP, sy + r, h);
-    if sx - r < 0 || sy - r < 0 || sx + r >= w || sy + r >= h {
+    let r = building.radius;
+    let is_at_edge = any(
+        observer,
+        [
+            (lt, &BOX_LEFT, sx - r, 0),
+            (lt, &BOX_BOTTOM, sy - r, 0),
+            (ge, &BOX_RIGHT, sx + r, board.width()),
+            (ge, &BOX_TOP, sy + r, board.height()),
+        ],
+    );
+    if is_at_edge {
         note!(observer, BOX_NONE, snapped = [sx, sy], radius = r);
         return None;
     }

@@ -6,8 +6,9 @@ use super::seat::{is_rotated, negate, rotate_board, rotate_bodies, rotate_point}
 use super::separation::separate;
 use super::step::{Step, is_reached, step};
 use crate::lanes::contact::{self, Case, Motion, Moved, Outcome};
-use crate::lanes::{Board, Building};
+use crate::lanes::{Board, Building, rules};
 use crate::observe::Observer;
+use crate::report::note;
 
 /// The outcome of a valid `contact` case.
 pub fn run(case: &Case, observer: &mut dyn Observer) -> Outcome {
@@ -61,8 +62,10 @@ fn update(
     observer: &mut dyn Observer,
 ) -> (bool, bool) {
     let Motion { aim, speed, deploying, attacking, segment, waypoint, .. } = motion;
-    let Body { pos, radius, mass, facing, offset, .. } = bodies[index];
-    note!(observer, UNIT, pos, radius, mass, facing, offset);
+    note!({
+        let Body { pos, radius, mass, facing, offset, .. } = bodies[index];
+        note!(observer, UNIT, pos, radius, mass, facing, offset);
+    });
     note!(observer, if attacking, NO_AVOIDANCE);
     let dropped = !attacking && avoid(board, bodies, index, waypoint, observer);
     decay(&mut bodies[index], observer);

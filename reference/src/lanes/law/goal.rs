@@ -2,9 +2,11 @@
 
 use super::boxes::Boxes;
 use super::numbers::{cell_of, centre, len2, sub};
+use crate::lanes::boundaries::*;
 use crate::lanes::route::Case;
-use crate::lanes::{Cell, Mover};
+use crate::lanes::{Cell, Mover, rules};
 use crate::observe::Observer;
+use crate::report::{le, lt, note};
 
 pub fn goal_cell(request: &Case, boxes: &Boxes, observer: &mut dyn Observer) -> Option<Cell> {
     if request.mover == Mover::Tunneller {
@@ -22,8 +24,7 @@ pub fn goal_cell(request: &Case, boxes: &Boxes, observer: &mut dyn Observer) -> 
     let distance = |cell: Cell| len2(sub(centre(cell), request.start));
     let mut goal = *counted.first()?;
     for &cell in &counted[1..] {
-        edge!(observer, NEARER, distance(cell), distance(goal));
-        if distance(cell) < distance(goal) {
+        if lt(observer, &NEARER, distance(cell), distance(goal)) {
             goal = cell;
         }
     }
@@ -31,9 +32,13 @@ pub fn goal_cell(request: &Case, boxes: &Boxes, observer: &mut dyn Observer) -> 
     note!(observer, if good.is_empty(), GOAL_ALL_POOR);
     note!(observer, if !good.is_empty() && boxes.hold(goal), GOAL_BOXED);
     note!(observer, if counted.iter().any(|&c| c != goal && distance(c) == distance(goal)), GOAL_TIE);
-    let nearest = candidates.iter().copied().min_by_key(|&cell| distance(cell))?;
-    note!(observer, if nearest != goal && request.board.is_water(nearest), GOAL_PAST_WATER, nearest);
-    note!(observer, if nearest != goal && !request.board.is_water(nearest), GOAL_PAST_BOX, nearest);
+    note!(match candidates.iter().copied().min_by_key(|&cell| distance(cell)) {
+        Some(nearest) if nearest != goal => {
+            note!(observer, if request.board.is_water(nearest), GOAL_PAST_WATER, nearest);
+            note!(observer, if !request.board.is_water(nearest), GOAL_PAST_BOX, nearest);
+        }
+        _ => {}
+    });
     Some(goal)
 }
 
@@ -43,8 +48,7 @@ fn candidates(request: &Case, observer: &mut dyn Observer) -> Vec<Cell> {
     let n = reach / 500 + 1;
     let [target_col, target_row] = cell_of(*target);
     let mut cols: Vec<i64> = (target_col - n..=target_col + n).collect();
-    edge!(observer, HALF, start[0], board.width() / 2);
-    if start[0] < board.width() / 2 {
+    if lt(observer, &HALF, start[0], board.width() / 2) {
         note!(observer, SCAN_ASCENDING, n);
     } else {
         note!(observer, SCAN_DESCENDING, n);
@@ -53,9 +57,7 @@ fn candidates(request: &Case, observer: &mut dyn Observer) -> Vec<Cell> {
     let mut candidates = Vec::new();
     for row in target_row - n..=target_row + n {
         for cell in cols.iter().map(|&col| [col, row]).filter(|&cell| board.has_cell(cell)) {
-            let distance = len2(sub(centre(cell), *target));
-            edge!(observer, REACH, distance, reach * reach);
-            if distance <= reach * reach {
+            if le(observer, &REACH, len2(sub(centre(cell), *target)), reach * reach) {
                 candidates.push(cell);
             }
         }

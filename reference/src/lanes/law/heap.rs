@@ -1,7 +1,10 @@
-//! Section 2.4: the open list, an array heap on `f` alone. How it breaks ties is law.
+//! Section 2.4: the open list, an array heap ordered by `f` alone. The way it breaks ties decides
+//! which path is found, so it is part of the law.
 
 use crate::lanes::Cell;
+use crate::lanes::boundaries::*;
 use crate::observe::Observer;
+use crate::report::lt;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -35,8 +38,7 @@ impl Heap {
     fn rise(&mut self, mut slot: usize, observer: &mut dyn Observer) {
         while slot != 0 {
             let parent = (slot - 1) / 2;
-            edge!(observer, RISE, self.0[slot].f, self.0[parent].f);
-            if self.0[slot].f < self.0[parent].f {
+            if lt(observer, &RISE, self.0[slot].f, self.0[parent].f) {
                 self.0.swap(slot, parent);
                 slot = parent;
             } else {
@@ -49,17 +51,11 @@ impl Heap {
         loop {
             let (left, right) = (2 * slot + 1, 2 * slot + 2);
             let mut best = slot;
-            if let Some(child) = self.0.get(right) {
-                edge!(observer, SINK_RIGHT, child.f, self.0[best].f);
-                if child.f < self.0[best].f {
-                    best = right;
-                }
+            if right < self.0.len() && lt(observer, &SINK_RIGHT, self.0[right].f, self.0[best].f) {
+                best = right;
             }
-            if let Some(child) = self.0.get(left) {
-                edge!(observer, SINK_LEFT, child.f, self.0[best].f);
-                if child.f < self.0[best].f {
-                    best = left;
-                }
+            if left < self.0.len() && lt(observer, &SINK_LEFT, self.0[left].f, self.0[best].f) {
+                best = left;
             }
             if best == slot {
                 return;

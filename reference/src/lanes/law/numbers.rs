@@ -1,7 +1,9 @@
 //! Section 1: numbers. Rust's `/` truncates toward zero and its `>>` floors, as the law's do.
 
-use crate::lanes::{Cell, Point};
+use crate::lanes::boundaries::*;
+use crate::lanes::{Cell, Point, rules};
 use crate::observe::Observer;
+use crate::report::{clamp, note};
 
 pub const ZERO: Point = [0, 0];
 
@@ -44,10 +46,12 @@ pub fn centre([col, row]: Cell) -> Point {
 }
 
 pub fn mass(stated: i64, radius: i64, observer: &mut dyn Observer) -> i64 {
-    let mass = if stated == 0 { radius * radius / 250 * radius / 62500 } else { stated };
-    note!(observer, if stated == 0, MASS_FROM_RADIUS, radius, mass);
-    note!(observer, if !(1..=20).contains(&mass), MASS_CLAMPED, mass);
-    edge!(observer, MASS_LEAST, mass, 1);
-    edge!(observer, MASS_MOST, mass, 20);
-    mass.clamp(1, 20)
+    let mut mass = stated;
+    if stated == 0 {
+        mass = radius * radius / 250 * radius / 62500;
+        note!(observer, MASS_FROM_RADIUS, radius, mass);
+    }
+    let clamped = clamp(observer, mass, (&MASS_LEAST, 1), (&MASS_MOST, 20));
+    note!(observer, if clamped != mass, MASS_CLAMPED, mass);
+    clamped
 }

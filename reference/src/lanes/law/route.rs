@@ -6,8 +6,9 @@ use super::numbers::cell_of;
 use super::search::search;
 use super::seat::{is_rotated, rotate_cell, rotate_request};
 use crate::lanes::route::{Case, Outcome};
-use crate::lanes::{Cell, Mover};
+use crate::lanes::{Cell, Mover, rules};
 use crate::observe::Observer;
+use crate::report::note;
 
 /// The outcome of a valid `route` case.
 pub fn run(case: &Case, observer: &mut dyn Observer) -> Outcome {
@@ -29,8 +30,10 @@ pub fn answer(
     goal: Option<Cell>,
     observer: &mut dyn Observer,
 ) -> Option<Vec<Cell>> {
-    note!(observer, if goal.is_none(), GOAL_NONE);
-    let goal = goal?;
+    let Some(goal) = goal else {
+        note!(observer, GOAL_NONE);
+        return None;
+    };
     if request.mover == Mover::Flyer {
         note!(observer, FLYER, goal);
         return Some(vec![goal]);

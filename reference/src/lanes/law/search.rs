@@ -3,9 +3,11 @@
 use super::boxes::Boxes;
 use super::heap::Heap;
 use super::numbers::{add, cell_of, sub};
+use crate::lanes::boundaries::*;
 use crate::lanes::route::Case;
-use crate::lanes::{Cell, Mover, Terrain, WaterRule};
+use crate::lanes::{Cell, Mover, Terrain, WaterRule, rules};
 use crate::observe::Observer;
+use crate::report::{lt, note};
 
 /// A cell's neighbours, in the order in which they are visited.
 pub const NEIGHBOURS: [Cell; 8] =
@@ -71,8 +73,7 @@ pub fn search(
                 Some(Seen { closed: true, .. }) => continue,
                 Some(before) => {
                     let f_before = before.g + h(next, goal);
-                    edge!(observer, CHEAPER, f, f_before);
-                    if f >= f_before {
+                    if !lt(observer, &CHEAPER, f, f_before) {
                         continue;
                     }
                     note!(observer, REPARENT, cell = next, parent = cell, f, f_before);
@@ -92,11 +93,13 @@ pub fn search(
     }
     note!(observer, PATH, start, goal, nodes = nodes.len(), cost = here.g);
     note!(observer, if here.g > 65_535, PATH_DEAR);
-    let ground: Vec<_> =
-        nodes.iter().map(|&at| (cell_cost(request, boxes, at), board.is_water(at))).collect();
-    note!(observer, if ground.contains(&(Some(50), true)), PATH_WADES);
-    note!(observer, if ground.contains(&(Some(7), true)), PATH_FLOATS);
-    note!(observer, if ground.contains(&(Some(50), false)), PATH_BOXED);
-    note!(observer, if ground.contains(&(Some(5), false)), PATH_ROAD);
+    note!({
+        let ground: Vec<_> =
+            nodes.iter().map(|&at| (cell_cost(request, boxes, at), board.is_water(at))).collect();
+        note!(observer, if ground.contains(&(Some(50), true)), PATH_WADES);
+        note!(observer, if ground.contains(&(Some(7), true)), PATH_FLOATS);
+        note!(observer, if ground.contains(&(Some(50), false)), PATH_BOXED);
+        note!(observer, if ground.contains(&(Some(5), false)), PATH_ROAD);
+    });
     Some(nodes)
 }

@@ -3,8 +3,10 @@
 use super::body::Body;
 use super::neighbours::near;
 use super::numbers::{ZERO, add, len, len2, scale, sub};
-use crate::lanes::{Board, Point};
+use crate::lanes::boundaries::*;
+use crate::lanes::{Board, Point, rules};
 use crate::observe::Observer;
+use crate::report::{gt, min, note};
 
 /// The push on unit `index`.
 pub fn separate(
@@ -23,8 +25,7 @@ pub fn separate(
     let push = sum.map(|part| part / shares.len() as i64);
     note!(observer, if shares.len() == 1, PUSH, push);
     note!(observer, if shares.len() > 1, PUSH_MEAN, sum, number = shares.len(), push);
-    edge!(observer, PUSH, len2(push), 150 * 150);
-    if len2(push) > 150 * 150 {
+    if gt(observer, &PUSH, len2(push), 150 * 150) {
         note!(observer, PUSH_CAPPED, push = scale(push, 150));
         return scale(push, 150);
     }
@@ -39,19 +40,17 @@ fn share(u: &Body, e: &Body, observer: &mut dyn Observer) -> Option<Point> {
         d = if u.side == 0 { [0, -1] } else { [0, 1] };
         note!(observer, SHARE_COINCIDENT, body = e.name, d);
     }
-    edge!(observer, TOUCH, len2(d), sum * sum);
-    if len2(d) > sum * sum {
+    if gt(observer, &TOUCH, len2(d), sum * sum) {
         note!(observer, SHARE_APART, body = e.name, d, sum);
         return None;
     }
     let dist = len(d);
-    let weighted = (sum - dist).min(300) * e.mass / u.mass;
-    let force = weighted.min(299) + 1;
+    let overlap = min(observer, &OVERLAP, sum - dist, 300);
+    let weighted = overlap * e.mass / u.mass;
+    let force = min(observer, &FORCE, weighted, 299) + 1;
     let share = d.map(|part| part * force / dist);
-    edge!(observer, OVERLAP, sum - dist, 300);
-    edge!(observer, FORCE, weighted, 299);
-    note!(observer, if sum - dist > 300, OVERLAP_CAPPED, body = e.name, overlap = sum - dist);
-    note!(observer, if weighted > 299, FORCE_CAPPED, body = e.name);
+    note!(observer, if overlap != sum - dist, OVERLAP_CAPPED, body = e.name, overlap = sum - dist);
+    note!(observer, if force != weighted + 1, FORCE_CAPPED, body = e.name);
     note!(observer, if !e.is_static, SHARE, body = e.name, d, sum, dist, mass = e.mass, force, share);
     note!(observer, if e.is_static, SHARE_STATIC, body = e.name, d, sum, dist, mass = e.mass, force, share);
     Some(share)

@@ -2,8 +2,10 @@
 
 use super::body::Body;
 use super::numbers::{ZERO, add, cell_of, dir, len, len2, scale, sub};
-use crate::lanes::{Board, Point};
+use crate::lanes::boundaries::*;
+use crate::lanes::{Board, Point, rules};
 use crate::observe::Observer;
+use crate::report::{gt, le, lt, max, min, note};
 
 /// What a step is given.
 #[derive(Clone, Copy)]
@@ -18,12 +20,10 @@ pub struct Step {
 pub fn step(board: &Board, u: &mut Body, given: Step, observer: &mut dyn Observer) {
     let Step { aim, speed, push, deploying } = given;
     let d = sub(aim, u.pos);
-    let dist = len(d).max(1);
-    let n = speed.min(dist).min(250);
+    let dist = max(observer, &DIST, len(d), 1);
+    let n = min(observer, &SPEED, speed, dist);
+    let n = min(observer, &STRIDE, n, 250);
     let mut s = d.map(|part| part * 256 / dist * n / 256);
-    edge!(observer, DIST, len(d), 1);
-    edge!(observer, if speed <= 250, SPEED, speed, dist);
-    edge!(observer, STRIDE, speed.min(dist), 250);
     note!(observer, STEP, aim, speed, d, dist, n, s);
     note!(observer, if len2(d) >= 1 << 32, STEP_FAR);
     note!(observer, if n < speed && n == dist, STEP_SHORT);
@@ -37,11 +37,12 @@ pub fn step(board: &Board, u: &mut Body, given: Step, observer: &mut dyn Observe
         s = scale(turned, n);
     }
 
-    if d != ZERO {
+    if d == ZERO {
+        note!(observer, FACING_KEPT);
+    } else {
         u.facing = dir(d);
+        note!(observer, FACING, facing = u.facing);
     }
-    note!(observer, if d != ZERO, FACING, facing = u.facing);
-    note!(observer, if d == ZERO, FACING_KEPT);
 
     let (from, to) = (u.pos, add(add(u.pos, s), push));
     let shuns_water = deploying && !u.flies;
@@ -50,12 +51,12 @@ pub fn step(board: &Board, u: &mut Body, given: Step, observer: &mut dyn Observe
     note!(observer, if u.offset != 0, NONZERO_OFFSET, offset = u.offset);
 }
 
-/// Item 5: where a unit at `from` that would go to the coordinate `to` on one axis ends up.
+/// Item 5, on one axis: the coordinate `to`, or the edge of the unit's cell if it is stopped there.
 fn stopped(
     board: &Board,
     from: Point,
     axis: usize,
-    mut to: i64,
+    to: i64,
     shuns_water: bool,
     observer: &mut dyn Observer,
 ) -> i64 {
@@ -63,25 +64,27 @@ fn stopped(
     let (first, last) = (500 * cell[axis], 500 * cell[axis] + 499);
     let [below, above] = [-1, 1].map(|way| add(cell, if axis == 0 { [way, 0] } else { [0, way] }));
     let stops = |next| !board.has_cell(next) || shuns_water && board.is_water(next);
-    edge!(observer, if stops(below), EDGE_LOW, to, first);
-    edge!(observer, if stops(above), EDGE_HIGH, to, last);
-    for (leaves, next, limit) in [(to < first, below, first), (to > last, above, last)] {
-        if leaves && stops(next) {
-            note!(observer, if !board.has_cell(next), EDGE_BOARD, axis = ["x", "y"][axis], to, limit);
-            note!(observer, if board.has_cell(next), EDGE_WATER, axis = ["x", "y"][axis], to, limit);
-            to = limit;
-        }
-        note!(observer, if leaves && !stops(next) && board.is_water(next), INTO_WATER, cell = next);
+    let stopped_below = stops(below) && lt(observer, &EDGE_LOW, to, first);
+    let stopped_above = stops(above) && gt(observer, &EDGE_HIGH, to, last);
+    if !(stopped_below || stopped_above) {
+        note!(observer, if to < first && board.is_water(below), INTO_WATER, cell = below);
+        note!(observer, if to > last && board.is_water(above), INTO_WATER, cell = above);
+        return to;
     }
-    to
+    let limit = if stopped_below { first } else { last };
+    note!(match board.has_cell(if stopped_below { below } else { above }) {
+        true => note!(observer, EDGE_WATER, axis = ["x", "y"][axis], to, limit),
+        false => note!(observer, EDGE_BOARD, axis = ["x", "y"][axis], to, limit),
+    });
+    limit
 }
 
 /// Item 6: whether a unit that has stepped to `pos` has reached its aim.
 pub fn is_reached(pos: Point, aim: Point, segment: Point, observer: &mut dyn Observer) -> bool {
     let t = sub(aim, pos);
     let ahead = t[0] * segment[0] / 256 + t[1] * segment[1] / 256;
-    edge!(observer, REACHED, ahead, 1000);
-    note!(observer, if ahead <= 1000, REACHED, pos, t, segment, ahead);
-    note!(observer, if ahead > 1000, NOT_REACHED, pos, t, segment, ahead);
-    ahead <= 1000
+    let reached = le(observer, &REACHED, ahead, 1000);
+    note!(observer, if reached, REACHED, pos, t, segment, ahead);
+    note!(observer, if !reached, NOT_REACHED, pos, t, segment, ahead);
+    reached
 }

@@ -4,8 +4,9 @@ use super::world::{Buff, Unit, World};
 use crate::lanes::battle::{self, Action, Event};
 use crate::lanes::law::body::Body;
 use crate::lanes::law::seat::{is_rotated, rotate_point};
-use crate::lanes::{Building, Mover, new_facing};
+use crate::lanes::{Building, Mover, new_facing, rules};
 use crate::observe::Observer;
+use crate::report::note;
 
 impl World {
     /// Runs the tick's events, and gives the ids that they removed.
@@ -42,7 +43,7 @@ impl World {
     }
 
     fn spawn_building(&mut self, id: i64, building: Building, observer: &mut dyn Observer) {
-        // What happens to a building is part of every unit's working.
+        // A new building affects every unit, so it is reported for the world as a whole.
         observer.turn(None);
         note!(observer, SPAWN_BUILDING, id, side = building.side, pos = building.pos);
         self.field.bodies.push(Body::new(id, building, observer));

@@ -1,17 +1,18 @@
 //! Section 4.7: the river hop.
 
 use super::turn::Turn;
-use crate::lanes::Mover;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::numbers::{ZERO, len, sub};
+use crate::lanes::{Mover, rules};
+use crate::report::{ge, lt, note};
 
 impl Turn<'_> {
-    /// For a walking unit that has just removed a reached node.
+    /// Begins a hop if one is due. A walking unit checks each time it removes a reached node.
     pub fn check_for_hop(&mut self) {
         let (board, path) = (&self.field.board, &self.unit.path);
         let at_water = self.unit.card.mover == Mover::Jumper
             && path.last().is_some_and(|&last| board.is_water(last));
-        edge!(self.observer, if at_water, HOP_NODES, path.len() as i64, 2);
-        if !at_water || path.len() < 2 {
+        if !(at_water && ge(self.observer, &HOP_NODES, path.len() as i64, 2)) {
             return;
         }
         let node = path.iter().copied().rfind(|&node| !board.is_water(node)).unwrap_or(path[0]);
@@ -29,8 +30,8 @@ impl Turn<'_> {
         self.decay();
         self.step(centre, jump_speed, ZERO);
         let distance = len(sub(centre, self.pos()));
-        edge!(self.observer, HOP_LANDS, distance, 2 * jump_speed);
-        if distance / jump_speed <= 1 {
+        // This is `distance / jump_speed ≤ 1`, multiplied out so that its margin is a distance.
+        if lt(self.observer, &HOP_LANDS, distance, 2 * jump_speed) {
             note!(self.observer, HOP_LANDS, distance, jump_speed);
             self.unit.hopping = false;
             self.unit.clear_path();

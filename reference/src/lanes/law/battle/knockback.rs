@@ -2,9 +2,11 @@
 
 use super::turn::Turn;
 use super::world::Knockback;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::numbers::{ZERO, add, cell_of, scale, sub};
-use crate::lanes::{Board, Point};
+use crate::lanes::{Board, Point, rules};
 use crate::observe::Observer;
+use crate::report::{gt, lt, note};
 
 impl Turn<'_> {
     pub fn begin_knockback(&mut self, from: Point, distance: i64) {
@@ -18,11 +20,9 @@ impl Turn<'_> {
         }
         let landing = add(self.pos(), scale(d, distance));
         let mut n = 1;
-        while 25 * n * (n + 1) / 2 < distance {
-            edge!(self.observer, PACE, 25 * n * (n + 1) / 2, distance);
+        while lt(self.observer, &PACE, 25 * n * (n + 1) / 2, distance) {
             n += 1;
         }
-        edge!(self.observer, PACE, 25 * n * (n + 1) / 2, distance);
         note!(self.observer, KNOCK, d, distance, landing, pace = 25 * n);
         self.unit.knockback = Some(Knockback { landing, pace: 25 * n });
     }
@@ -30,8 +30,7 @@ impl Turn<'_> {
     pub fn be_knocked(&mut self) {
         let Knockback { landing, mut pace } = self.unit.knockback.expect("the unit is knocked");
         let mut push = ZERO;
-        edge!(self.observer, PACE_ABOVE, pace, 0);
-        if pace > 0 {
+        if gt(self.observer, &PACE_ABOVE, pace, 0) {
             push = self.separate();
             if !self.body().flies && self.field.board.is_water(cell_of(self.pos())) {
                 self.body().pos = nearest_land(&self.field.board, self.pos(), self.observer);
@@ -45,8 +44,7 @@ impl Turn<'_> {
         self.body().facing = facing;
 
         self.unit.knockback = Some(Knockback { landing, pace });
-        edge!(self.observer, PACE_BELOW, pace, 0);
-        if pace < 0 {
+        if lt(self.observer, &PACE_BELOW, pace, 0) {
             note!(self.observer, KNOCK_ENDS);
             self.unit.knockback = None;
             self.unit.clear_path();
@@ -54,7 +52,8 @@ impl Turn<'_> {
     }
 }
 
-/// For a position in water. The clamp keeps it within its cell, so `p` is never dry.
+/// Where a unit that stands in water is put. The clamp leaves `p` in the same water cell, so `p`
+/// itself need not be tested.
 fn nearest_land(board: &Board, [x, y]: Point, observer: &mut dyn Observer) -> Point {
     let p = [x.clamp(250, board.width() - 250), y.clamp(250, board.height() - 250)];
     let mut best: Option<(i64, Point)> = None;
@@ -65,14 +64,15 @@ fn nearest_land(board: &Board, [x, y]: Point, observer: &mut dyn Observer) -> Po
                 continue;
             }
             let measure = dx.abs().max(dy.abs()) + ((dx.abs().min(dy.abs()) * 53) >> 7);
-            best.iter().for_each(|&(least, _)| edge!(observer, LAND_NEARER, measure, least));
-            if best.is_none_or(|(least, _)| measure < least) {
+            if best.is_none_or(|(least, _)| lt(observer, &LAND_NEARER, measure, least)) {
                 best = Some((measure, point));
             }
         }
     }
-    let land = best.map_or(p, |(_, point)| point);
-    note!(observer, if best.is_some(), LAND, p, land);
-    note!(observer, if best.is_none(), LAND_NONE, p);
+    let Some((_, land)) = best else {
+        note!(observer, LAND_NONE, p);
+        return p;
+    };
+    note!(observer, LAND, p, land);
     land
 }

@@ -1,10 +1,14 @@
-//! Sections 4.2 and 4.3: targets and modes. Nothing here favours a direction, so no seat is needed.
+//! Sections 4.2 and 4.3: targets and modes. These rules are the same in every direction, so the
+//! world is never rotated for them.
 
 use super::world::{Unit, World};
 use crate::lanes::battle::Mode;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::{ZERO, dir, len2, sub};
+use crate::lanes::rules;
 use crate::observe::Observer;
+use crate::report::{gt, le, note};
 
 impl World {
     pub(super) fn choose_targets_and_modes(
@@ -19,9 +23,9 @@ impl World {
             let Some(unit) = &mut self.units[index] else { continue };
             unit.target = target;
             unit.buffs.retain(|buff| {
-                edge!(observer, BUFF_LASTS, tick, buff.last_tick);
-                note!(observer, if tick > buff.last_tick, BUFF_ENDS, percent = buff.percent);
-                tick <= buff.last_tick
+                let lasts = le(observer, &BUFF_LASTS, tick, buff.last_tick);
+                note!(observer, if !lasts, BUFF_ENDS, percent = buff.percent);
+                lasts
             });
             let target = self.field.body(target);
             let body = &mut self.field.bodies[index];
@@ -32,8 +36,9 @@ impl World {
             if let (Mode::Attacking, Some(target)) = (unit.mode, target) {
                 unit.clear_path();
                 let facing = dir(sub(target.pos, body.pos));
-                note!(observer, if facing == ZERO, ATTACK_COINCIDENT);
-                if facing != ZERO {
+                if facing == ZERO {
+                    note!(observer, ATTACK_COINCIDENT);
+                } else {
                     body.facing = facing;
                 }
             }
@@ -78,21 +83,19 @@ fn mode_of(unit: &Unit, body: &Body, target: Option<Body>, observer: &mut dyn Ob
         note!(observer, MODE_KNOCKED);
         return Mode::Knocked;
     }
-    edge!(observer, DEPLOYING, unit.card.deploy_ms, 0);
-    if unit.card.deploy_ms > 0 {
+    if gt(observer, &DEPLOYING, unit.card.deploy_ms, 0) {
         note!(observer, MODE_DEPLOYING, deploy_ms = unit.card.deploy_ms);
         return Mode::Deploying;
     }
-    unit.buffs.iter().for_each(|buff| edge!(observer, HELD, buff.percent, -100));
-    if unit.buffs.iter().any(|buff| buff.percent <= -100) {
+    let holding_buffs = unit.buffs.iter().filter(|buff| le(observer, &HELD, buff.percent, -100));
+    if holding_buffs.count() > 0 {
         note!(observer, MODE_HELD);
         return Mode::Held;
     }
     if let Some(target) = target {
         let distance = len2(sub(target.pos, body.pos));
         let limit = (unit.card.range + body.radius + target.radius).pow(2);
-        edge!(observer, IN_RANGE, distance, limit);
-        if distance <= limit {
+        if le(observer, &IN_RANGE, distance, limit) {
             note!(observer, MODE_ATTACKING, len2 = distance, limit);
             return Mode::Attacking;
         }

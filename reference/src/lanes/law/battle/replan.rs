@@ -1,12 +1,14 @@
 //! Section 4.5, item 1: the replan gate.
 
 use super::turn::Turn;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::body::Body;
 use crate::lanes::law::boxes::Boxes;
 use crate::lanes::law::goal::goal_cell;
 use crate::lanes::law::numbers::ZERO;
 use crate::lanes::law::route::answer;
-use crate::lanes::{Building, Cell, Mover, Point, route};
+use crate::lanes::{Building, Cell, Mover, Point, route, rules};
+use crate::report::{max, note};
 
 impl Turn<'_> {
     /// Section 4.2.
@@ -14,8 +16,7 @@ impl Turn<'_> {
         let card = &self.unit.card;
         let reach = card.range + card.radius - if card.continuous { 500 } else { 0 };
         note!(self.observer, if card.continuous, REACH_CONTINUOUS, reach);
-        edge!(self.observer, REACH_LEAST, reach, 0);
-        reach.max(0)
+        max(self.observer, &REACH_LEAST, reach, 0)
     }
 
     /// A request from where the unit is, among the buildings now standing.
@@ -73,7 +74,8 @@ impl Turn<'_> {
         failed
     }
 
-    /// The exception, where changed buildings are the only reason. A failed request's answer is empty.
+    /// Whether the old path stays, when a change of buildings is the only reason to replan.
+    /// `answer` is empty if the request failed.
     fn keeps_old_path(&mut self, answer: &[Cell], now: &Boxes) -> bool {
         let before = self.boxes(&self.field.previous_buildings);
         let newly_boxed = self.unit.path.iter().any(|&node| now.hold(node) && !before.hold(node));
@@ -88,7 +90,7 @@ impl Turn<'_> {
 
     fn boxes(&self, buildings: &[Building]) -> Boxes {
         let side = self.field.bodies[self.index].side;
-        // Every box in every tick would bury the rest of the working.
+        // Not reported: listing every box in every tick would swamp an explanation.
         Boxes::of(&self.field.board, self.field.rules, side, buildings, &mut ())
     }
 }

@@ -1,14 +1,16 @@
 //! Section 4.4: one unit's update, and the parts of contact as a battle uses them.
 
 use super::world::{Field, Unit};
-use crate::lanes::Point;
 use crate::lanes::battle::Mode;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::avoidance::{avoid, decay};
 use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::{ZERO, centre, dir, sub};
 use crate::lanes::law::separation::separate;
 use crate::lanes::law::step::{Step, step};
+use crate::lanes::{Point, rules};
 use crate::observe::Observer;
+use crate::report::{ge, min, note};
 
 /// One unit, and the world as it sees it.
 pub struct Turn<'a> {
@@ -20,8 +22,10 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub fn update(&mut self) {
-        let Body { pos, radius, mass, facing, offset, .. } = *self.body();
-        note!(self.observer, UNIT, pos, radius, mass, facing, offset);
+        note!({
+            let Body { pos, radius, mass, facing, offset, .. } = *self.body();
+            note!(self.observer, UNIT, pos, radius, mass, facing, offset);
+        });
         match self.unit.mode {
             Mode::Deploying => {
                 self.avoid();
@@ -33,8 +37,7 @@ impl Turn<'_> {
             Mode::Leaping => self.leap(),
             Mode::Tunnelling => return self.tunnel(),
         }
-        edge!(self.observer, COUNTDOWN, self.unit.card.deploy_ms, 50);
-        self.unit.card.deploy_ms = (self.unit.card.deploy_ms - 50).max(0);
+        self.unit.card.deploy_ms -= min(self.observer, &COUNTDOWN, self.unit.card.deploy_ms, 50);
     }
 
     fn stand(&mut self) {
@@ -62,8 +65,8 @@ impl Turn<'_> {
     }
 
     pub fn avoid(&mut self) {
-        edge!(self.observer, HAS_WAYPOINT, self.unit.path.len() as i64, 2);
-        let waypoint = self.next_centre().filter(|_| self.unit.path.len() >= 2);
+        let has_waypoint = ge(self.observer, &HAS_WAYPOINT, self.unit.path.len() as i64, 2);
+        let waypoint = self.next_centre().filter(|_| has_waypoint);
         if avoid(&self.field.board, &mut self.field.bodies, self.index, waypoint, self.observer) {
             note!(self.observer, NODE_DROPPED);
             self.unit.path.pop();

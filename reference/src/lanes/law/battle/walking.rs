@@ -1,10 +1,14 @@
 //! Section 4.5: walking.
 
 use super::turn::Turn;
-use crate::lanes::Point;
+use super::world::Buff;
+use crate::lanes::boundaries::*;
 use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::{ZERO, add, scale, sub};
 use crate::lanes::law::step::is_reached;
+use crate::lanes::{Point, rules};
+use crate::observe::Observer;
+use crate::report::{gt, le, max, note, rem};
 
 impl Turn<'_> {
     pub fn walk(&mut self) {
@@ -32,21 +36,9 @@ impl Turn<'_> {
     fn speed(&mut self) -> i64 {
         let (speed, stop_ms, wait_ms) =
             (self.unit.card.speed, self.unit.card.stop_ms, self.unit.card.wait_ms);
-        edge!(self.observer, STOMPER, stop_ms, 0);
-        let s = if stop_ms > 0 { speed * (stop_ms + wait_ms) / stop_ms } else { speed };
-        let buffs = &self.unit.buffs;
-        buffs.iter().for_each(|buff| edge!(self.observer, BUFF_UP, buff.percent, 100));
-        note!(self.observer, if buffs.len() > 1, BUFFS_SEVERAL, buffs = buffs.len());
-        note!(self.observer, if buffs.iter().any(|it| it.percent > 100), SPEED_RAISED, s, speed = self.buffed(s));
-        note!(self.observer, if buffs.iter().any(|it| it.percent < 0), SPEED_LOWERED, s, speed = self.buffed(s));
-        self.buffed(s)
-    }
-
-    fn buffed(&self, v: i64) -> i64 {
-        let percents = || self.unit.buffs.iter().map(|buff| buff.percent);
-        let up = percents().fold(100, i64::max);
-        let down = percents().fold(0, i64::min).abs();
-        (100 - down).max(0) * (up * v / 100) / 100
+        let stomps = gt(self.observer, &STOMPER, stop_ms, 0);
+        let s = if stomps { speed * (stop_ms + wait_ms) / stop_ms } else { speed };
+        buffed(&self.unit.buffs, s, self.observer)
     }
 
     /// Item 4: advances a stomper's clock, and says whether it pauses.
@@ -55,15 +47,15 @@ impl Turn<'_> {
         if stop_ms == 0 {
             return false;
         }
-        let advance = self.buffed(100) / 2;
-        edge!(self.observer, STOMP_WRAP, self.unit.clock + advance, stop_ms + wait_ms);
-        let clock = (self.unit.clock + advance) % (stop_ms + wait_ms);
+        // The buffs have been reported with the speed.
+        let advance = buffed(&self.unit.buffs, 100, &mut ()) / 2;
+        let clock = rem(self.observer, &STOMP_WRAP, self.unit.clock + advance, stop_ms + wait_ms);
         self.unit.clock = clock;
-        edge!(self.observer, STOMP_PAUSE, clock, stop_ms);
+        let pauses = gt(self.observer, &STOMP_PAUSE, clock, stop_ms);
         note!(self.observer, if advance != 50, STOMP_BUFFED, advance);
-        note!(self.observer, if clock <= stop_ms, STOMP, clock);
-        note!(self.observer, if clock > stop_ms, STOMP_PAUSE, clock);
-        clock > stop_ms
+        note!(self.observer, if !pauses, STOMP, clock);
+        note!(self.observer, if pauses, STOMP_PAUSE, clock);
+        pauses
     }
 
     /// Item 5.
@@ -94,12 +86,23 @@ impl Turn<'_> {
                 note!(self.observer, if self.unit.path.is_empty(), PATH_ENDS);
                 self.check_for_hop();
             }
-            edge!(self.observer, SPEED_LEFT, left, 250);
-            if left <= 250 || self.unit.hopping {
+            if le(self.observer, &SPEED_LEFT, left, 250) || self.unit.hopping {
                 return;
             }
             (left, push) = (left - 250, ZERO);
             note!(self.observer, if !self.unit.path.is_empty(), SECOND_STEP, left);
         }
     }
+}
+
+/// Item 3: `buffed(v)`.
+fn buffed(buffs: &[Buff], v: i64, observer: &mut dyn Observer) -> i64 {
+    let percents = || buffs.iter().map(|buff| buff.percent);
+    let up = percents().map(|percent| max(observer, &BUFF_UP, percent, 100)).max().unwrap_or(100);
+    let down = percents().fold(0, i64::min).abs();
+    let speed = (100 - down).max(0) * (up * v / 100) / 100;
+    note!(observer, if buffs.len() > 1, BUFFS_SEVERAL, buffs = buffs.len());
+    note!(observer, if up != 100, SPEED_RAISED, s = v, speed);
+    note!(observer, if down != 0, SPEED_LOWERED, s = v, speed);
+    speed
 }

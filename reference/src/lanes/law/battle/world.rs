@@ -7,14 +7,15 @@ use crate::lanes::law::numbers::ZERO;
 use crate::lanes::law::seat::{
     is_rotated, negate, rotate_board, rotate_bodies, rotate_building, rotate_cell, rotate_point,
 };
-use crate::lanes::{Board, Building, Cell, Point, Rules};
+use crate::lanes::{Board, Building, Cell, Point, Rules, rules};
 use crate::observe::Observer;
+use crate::report::note;
 
 pub struct World {
     pub field: Field,
     /// For each body, the rest of its state if it is a unit.
     pub units: Vec<Option<Unit>>,
-    /// The board from the other seat.
+    /// The board rotated by 180°. It is swapped with `field.board` while the world is rotated.
     other_board: Board,
 }
 
@@ -31,7 +32,7 @@ pub struct Field {
 }
 
 pub struct Unit {
-    /// As it was spawned, but for `targets`, `deploy_ms` and `tunnel`, which are as they are now.
+    /// What it was spawned with. Only `targets`, `deploy_ms` and `tunnel` change afterwards.
     pub card: battle::Unit,
     pub mode: Mode,
     /// The id of its target.
@@ -93,7 +94,8 @@ impl World {
         self.field.bodies.iter().zip(&self.units).filter_map(state).collect()
     }
 
-    /// Works something out for body `index` if it is a unit: on the rotated world, where section 5 says so.
+    /// Runs `work` for body `index` if it is a unit. The world is rotated meanwhile if section 5
+    /// says so.
     pub fn in_own_frame(
         &mut self,
         index: usize,
