@@ -17,6 +17,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 CARGO_MUTANTS_VERSION = "27.1.0"
 
+OFF_BY_ONE = {"lt": "le", "le": "lt", "gt": "ge", "ge": "gt"}
+"""The reference's comparison functions, each with the one that differs from it only at equality."""
+
 Span = tuple[int, int]
 
 
@@ -73,7 +76,7 @@ def _list_mutants() -> list[dict[str, Any]]:
     version = subprocess.run([*command, "--version"], capture_output=True, text=True, check=False)
     if version.stdout.split()[-1:] != [CARGO_MUTANTS_VERSION]:
         raise SystemExit(f"run: cargo install --locked cargo-mutants@{CARGO_MUTANTS_VERSION}")
-    # A call of `compared` only tells the observer. Macros such as `fire!` are never mutated.
+    # A call of `compared` only tells the observer. Macros such as `note!` are never mutated.
     command += ["--list", "--json", "--no-config", "--skip-calls=compared"]
     command += ["--package", "twinstep-reference", "--package", "twinstep-engine"]
     with tempfile.TemporaryDirectory() as copy:
@@ -90,7 +93,21 @@ def _list_mutants() -> list[dict[str, Any]]:
             sum(len(line) + 1 for line in lines[: end["line"] - 1]) + end["column"] - 1
             for end in (mutant["span"]["start"], mutant["span"]["end"])
         )
-    return listed
+    return listed + _off_by_one_mutants(listed)
+
+
+def _off_by_one_mutants(listed: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A mutant for each use of `lt` and its kin. cargo-mutants can only change all uses at once."""
+    functions = {(it["file"], it["span"]): it for it in listed if it["genre"] == "FnValue"}
+    use = re.compile(rf"\b({'|'.join(OFF_BY_ONE)})(?=\((self\.)?observer|, &[A-Z])")
+    mutants = []
+    for (file, body), function in functions.items():
+        if file.startswith("reference/"):
+            for found in use.finditer((ROOT / file).read_text(), *body):
+                replacement = f"crate::report::{OFF_BY_ONE[found[1]]}"
+                change = {"genre": "OffByOne", "span": found.span(), "replacement": replacement}
+                mutants.append(function | change)
+    return mutants
 
 
 def _body(file: str, span: Span, listed: list[dict[str, Any]]) -> Span | None:
