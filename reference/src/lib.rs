@@ -9,6 +9,7 @@
 pub mod lanes;
 pub mod march;
 mod omit;
+mod report;
 pub mod skirmish;
 
 pub use twinstep_observe::{self as observe, boundaries, fire, limits, rules};
