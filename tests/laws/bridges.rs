@@ -82,7 +82,8 @@ fn contacts_from_proptest() {
 fn battles_from_proptest() {
     let battles = || {
         let mover = select(&["walker", "jumper", "hoverer", "flyer"]);
-        let unit = (0..20, 0..2, near_the_bridge(), 1..800, 0..200, mover, 0..500, vec(0..6_usize, 0..3));
+        let unit =
+            (0..20, 0..2, near_the_bridge(), 1..800, 0..200, mover, 0..500, vec(0..6_usize, 0..3));
         vec(unit, 1..6).prop_map(|units| {
             let spawns = units.into_iter().enumerate().map(|(id, unit)| {
                 let (tick, side, pos, radius, speed, mover, deploy_ms, mut targets) = unit;

@@ -4,8 +4,8 @@ use arbitrary::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit};
 
-use super::Room;
 use super::field::Field;
+use super::{Room, aim};
 use crate::laws::edges::{beside, bulk, end_or_any, rarely, sized};
 use crate::{Draw, Scope};
 
@@ -30,7 +30,7 @@ pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     if scope.standard_only {
         (case.body_routing, case.steering_only) = (false, false);
     }
-    case
+    u.chance(1, 6).then(|| aim::at_a_corner(&case)).flatten().unwrap_or(case)
 }
 
 /// Units that cross the arena among rocks, many of them by the same way.

@@ -1,5 +1,6 @@
 //! Skirmishes that are valid by construction, and aimed at the boundaries of the law.
 
+mod aim;
 mod field;
 mod fight;
 mod route;
