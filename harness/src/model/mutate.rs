@@ -1,7 +1,7 @@
 //! Small random changes to a case, made on its JSON so that they suit any kind.
 
 use arbitrary::Unstructured;
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use super::case::Case;
 use super::generate::Draw;
@@ -39,9 +39,7 @@ fn mutate(u: &mut Unstructured, case: &mut Value, donor: &Value) -> Option<()> {
         // Equal values are what makes bodies coincide and events share a tick.
         (1, value) => *value = sibling?,
         (_, Value::Bool(flag)) => *flag = !*flag,
-        (_, Value::Number(number)) => {
-            *number = nudged(u, number.as_i64()?, sibling?.as_i64()).into()
-        }
+        (_, Value::Number(number)) => *number = nudged_number(u, number, &sibling?)?,
         (_, Value::String(row)) => {
             repaint(u, row, gift.and_then(Value::as_str).or(sibling?.as_str())?)?
         }
@@ -72,15 +70,47 @@ fn like(u: &mut Unstructured, place: &str, among: &[String]) -> String {
     if alike.is_empty() { place.to_owned() } else { u.pick(&alike).clone() }
 }
 
-fn nudged(u: &mut Unstructured, number: i64, sibling: Option<i64>) -> i64 {
+fn nudged_number(u: &mut Unstructured, number: &Number, sibling: &Value) -> Option<Number> {
+    if let Some(signed) = number.as_i64() {
+        let nudged = nudged(u, signed.into(), sibling.as_i64().map(i128::from));
+        Some((nudged.clamp(i64::MIN.into(), i64::MAX.into()) as i64).into())
+    } else if let Some(unsigned) = number.as_u64() {
+        // Its negation is the one that wraps, since its type has no sign.
+        let nudged = nudged(u, unsigned.into(), sibling.as_u64().map(i128::from));
+        Some((nudged.min(u64::MAX.into()) as u64).into())
+    } else {
+        Number::from_f64(nudged_float(u, number.as_f64()?, sibling.as_f64()))
+    }
+}
+
+fn nudged(u: &mut Unstructured, number: i128, sibling: Option<i128>) -> i128 {
     // Steps of every size are as likely as each other, so a boundary can be closed in on.
     let bits = u.int(0..=11);
-    let step = u.int(1..=1i64 << bits) * u.pick(&[1, -1]);
+    let step = i128::from(u.int(1..=1i64 << bits) * u.pick(&[1, -1]));
     match u.int(0..=7) {
-        0 => number.saturating_neg(),
-        1 => sibling.unwrap_or(0).saturating_add(step),
-        2 | 3 => number.saturating_add(step.signum()),
-        _ => number.saturating_add(step),
+        0 => -number,
+        1 => sibling.unwrap_or(0) + step,
+        2 | 3 => number + step.signum(),
+        _ => number + step,
+    }
+}
+
+fn nudged_float(u: &mut Unstructured, number: f64, sibling: Option<f64>) -> f64 {
+    let is_up = u.chance(1, 2);
+    let step = 0.5_f64.powi(u.int(0..=23)) * if is_up { 1.0 } else { -1.0 };
+    let neighbour = |float: f64| if is_up { float.next_up() } else { float.next_down() };
+    match u.int(0..=9) {
+        0 => -number,
+        1 => sibling.unwrap_or(0.0),
+        2 => neighbour(sibling.unwrap_or(0.0)),
+        3 => neighbour(number),
+        // The field may be an f32, to which a neighbouring f64 is the same number.
+        4 => f64::from(if is_up { (number as f32).next_up() } else { (number as f32).next_down() }),
+        5 if is_up => number.floor() + 1.0,
+        5 => number.ceil() - 1.0,
+        // A relative step cannot leave zero.
+        6 => number + step,
+        _ => number * (1.0 + step),
     }
 }
 
@@ -106,4 +136,49 @@ fn rearrange(
         _ => entries.insert(one, gifts?.get(u.int(0..=gifts?.len().checked_sub(1)?))?.clone()),
     }
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::generate::entropy;
+
+    /// What mutation makes of the first of two numbers.
+    fn mutants(pair: Value) -> Vec<Value> {
+        let case = json!([{ "x": pair[0] }, { "x": pair[1] }]);
+        let mutant = |index| {
+            let mut changed = case.clone();
+            mutate(&mut Unstructured::new(&entropy(0, "mutate", index, 64)), &mut changed, &case);
+            changed[0]["x"].clone()
+        };
+        (0..4_000).map(mutant).collect()
+    }
+
+    #[test]
+    fn floats_move_by_ulps_by_relative_steps_to_whole_numbers_and_to_siblings() {
+        let found = mutants(json!([3.3, 70.5]));
+        let ulps = [3.3_f64.next_up(), 3.3_f64.next_down(), 3.3_f32.next_up().into()];
+        for wanted in ulps.into_iter().chain([3.3 * 1.5, -3.3, 3.0, 4.0, 70.5, 70.5_f64.next_up()])
+        {
+            assert!(found.contains(&json!(wanted)), "no mutant is {wanted}");
+        }
+        assert!(mutants(json!([0.0, 0.0])).contains(&json!(0.5)));
+        assert!(mutants(json!([f64::MAX, f64::MAX])).iter().all(Value::is_f64));
+    }
+
+    #[test]
+    fn unsigned_numbers_above_the_signed_range_move_and_stay_unsigned() {
+        let found = mutants(json!([u64::MAX - 1, 1_u64 << 63]));
+        for wanted in [u64::MAX, u64::MAX - 2, (1 << 63) + 1, 2] {
+            assert!(found.contains(&json!(wanted)), "no mutant is {wanted}");
+        }
+        assert!(found.iter().all(Value::is_u64));
+    }
+
+    #[test]
+    fn signed_numbers_saturate() {
+        assert!(mutants(json!([i64::MIN, i64::MAX])).iter().all(Value::is_i64));
+    }
 }
