@@ -99,7 +99,8 @@ pub(crate) trait AnyCase: Any + Send + Sync {
     /// A hash of a frame. Only for a kind that has twins.
     fn digest(&self, frame: &Frame) -> u64;
     fn size(&self) -> Size;
-    fn moves(&self, pass: usize, site: Site) -> Moves<'_, Case>;
+    /// The moves of a pass from position `from` on.
+    fn moves(&self, pass: usize, site: Site, from: usize) -> Moves<'_, Case>;
     fn steps(&self, frame: usize) -> Vec<Case>;
     fn unit_at(&self, frame: &Frame, position: usize) -> Option<u64>;
     fn explain(&self, frame: usize, reference: &Frame, engine: &Frame) -> Vec<String>;
@@ -176,8 +177,8 @@ impl<K: Kind> AnyCase for Typed<K> {
         K::size(&self.0)
     }
 
-    fn moves(&self, pass: usize, site: Site) -> Moves<'_, Case> {
-        Box::new((K::passes()[pass].moves)(&self.0, site).map(Case::new::<K>))
+    fn moves(&self, pass: usize, site: Site, from: usize) -> Moves<'_, Case> {
+        Box::new((K::passes()[pass].moves)(&self.0, site).skip(from).map(Case::new::<K>))
     }
 
     fn steps(&self, frame: usize) -> Vec<Case> {

@@ -107,7 +107,7 @@ pub trait Kind: Sized + 'static {
         0
     }
 
-    /// The shrinker's passes, boldest first. The default drops list entries and rounds numbers.
+    /// The shrinker's passes, boldest first. The default is [`structural_passes`].
     fn passes() -> Vec<Pass<Self::Case>> {
         structural_passes()
     }

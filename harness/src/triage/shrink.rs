@@ -70,7 +70,7 @@ impl<'a> Shrinker<'a> {
         let current = self.entry.case.clone();
         let size = current.law().size();
         for (found, case) in
-            current.law().moves(pass, self.failure.site()).enumerate().skip(position)
+            (position..).zip(current.law().moves(pass, self.failure.site(), position))
         {
             self.watch.go_on()?;
             let worth_trying = case.law().validate().is_ok()

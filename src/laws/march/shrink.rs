@@ -4,21 +4,21 @@ use std::ops::Range;
 
 use twinstep_reference::march::Case;
 
-use crate::moves::{Moves, Pass, Site, Size, stretches, structural_passes, structural_size};
+use crate::moves::{Moves, Pass, Site, Size, rounding_passes, rounding_size, stretches};
 
 pub fn passes() -> Vec<Pass<Case>> {
     let mut passes = vec![
         Pass { name: "drop rows and columns", moves: crops },
         Pass { name: "flatten terrain", moves: flattenings },
     ];
-    passes.extend(structural_passes());
+    passes.extend(rounding_passes());
     passes
 }
 
 pub fn size(case: &Case) -> Size {
     let rows = [&case.map, &case.rivers, &case.roads].into_iter().flatten();
     let features = rows.flat_map(|row| row.bytes()).filter(|&letter| letter != b'.').count();
-    [vec![super::cells(case), features as u64], structural_size(case)].concat()
+    [vec![super::cells(case), features as u64], rounding_size(case)].concat()
 }
 
 fn layers(case: &mut Case) -> [&mut Vec<String>; 3] {

@@ -7,7 +7,7 @@ use twinstep_reference::skirmish::{self, Arena, FightCase, Point, RouteCase, Uni
 
 use super::cells;
 use crate::Data;
-use crate::moves::{Moves, Pass, Site, Size, stretches, structural_passes, structural_size};
+use crate::moves::{Moves, Pass, Site, Size, rounding_passes, rounding_size, stretches};
 
 pub fn route_passes() -> Vec<Pass<RouteCase>> {
     with_common(vec![
@@ -32,18 +32,18 @@ pub fn fight_passes() -> Vec<Pass<FightCase>> {
 fn with_common<C: Placed>(mut passes: Vec<Pass<C>>) -> Vec<Pass<C>> {
     passes.push(Pass { name: "crop the arena", moves: crops });
     passes.push(Pass { name: "round every point", moves: roundings });
-    passes.extend(structural_passes());
+    passes.extend(rounding_passes());
     passes
 }
 
 pub fn route_size(case: &RouteCase) -> Size {
     let things = case.rocks.len() + case.friends.len() + case.foes.len();
-    [vec![things as u64, cells(case.arena)], structural_size(case)].concat()
+    [vec![things as u64, cells(case.arena)], rounding_size(case)].concat()
 }
 
 pub fn fight_size(case: &FightCase) -> Size {
     let things = case.rocks.len() + case.barriers.len() + case.units.len() + case.orders.len();
-    [vec![things as u64, case.ticks as u64, cells(case.arena)], structural_size(case)].concat()
+    [vec![things as u64, case.ticks as u64, cells(case.arena)], rounding_size(case)].concat()
 }
 
 /// A case that is points on an arena.

@@ -119,6 +119,11 @@ pub fn to_value(data: &impl Serialize) -> Value {
     serde_json::to_value(data).expect("cases and frames are plain data with string keys")
 }
 
+/// The case that a JSON value holds, if it holds one.
+pub fn from_value<T: DeserializeOwned>(value: &Value) -> Option<T> {
+    T::deserialize(value).ok()
+}
+
 /// The JSON Pointer of every value within `whole`, parents first.
 pub fn places(whole: &Value) -> Vec<String> {
     fn visit(value: &Value, place: String, found: &mut Vec<String>) {
