@@ -1,0 +1,8 @@
+//! The default shrinker on problems whose least case is known. `docs/shrinking.md` has the table.
+
+mod problem;
+mod problems;
+mod scale;
+mod shapes;
+mod table;
+mod types;
