@@ -153,7 +153,7 @@ mod tests {
             mutate(&mut Unstructured::new(&entropy(0, "mutate", index, 64)), &mut changed, &case);
             changed[0]["x"].clone()
         };
-        (0..4_000).map(mutant).collect()
+        (0..40_000).map(mutant).collect()
     }
 
     #[test]
