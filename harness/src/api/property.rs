@@ -189,13 +189,20 @@ impl<C: Data, F: Data> Law for Closures<C, F> {
         structural_passes::<C>().iter().map(|pass| pass.name).collect()
     }
 
-    fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site) -> Moves<'a, Case> {
+    fn moves<'a>(
+        &'a self,
+        case: &'a Case,
+        pass: usize,
+        site: Site,
+        from: usize,
+    ) -> Moves<'a, Case> {
         let outliers = |case: &C| self.0.domain().outliers(&to_value(case));
         // A failing case may be one that the samples have missed.
         let allowed = outliers(case.typed());
-        let moves = (structural_passes::<C>()[pass].moves)(case.typed(), site);
-        Box::new(
-            moves.filter(move |moved| outliers(moved) <= allowed).map(|moved| case.with(moved)),
-        )
+        let moves = (structural_passes::<C>()[pass].moves)(case.typed(), site).skip(from);
+        // A move that is left out still takes up its position.
+        let within =
+            move |moved| if outliers(&moved) <= allowed { case.with(moved) } else { case.clone() };
+        Box::new(moves.map(within))
     }
 }

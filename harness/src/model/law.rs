@@ -27,7 +27,9 @@ pub trait Law: Any + Send + Sync {
     fn agree(&self, case: &Case, reference: &Frame, engine: &Frame) -> Result<(), Disagreement>;
     fn size(&self, case: &Case) -> Size;
     fn pass_names(&self) -> Vec<&'static str>;
-    fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site) -> Moves<'a, Case>;
+    /// The moves of a pass from position `from` on. A pass can skip without making them.
+    fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site, from: usize)
+    -> Moves<'a, Case>;
 
     fn recorded(&self, case: &Case, _observed: &str) -> Result<Recorded<Frame>, Invalid> {
         Err(no_recordings(case.kind_name()))

@@ -101,8 +101,16 @@ impl<K: Kind> Law for Typed<K> {
         K::passes().iter().map(|pass| pass.name).collect()
     }
 
-    fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site) -> Moves<'a, Case> {
-        Box::new((K::passes()[pass].moves)(case.typed(), site).map(|moved| case.with(moved)))
+    fn moves<'a>(
+        &'a self,
+        case: &'a Case,
+        pass: usize,
+        site: Site,
+        from: usize,
+    ) -> Moves<'a, Case> {
+        Box::new(
+            (K::passes()[pass].moves)(case.typed(), site).skip(from).map(|moved| case.with(moved)),
+        )
     }
 
     fn recorded(&self, case: &Case, observed: &str) -> Result<Recorded<Frame>, Invalid> {

@@ -69,9 +69,8 @@ impl<'a> Shrinker<'a> {
     ) -> Result<Option<usize>, Error> {
         let current = self.entry.case.clone();
         let size = current.law().size(&current);
-        for (found, case) in
-            current.law().moves(&current, pass, self.failure.site()).enumerate().skip(position)
-        {
+        let moves = current.law().moves(&current, pass, self.failure.site(), position);
+        for (found, case) in (position..).zip(moves) {
             self.watch.go_on()?;
             let worth_trying = case.validate().is_ok()
                 && case.law().size(&case) < size
