@@ -106,7 +106,7 @@ class Workshop:
         """Makes the copy true but for these files, and touches no file that is already right."""
         if not self.is_copied:
             shutil.rmtree(self.tree, ignore_errors=True)
-            for part in ("engine", "reference", "src", "mutants/subject"):
+            for part in ("engine", "observe", "reference", "src", "mutants/subject"):
                 ignore = shutil.ignore_patterns("target")
                 shutil.copytree(ROOT / part, self.tree / part, False, ignore, shutil.copy)
             shutil.copy(ROOT / "Cargo.toml", self.tree)

@@ -1,42 +1,26 @@
 //! Twinstep shows that a fast deterministic engine does exactly what a slow, obvious one does. When
 //! it does not, Twinstep hands back the smallest case that shows it, with the reason.
 //!
-//! Implement [`Kind`] for your own law: a case, an outcome, a generator and the two functions. That
-//! gives you the gate in `cargo test` ([`assert_gate`], or [`Gate`] for every setting), shrinking,
-//! corpus files ([`Gate::replay`]), a libFuzzer target ([`fuzz`]) and the command line (`cli::main`).
+//! A [`Property`] is a generator and the two functions:
 //!
 //! ```
-//! use serde::{Deserialize, Serialize};
-//! use twinstep_harness::{Draw, Kind, Observer, Scope, Unstructured};
+//! use twinstep_harness::{Draw, Generator, Property};
 //!
-//! #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-//! struct Upto {
-//!     n: u64,
-//! }
-//!
-//! struct Sum;
-//!
-//! impl Kind for Sum {
-//!     const NAME: &str = "sum";
-//!     type Case = Upto;
-//!     type Frame = u64;
-//!     type Scratch = ();
-//!
-//!     fn generate(u: &mut Unstructured, _: &Scope) -> Upto {
-//!         Upto { n: u.int(0..=1_000) }
-//!     }
-//!
-//!     fn reference(case: &Upto, _: &mut dyn Observer) -> impl IntoIterator<Item = u64> {
-//!         [(1..=case.n).sum()]
-//!     }
-//!
-//!     fn engine(_: &mut (), case: &Upto) -> impl IntoIterator<Item = u64> {
-//!         [case.n * (case.n + 1) / 2]
-//!     }
-//! }
-//!
-//! twinstep_harness::assert_gate::<Sum>();
+//! let numbers = Generator::from_fn(|u| u.int(0..=1_000_u64));
+//! Property::new("sum", numbers, |&n| (1..=n).sum::<u64>(), |&n| n * (n + 1) / 2).assert();
 //! ```
+//!
+//! Implement [`Kind`] instead for outcomes of many ticks, coverage of a law's rules, twins and
+//! pictures. Either gives you the gate with every setting ([`Gate`]), shrinking, saved cases
+//! ([`Gate::replay`]) and a libFuzzer target ([`FuzzTarget`]). A [`Subject`] is an engine of any
+//! other sort.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `proptest`, `quickcheck` | a [`Generator`] from either library's |
+//! | `corpus` | `test_corpus`: a test for each file of a folder |
+//! | `schemas` | JSON Schemas of a kind's types |
+//! | `cli` | `cli::main`: the whole command line, for your kinds |
 
 #![forbid(unsafe_code)]
 // Parts of the core have the command line as their only caller.

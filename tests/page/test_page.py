@@ -131,6 +131,21 @@ def test_wrong_and_wild_values_are_marked(
         page.keyboard.press(key)
 
 
+def test_a_tolerated_difference_is_not_marked(view: View, tmp_path: Path) -> None:
+    """No built-in kind has a tolerance, so the page's data is edited to say so."""
+    case = json.loads(twinstep("examples", "tower-crowd"))
+    outcome = json.loads(twinstep("run", "example:tower-crowd"))
+    for field in ["pos", "offset"]:
+        outcome["units"][0][field] = with_numbers(outcome["units"][0][field], lambda it: it + 1)
+    page = view(case, *answering(case, outcome, tmp_path))
+    expect(page.locator("tr.differs th")).to_have_text(["pos", "offset"])
+    html = tmp_path / "case.html"
+    html.write_text(html.read_text().replace('"tolerated":[]', '"tolerated":["units[0].pos"]'))
+    page.reload()
+    expect(page.locator("tr.differs th")).to_have_text(["offset"])
+    expect(page.locator("#rows mark")).to_have_count(2)
+
+
 def test_it_opens_at_the_first_difference_and_keys_move_it(view: View) -> None:
     page = view(BATTLE, "--canary", "long-buff")
     slider = page.locator("#slider")

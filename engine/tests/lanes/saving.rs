@@ -26,6 +26,17 @@ fn saved_at(rules: Rules, ticks: u64) -> Value {
     serde_json::to_value(&world).unwrap()
 }
 
+#[test]
+fn worlds_that_the_first_release_saved_go_on_alike() {
+    let saves = include_str!("../../../tests/stored/format-1/worlds.jsonl").lines();
+    assert_eq!(saves.clone().count(), 5);
+    for save in saves {
+        let restored: World = serde_json::from_str(save).unwrap();
+        let ours = serde_json::from_value(saved_at(Rules::default(), restored.ticks())).unwrap();
+        assert_same_future(ours, restored, &mut Scratch::new());
+    }
+}
+
 /// The JSON pointer of everything in `value`. Of a long list, only the ends are entered.
 fn pointers(value: &Value, here: String, out: &mut Vec<String>) {
     match value {

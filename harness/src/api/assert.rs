@@ -39,7 +39,7 @@ impl Gate {
         };
         let cases = number_in(CASES, "a whole number")?;
         let gate = Self { seed: seed.or(self.seed), cases: cases.or(self.cases), ..self.clone() };
-        journal::recover(&gate.out, &|warning| eprintln!("warning: {warning}"));
+        journal::recover(&gate.out, &|warning| eprintln!("warning: {warning}"))?;
         let saved = gate.saved_findings()?;
         if !saved.is_empty() {
             let replayed = gate.clone().fail_fast(true).replay(saved)?;

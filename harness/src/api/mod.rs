@@ -1,6 +1,8 @@
 //! The calls with which a test, a fuzz target or a program starts a run and gets its reports.
 
 mod assert;
+#[cfg(any(feature = "proptest", feature = "quickcheck"))]
+mod bridges;
 #[cfg(feature = "corpus")]
 pub mod corpus;
 mod domain;

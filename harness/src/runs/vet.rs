@@ -41,6 +41,10 @@ pub fn types(kind: &AnyKind, seed: u64, scope: &Scope, with_frames: bool) -> Res
         // A panic here is a finding, which the run will make.
         if with_frames && let Ok(Some(frame)) = catch(|| case.outcome().next()) {
             frame.data().reads_back().map_err(|invalid| refuse("its outcome", invalid))?;
+            if !kind.framed && frame.to_value().get("unsupported").is_some() {
+                let why = "with this field a program declines a case; rename it";
+                return Err(refuse("its outcome", Invalid::new("unsupported", why)));
+            }
         }
     }
     Ok(())

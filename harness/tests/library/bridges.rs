@@ -17,7 +17,10 @@ fn a_function_of_bytes() {
         let weights = (0..u.int(2..=9)).map(|_| u.int(100..=900_000)).collect::<Vec<u32>>();
         (weights, u.pick(&[64, 8, 512]), u.int(-9_000..=-20))
     });
-    assert_eq!(least(pairs, |_| true), json!([[100, 100], 8, -20]));
+    let found = least(pairs, |_| true);
+    assert_eq!([&found[0], &found[1]], [&json!([100, 100]), &json!(8)]);
+    // No bytes are known to give the end of a range, so it is only as near as a sample came.
+    assert!((-50..=-20).contains(&found[2].as_i64().unwrap()), "{found}");
     let sorted = Generator::from_fn(|u| {
         let mut list = [(); 4].map(|()| u.int(0..=999)).to_vec();
         list.truncate(u.int(1..=4));

@@ -28,7 +28,7 @@ fn each_layer_uses_only_those_below_it() {
             lines_of(layer).into_iter().filter(|(_, line)| !line.trim().starts_with("//"))
         {
             for path in line.split("crate::").skip(1) {
-                let used = path.split("::").next().unwrap();
+                let used = path.split([':', ';']).next().unwrap();
                 assert!(LAYERS[..=height].contains(&used), "{file}: {line}");
             }
         }

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use tempfile::NamedTempFile;
 
 use super::FINDINGS;
+use crate::base::error::Error;
 use crate::base::write::{fingerprint, remove, write_atomically};
 use crate::model::case::Case;
 use crate::model::tagging::whole_line;
@@ -91,7 +92,7 @@ pub fn is_in_use(file: &Path) -> bool {
 }
 
 /// Moves the cases on which earlier runs in `out` died to its findings, and tells `warn` of each.
-pub fn recover(out: &Path, warn: &dyn Fn(String)) {
+pub fn recover(out: &Path, warn: &dyn Fn(String)) -> Result<(), Error> {
     #[derive(Deserialize)]
     struct Journalled {
         kind: String,
@@ -99,17 +100,14 @@ pub fn recover(out: &Path, warn: &dyn Fn(String)) {
         _case: serde::de::IgnoredAny,
     }
     let files = fs::read_dir(out).into_iter().flatten().flatten().map(|found| found.path());
-    let recovered = files.filter(|file| is_journal(file) && !is_in_use(file)).filter_map(|file| {
-        let text = fs::read_to_string(&file).ok()?.trim_end().to_owned() + "\n";
-        let kind = serde_json::from_str::<Journalled>(&text).ok()?.kind;
+    for file in files.filter(|file| is_journal(file) && !is_in_use(file)) {
+        // Another run may have moved it since, and one that died before its first case left it empty.
+        let text = fs::read_to_string(&file).unwrap_or_default().trim_end().to_owned() + "\n";
+        let Ok(Journalled { kind, .. }) = serde_json::from_str(&text) else { continue };
         let name = slug::slugify(format!("{kind} unfinished {}", fingerprint(&text)));
         let path = out.join(FINDINGS).join(name + ".json");
-        Some(write_atomically(&path, text).and_then(|()| remove(&file)).map(|()| path))
-    });
-    recovered.for_each(|file| {
-        warn(match file {
-            Ok(file) => format!("an earlier run died on the case in {}", file.display()),
-            Err(error) => format!("not recovered: {error}"),
-        })
-    });
+        write_atomically(&path, text).and_then(|()| remove(&file))?;
+        warn(format!("an earlier run died on the case in {}", path.display()));
+    }
+    Ok(())
 }

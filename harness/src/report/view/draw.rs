@@ -110,3 +110,24 @@ fn draw(case: &Case, frames: Frames, first: usize) -> Vec<(Frame, Drawn)> {
     });
     drawn
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Generator, Property};
+
+    #[test]
+    fn a_page_knows_which_differences_are_tolerated() {
+        let folder = tempfile::tempdir().unwrap();
+        let tolerated = |engine: (u8, bool)| {
+            let property =
+                Property::new("pair", Generator::from_fn(|_| ()), |()| (0, true), move |()| engine);
+            let gate = property.agree_if(|_, ours, theirs| ours.1 == theirs.1).gate();
+            let file = folder.path().join("case.json");
+            std::fs::write(&file, r#"{"kind": "pair", "$case": null}"#).unwrap();
+            gate.page(&gate.inspect(&file).unwrap()).unwrap().frames.remove(0).tolerated
+        };
+        assert_eq!(tolerated((1, true)), [""]);
+        assert_eq!(tolerated((1, false)), ["[0]"]);
+        assert!(tolerated((0, false)).is_empty());
+    }
+}

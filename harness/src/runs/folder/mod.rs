@@ -84,7 +84,7 @@ pub fn strays(
     known: &Evidence,
     warn: &dyn Fn(String),
 ) -> Result<Vec<SavedCase>, Error> {
-    journal::recover(folder, warn);
+    journal::recover(folder, warn)?;
     let latest = known.runs.values().max_by_key(|run| run.started).map(|run| run.id.clone());
     let run = latest.unwrap_or_else(|| RunRecord::new(Plan::Replay).id);
     let (findings, names) = (folder.join(FINDINGS), known.known_files());
