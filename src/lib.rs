@@ -16,4 +16,5 @@
 
 pub mod laws;
 
+#[doc(inline)]
 pub use twinstep_harness::*;

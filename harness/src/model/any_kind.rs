@@ -91,7 +91,7 @@ impl AnyKind {
 
     /// Reads and validates a case from its fields, less those of the harness.
     pub(crate) fn parse_case(&self, fields: &Fields) -> Result<Case, Invalid> {
-        let case = Case::of_kind(self, self.law.parse_case(&tagging::untagged(fields))?);
+        let case = Case::of_kind(self, self.law.parse_case(&tagging::untagged(fields)?)?);
         case.validate().map(|()| case)
     }
 }

@@ -212,7 +212,7 @@ impl<'a> Examiner<'a> {
     }
 }
 
-/// The features at the site of a difference. Other failures have no site, and only their symptoms tell them apart.
+/// The features at the site of a difference. Other failures have no site, and so none.
 pub fn features(case: &Case, failure: &Failure) -> Features {
     failure
         .difference()

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use twinstep_harness::{Data, Draw, Finding, Generator, Property, Status, Unstructured};
+use twinstep_harness::{
+    Data, Draw, Entry, Finding, Generator, Property, Registry, Status, Unstructured,
+};
 
 use crate::{check, the_finding, whole};
 
@@ -83,6 +85,17 @@ fn a_case_may_have_the_fields_that_the_harness_uses() {
             Property::new("typed", maps, |_| false, move |map| map.get(name) == Some(&2));
         the_finding(property.gate());
     }
+}
+
+#[test]
+fn a_refusal_of_such_a_file_names_the_field() {
+    let property = failing(|_| BTreeMap::from([((0_u8, 0_u8), 0_u128)]), |_| false);
+    let registry = Registry::default().with_kind(property);
+    let field = |rest: &str| {
+        Entry::parse(&registry, &format!(r#"{{"kind": "typed", {rest}}}"#)).unwrap_err().field
+    };
+    assert_eq!(field(r#""$case": {}, "extra": 1"#), "extra");
+    assert_eq!(field(r#""[1,2]": -1"#), "[1,2]");
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_path_to_error::Track;
 use twinstep_observe::limits::Invalid;
 
 use self::lossless::{Reading, Writing};
@@ -78,7 +79,12 @@ pub fn parse_data<T: DeserializeOwned>(text: &RawValue) -> Result<T, Invalid> {
 
 /// Like [`parse_data`], for text that is known to be one JSON value.
 pub fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
-    let read = |text: &str| parse(Reading(&mut serde_json::Deserializer::from_str(text)));
+    let read = |text: &str| {
+        // The path is tracked on the inside, where every key is still text.
+        let (mut json, mut track) = (serde_json::Deserializer::from_str(text), Track::new());
+        T::deserialize(Reading(serde_path_to_error::Deserializer::new(&mut json, &mut track)))
+            .map_err(|error| refusal(serde_path_to_error::Error::new(track.path(), error)))
+    };
     // Nearly all text parses as it is, so only text that does not is looked through.
     read(text).or_else(|refusal| match with_integers(text) {
         Cow::Borrowed(_) => Err(refusal),

@@ -18,13 +18,15 @@ const PAGE_FRAMES: usize = 1_200;
 /// Nor more of each side's frames than have about this much JSON.
 const PAGE_BYTES: usize = 12 << 20;
 
+type DrawnFrames = Vec<(Frame, Drawn)>;
+
 impl Gate {
     /// The name and the frames of what the reference is drawn against.
     fn draw_counterpart<'a>(
         &self,
         inspection: &'a Inspection,
         first_frame: usize,
-    ) -> Result<(&'a str, Vec<(Frame, Drawn)>), Error> {
+    ) -> Result<(&'a str, DrawnFrames), Error> {
         let entry = &inspection.located.entry;
         let drawn = |frames: Frames| draw(&entry.case, frames, first_frame);
         match (&inspection.failure, &entry.recording, &entry.outcome) {
@@ -96,7 +98,7 @@ fn lead(inspection: &Inspection) -> usize {
 }
 
 /// One side's frames from `first` on, as far as a page holds them or until that side panics.
-fn draw(case: &Case, frames: Frames, first: usize) -> Vec<(Frame, Drawn)> {
+fn draw(case: &Case, frames: Frames, first: usize) -> DrawnFrames {
     let (mut drawn, mut bytes) = (Vec::new(), 0);
     let _ = catch(|| {
         for frame in frames.skip(first).take(PAGE_FRAMES) {
