@@ -55,10 +55,9 @@ fn keys_of_any_type_and_wide_integers_are_saved() {
     assert_eq!(finding.case, json!({ "kind": "typed", "[3,2]": false }));
     let finding = found(|u| u.pick(&[7, u128::MAX]), |&n| n == u128::MAX);
     assert_eq!(*whole(&finding), u128::MAX.to_string());
-    found(
-        |u| BTreeMap::from_iter((0..300).map(|key| (key, u.int(0..=1_u8)))),
-        |map| map.len() == 300,
-    );
+    // Too many keys to stand beside `kind`.
+    let wide = failing(|_| BTreeMap::from_iter((0..300).map(|key| (key, ()))), |_| true);
+    the_finding(wide.gate().cases(1).shrink_budget(Default::default()));
 }
 
 #[test]
