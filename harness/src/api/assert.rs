@@ -57,8 +57,10 @@ impl Gate {
         let is_ours = |file: &PathBuf| {
             kind_of(file).is_some_and(|name| kinds.iter().any(|kind| kind.name == name))
         };
-        let files = case_files(&self.out.join(FINDINGS)).flatten().filter(is_ours);
-        Ok(files.sorted_by_key(|file| file.to_string_lossy().contains(ORIGINAL)).collect())
+        let files = case_files(&self.out.join(FINDINGS)).filter_ok(is_ours);
+        let mut files: Vec<_> = files.try_collect()?;
+        files.sort_by_key(|file| file.to_string_lossy().contains(ORIGINAL));
+        Ok(files)
     }
 }
 
