@@ -1,7 +1,8 @@
-//! One call for each outside driver: a unit test, proptest, quickcheck or libFuzzer.
+//! One call for each outside driver: a unit test, or a fuzzer that supplies bytes.
 
 use std::path::Path;
 
+use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::explain;
 use crate::compare::pair::Pair;
@@ -12,7 +13,7 @@ use crate::model::kind::Kind;
 use crate::model::mutate::MAX_FUZZED_WORK;
 use crate::model::registry::Registry;
 use crate::model::store::entry::Entry;
-use crate::model::store::read::entries;
+use crate::model::store::read::{entries, in_memory};
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
 
@@ -58,7 +59,7 @@ pub fn fuzz<K: Kind>(bytes: &[u8]) {
 /// # Panics
 /// If not.
 pub fn fuzz_text(registry: &Registry, bytes: &[u8]) {
-    let read = crate::model::store::read::in_memory(registry, bytes.to_vec());
+    let read = in_memory(registry, bytes.to_vec());
     for entry in read.flatten().map(|located| located.entry) {
         let again =
             Entry::parse(registry, &entry.to_text()).unwrap_or_else(|e| panic!("{entry:?}: {e}"));
@@ -71,10 +72,7 @@ pub fn fuzz_text(registry: &Registry, bytes: &[u8]) {
 
 impl Registry {
     /// The cases and vectors in a file or a folder, read as they are wanted.
-    pub fn read<'a>(
-        &'a self,
-        path: &Path,
-    ) -> impl Iterator<Item = Result<Entry, crate::base::error::Error>> + use<'a> {
+    pub fn read<'a>(&'a self, path: &Path) -> impl Iterator<Item = Result<Entry, Error>> + use<'a> {
         entries(self, path, &[]).map(|located| Ok(located?.entry))
     }
 }

@@ -80,10 +80,7 @@ impl FuzzTarget {
                 let failed = FailedCase::new(entry, failure, 0, origin());
                 triage.admit(failed, &log.stretch(log.since_start()), &mut examiner)?;
                 triage.sweep();
-                return Ok(triage
-                    .findings
-                    .pop()
-                    .map(|found| format!("{}\n{found}", found.title())));
+                return Ok(triage.findings.pop().map(|found| found.in_full()));
             }
             log.push(Given::Stored { bytes: case.data().to_json().len(), case });
         }

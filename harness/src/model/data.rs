@@ -82,7 +82,7 @@ impl dyn AnyData {
 }
 
 /// The first line in which the debug texts differ, under the field that it belongs to.
-pub fn first_change(before: &dyn Debug, after: &dyn Debug) -> Invalid {
+fn first_change(before: &dyn Debug, after: &dyn Debug) -> Invalid {
     let (before, after) = (debug_lines(before), debug_lines(after));
     let Some(at) = before.iter().zip(&after).position(|(ours, theirs)| ours != theirs) else {
         return Invalid::new("", "it is written alike, and is not equal");

@@ -163,6 +163,11 @@ impl Finding {
         format!("{} {}{recurrence}, seen in {}", self.kind, self.field, counted(self.count, "case"))
     }
 
+    /// The title, and then the rest.
+    pub(crate) fn in_full(&self) -> String {
+        format!("{}\n{self}", self.title())
+    }
+
     fn how_it_recurs(&self) -> Option<String> {
         Some(match (self.recurrence, self.reruns) {
             (Recurrence::Steady, _) => return None,

@@ -1,7 +1,7 @@
 //! What a generator works with: bytes to draw from, and the bounds to keep within.
 //!
-//! Seeded runs, proptest, quickcheck and libFuzzer all end in the same call of
-//! [`Kind::generate`](crate::Kind::generate), so whatever one finds the others replay.
+//! Seeded runs and libFuzzer both end in the same call of
+//! [`Kind::generate`](crate::Kind::generate), so whatever one finds the other replays.
 
 use std::ops::RangeInclusive;
 

@@ -204,7 +204,7 @@ impl Summary {
     /// With every finding, error and shortfall, unless everything compared agrees.
     #[track_caller]
     pub fn assert_agreed(&self) {
-        let findings = self.findings.iter().map(|found| format!("{}\n{found}", found.title()));
+        let findings = self.findings.iter().map(|found| found.in_full());
         let problems = findings.chain(self.errors.iter().chain(&self.shortfalls).cloned());
         let problems = problems.collect::<Vec<_>>().join("\n\n");
         assert!(self.status() == Status::Agreed, "{}\n\n{problems}\n", self.verdict());

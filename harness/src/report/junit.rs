@@ -46,7 +46,7 @@ fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
 
 fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
     let first = findings.first()?;
-    let all = findings.iter().map(|finding| format!("{}\n{finding}", finding.title())).join("\n\n");
+    let all = findings.iter().map(|finding| finding.in_full()).join("\n\n");
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status
         .set_type(printable(&first.class))

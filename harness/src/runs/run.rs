@@ -14,7 +14,6 @@ use super::vet;
 use super::worker::Worker;
 use crate::base::error::Error;
 use crate::base::job::{Watch, on_threads};
-use crate::compare::in_flight::InFlight;
 use crate::compare::pair::Pair;
 use crate::model::any_kind::AnyKind;
 use crate::model::evidence::run::Ending;
@@ -30,8 +29,7 @@ pub struct Run<'a> {
     pub triage: Triage<'a>,
     pub watch: Watch,
     workers: Vec<Worker>,
-    /// That of each worker that has had work, if the engine is in this process.
-    in_flight: Vec<Arc<InFlight>>,
+    supervisor: Supervisor<'a>,
     /// Whether the engine fails on everything, so that its failures need not be told apart.
     pub is_hopeless: bool,
 }
@@ -49,16 +47,8 @@ impl<'a> Run<'a> {
         record.unknown_kinds = greeting.unknown_kinds(&gate.registry.kind_names());
         record.duties.iter_mut().for_each(|duty| duty.served = greeting.serves(&duty.kind));
         let (triage, watch) = (gate.triage(&greeting.name), gate.watch());
-        Ok(Self {
-            gate,
-            ledger,
-            greeting,
-            triage,
-            watch,
-            workers,
-            in_flight: Vec::new(),
-            is_hopeless: false,
-        })
+        let supervisor = Supervisor::new(gate, ledger);
+        Ok(Self { gate, ledger, greeting, triage, watch, workers, supervisor, is_hopeless: false })
     }
 
     /// Those of `kinds` that the engine lists, if their cases of `seed` can be saved. Each gets a row
@@ -69,16 +59,6 @@ impl<'a> Run<'a> {
         kinds.iter().try_for_each(|kind| vet::types(kind, seed, scope, is_program))?;
         self.ledger.book().run.tallies = kinds.iter().map(KindTally::new).collect();
         Ok(kinds)
-    }
-
-    /// Has the first `jobs` workers say which case they are at, if the engine is in this process.
-    fn track(&mut self, jobs: usize) {
-        let jobs = if self.gate.engine.is_program() { 0 } else { jobs };
-        for worker in self.workers.iter_mut().take(jobs).skip(self.in_flight.len()) {
-            let in_flight = Arc::new(InFlight::new(&self.gate.out));
-            worker.track(&in_flight);
-            self.in_flight.push(in_flight);
-        }
     }
 
     /// From `deadline` on, nothing waits for the engine any more.
@@ -116,17 +96,20 @@ impl<'a> Run<'a> {
         bounds: Bounds,
     ) -> Result<Duration, Error> {
         let busy = backlog.len().min(self.workers.len() as u64) as usize;
-        self.track(busy);
         let (gate, ledger) = (self.gate, self.ledger);
         let shared = Shared { gate, ledger, watch: &self.watch, triage: &self.triage };
         let round = Round::new(shared, source, backlog, bounds);
-        let work = |worker: &mut Worker| {
+        let work = |worker: &mut Worker, in_flight| {
             let done = std::iter::from_fn(|| round.claim())
-                .try_for_each(|block| worker.work(&round, block));
+                .try_for_each(|block| worker.work(&round, block, &in_flight));
             done.inspect_err(|_| round.close())
         };
-        let jobs = self.workers[..busy].iter_mut().map(|worker| || work(worker));
-        let results = Supervisor { gate, ledger, in_flight: &self.in_flight }.run(jobs.enumerate());
+        let jobs = self.workers[..busy].iter_mut().enumerate().map(|(job, worker)| {
+            let in_flight = self.supervisor.in_flight(job);
+            (job, || work(worker, in_flight))
+        });
+        let jobs = jobs.collect_vec();
+        let results = self.supervisor.run(jobs);
         let lost = round.lost();
         self.take_tallies();
         let sorted = self.sort_out();
@@ -161,11 +144,9 @@ impl<'a> Run<'a> {
             let pair = pair.as_mut().expect("it was this engine that failed");
             let mut examiner = Examiner::new(pair, &watch, self.gate.shrink_budget);
             let known = self.triage.findings.len();
-            let supervisor =
-                Supervisor { gate: self.gate, ledger: self.ledger, in_flight: &self.in_flight };
             let admit =
                 || self.triage.admit(seen.failed, &log.stretch(seen.earlier), &mut examiner);
-            let admitted = supervisor.run_one(number, admit);
+            let admitted = self.supervisor.run_one(number, admit);
             lenders.push(number);
             if admitted.is_err() {
                 // The others are still recorded, as they were seen.
@@ -214,12 +195,10 @@ impl<'a> Run<'a> {
         &mut self,
         work: impl FnOnce(&mut Pair, &mut Triage) -> T + Send,
     ) -> T {
-        self.track(1);
-        let supervisor =
-            Supervisor { gate: self.gate, ledger: self.ledger, in_flight: &self.in_flight };
         let worker = &mut self.workers[0];
         let pair = worker.pair.as_mut().expect("the first engine has started");
-        let result = supervisor.run_one(0, || work(pair, &mut self.triage));
+        pair.in_flight = self.supervisor.in_flight(0);
+        let result = self.supervisor.run_one(0, || work(pair, &mut self.triage));
         pair.set_watch(&self.watch);
         pair.reset();
         worker.log.restart();

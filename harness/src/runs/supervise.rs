@@ -29,12 +29,11 @@ const LEAST_TIMEOUT: Duration = Duration::from_secs(1);
 /// What a main thread has, since an engine that works there must work here.
 const STACK_BYTES: usize = 8 << 20;
 
-#[derive(Clone, Copy)]
 pub struct Supervisor<'a> {
-    pub gate: &'a Gate,
-    pub ledger: &'a Ledger,
+    gate: &'a Gate,
+    ledger: &'a Ledger,
     /// That of each job so far, if the engine is in this process.
-    pub in_flight: &'a [Arc<InFlight>],
+    in_flight: Vec<Arc<InFlight>>,
 }
 
 /// How long one case has taken so far.
@@ -45,10 +44,22 @@ struct Spent {
     engine: Duration,
 }
 
-impl Supervisor<'_> {
+impl<'a> Supervisor<'a> {
+    pub fn new(gate: &'a Gate, ledger: &'a Ledger) -> Self {
+        Self { gate, ledger, in_flight: Vec::new() }
+    }
+
+    /// Where `job` is to say which case it is at, if the engine is in this process.
+    pub fn in_flight(&mut self, job: usize) -> Option<Arc<InFlight>> {
+        while !self.gate.engine.is_program() && self.in_flight.len() <= job {
+            self.in_flight.push(Arc::new(InFlight::new(&self.gate.out)));
+        }
+        self.in_flight.get(job).cloned()
+    }
+
     /// Runs each piece of work, which comes with the number of its job, and gives the results in order.
     pub fn run<T: Send>(
-        self,
+        &self,
         work: impl IntoIterator<Item = (usize, impl FnOnce() -> T + Send)>,
     ) -> Vec<T> {
         thread::scope(|scope| {
@@ -72,12 +83,12 @@ impl Supervisor<'_> {
         })
     }
 
-    pub fn run_one<T: Send>(self, job: usize, work: impl FnOnce() -> T + Send) -> T {
+    pub fn run_one<T: Send>(&self, job: usize, work: impl FnOnce() -> T + Send) -> T {
         self.run([(job, work)]).remove(0)
     }
 
     /// All that Rust prints of a stack overflow is the thread's name, so the name says where to look.
-    fn thread(self, job: usize) -> thread::Builder {
+    fn thread(&self, job: usize) -> thread::Builder {
         let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
         let builder = thread::Builder::new().stack_size(STACK_BYTES.max(asked.unwrap_or(0)));
         match self.in_flight.get(job).and_then(|in_flight| in_flight.file()) {
@@ -86,7 +97,7 @@ impl Supervisor<'_> {
         }
     }
 
-    fn look(self, in_flight: &InFlight, spent: &mut Spent) {
+    fn look(&self, in_flight: &InFlight, spent: &mut Spent) {
         let Some(Sample { case, count, is_in_reference }) = in_flight.sample() else { return };
         if count != spent.count {
             *spent = Spent { count, ..Spent::default() };
@@ -109,7 +120,7 @@ impl Supervisor<'_> {
         }
     }
 
-    fn give_up(self, case: Case, waited: Duration) -> ! {
+    fn give_up(&self, case: Case, waited: Duration) -> ! {
         let failure =
             Failure::Fault(Side::Engine, Fault::hang(format!("no answer in {waited:.1?}")));
         let origin = Origin::Stored("a run in the engine's own process".to_owned());
@@ -120,7 +131,7 @@ impl Supervisor<'_> {
             0,
             origin,
         ));
-        let text = format!("{}\n{finding}", finding.title());
+        let text = finding.in_full();
         if finding.file.is_some() {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());
         }

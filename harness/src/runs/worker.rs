@@ -34,7 +34,6 @@ pub struct Seen {
 pub struct Worker {
     /// Started when it is first needed.
     pub pair: Option<Pair>,
-    in_flight: Option<Arc<InFlight>>,
     pub tallies: Vec<KindTally>,
     pub seen: Vec<Seen>,
     pub log: Log,
@@ -54,19 +53,18 @@ struct Task {
 }
 
 impl Worker {
-    /// From now on it says there which case it is at.
-    pub fn track(&mut self, in_flight: &Arc<InFlight>) {
-        self.in_flight = Some(in_flight.clone());
-        self.pair.iter_mut().for_each(|pair| pair.in_flight = Some(in_flight.clone()));
-    }
-
     /// Compares the items numbered `block`, and hands back those that it does not get to.
-    pub fn work(&mut self, round: &Round, block: Range<u64>) -> Result<(), Error> {
+    pub fn work(
+        &mut self,
+        round: &Round,
+        block: Range<u64>,
+        in_flight: &Option<Arc<InFlight>>,
+    ) -> Result<(), Error> {
         let mut pair = match self.pair.take() {
             Some(pair) => pair,
             None => round.run.gate.start_further_engine(round.run.watch)?,
         };
-        pair.in_flight.clone_from(&self.in_flight);
+        pair.in_flight.clone_from(in_flight);
         let mut rest = block;
         let ended = self.work_through(round, &mut pair, &mut rest);
         if !matches!(ended, Ok(true)) {
