@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::explain;
+use crate::compare::narrate::Narration;
 use crate::compare::pair::Pair;
 use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
@@ -35,7 +36,8 @@ pub fn compare(case: &Case) -> Result<(), String> {
     let mut pair = pair.map_err(|error| error.to_string())?;
     for entry in case.and_twin().map(Entry::from) {
         if let Some(failure) = pair.judge_entry(&entry).map_err(|e| e.to_string())?.failure() {
-            let explanation = explain::in_full(&entry.case, &failure).join("\n");
+            let explanation =
+                explain::in_full(&entry.case, &failure, Narration::default()).join("\n");
             return Err(format!("{explanation}\n\n{}", entry.case.to_json()));
         }
     }

@@ -1,8 +1,7 @@
 //! A kind made of closures.
 
 use std::any::Any;
-use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 use twinstep_observe::Observer;
@@ -10,6 +9,7 @@ use twinstep_observe::limits::Invalid;
 
 use super::domain::Domain;
 use super::generator::Generator;
+use crate::base::intern::interned;
 use crate::base::json::{self, to_value};
 use crate::model::agreement::Disagreement;
 use crate::model::any_kind::{AnyKind, DEFAULT_ENTROPY_BYTES, Definition};
@@ -129,15 +129,6 @@ impl<C: Data, F: Data> Property<C, F> {
             Domain::of(&samples.iter().collect_vec())
         })
     }
-}
-
-/// The names of kinds last as long as the program. Each is kept once, however often it is used.
-fn interned(name: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
-    names.insert(name);
-    name
 }
 
 impl<C: Data, F: Data> From<Property<C, F>> for AnyKind {

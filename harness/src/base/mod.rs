@@ -2,6 +2,7 @@
 
 pub mod documents;
 pub mod error;
+pub mod intern;
 pub mod job;
 pub mod json;
 #[cfg(test)]

@@ -277,6 +277,9 @@ pub struct Explain {
     /// Show the working of this unit: its id, or else its place in the case
     #[arg(long, value_name = "N")]
     pub unit: Option<u64>,
+    /// Show every step of the working, and not only those that bear on the difference
+    #[arg(long)]
+    pub full: bool,
     #[command(flatten)]
     pub case: CaseArgs,
 }

@@ -66,8 +66,8 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
 pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, Error> {
     let inspection = args.case.apply(gate).inspect(&args.case.file)?;
     let explanation = match (args.tick, args.unit) {
-        (None, None) if inspection.failure.is_some() => inspection.explanation(),
-        (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit),
+        (None, None) if inspection.failure.is_some() => inspection.explanation(args.full),
+        (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit, args.full),
     };
     console.clear();
     let (entry, failure) = (&inspection.located.entry, inspection.failure.as_ref());

@@ -4,24 +4,20 @@ use itertools::Itertools;
 
 use super::difference::Difference;
 use super::failure::{Counterpart, Failure};
-use super::working::{Step, Working};
+use super::narrate::{Narration, leading_to, line_of};
+use super::working::Working;
 use crate::base::json::inline;
 use crate::base::panic::catch;
 use crate::base::text::one_line;
 use crate::model::case::{Case, Frame};
-use crate::model::moves::Site;
-
-/// A rule that fires more often than this in one turn is an inner loop, and is only sampled.
-const MOST_REPEATS: u32 = 24;
-const SAMPLE: usize = 3;
 
 /// All that there is to say.
-pub fn in_full(case: &Case, failure: &Failure) -> Vec<String> {
+pub fn in_full(case: &Case, failure: &Failure, narration: Narration) -> Vec<String> {
     let mut paragraphs = vec![vec![failure.to_string()], stderr(failure)];
     if let Failure::Differs(counterpart, difference) = failure {
         paragraphs.push(entries(*counterpart, difference));
         paragraphs.push(remarks(case, difference));
-        paragraphs.push(working(case, difference.site()));
+        paragraphs.push(leading_to(case, difference, narration));
     }
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join(&String::new())
@@ -75,40 +71,4 @@ fn remarks(case: &Case, difference: &Difference) -> Vec<String> {
     let [Some(ours), Some(theirs)] = &difference.frames else { return Vec::new() };
     // The engine's values can be anything, and a finding matters more than a remark on it.
     catch(|| case.law().explain(case, difference.frame, [ours, theirs])).unwrap_or_default()
-}
-
-/// The reference's working at a site, under a heading; nothing if it did none there.
-pub fn working(case: &Case, site: Site) -> Vec<String> {
-    let Working { mut steps, mut omitted } = Working::at(case, site, MOST_REPEATS);
-    let totals = steps.iter().counts_by(Step::feature);
-    let mut shown = std::collections::HashMap::<String, usize>::new();
-    steps.retain(|step| {
-        let most = match step {
-            Step::Met(..) => 1,
-            Step::Fired(..) if totals[&step.feature()] == MOST_REPEATS as usize => SAMPLE,
-            Step::Fired(..) => usize::MAX,
-        };
-        let count = shown.entry(step.feature()).or_default();
-        *count += 1;
-        let keep = *count <= most;
-        omitted += u64::from(!keep);
-        keep
-    });
-    if steps.is_empty() {
-        return Vec::new();
-    }
-    let unit = site.unit.map(|unit| format!(" for unit {unit}")).unwrap_or_default();
-    let tick = site.frame.filter(|_| case.kind().framed);
-    let tick = tick.map(|tick| format!(" in tick {tick}")).unwrap_or_default();
-    let mut lines = vec![format!("The reference's working{unit}{tick}:")];
-    lines.extend(steps.iter().map(line_of));
-    lines.extend((omitted > 0).then(|| format!("  ({omitted} repeats of these are left out)")));
-    lines
-}
-
-fn line_of(step: &Step) -> String {
-    match step.values() {
-        values if values.is_empty() => format!("  {}", step.law()),
-        values => format!("  {} — {values}", step.law()),
-    }
 }

@@ -7,5 +7,6 @@ pub mod explain;
 pub mod failure;
 pub mod in_flight;
 mod lockstep;
+pub mod narrate;
 pub mod pair;
 pub mod working;

@@ -31,6 +31,7 @@ pub struct Definition {
     pub(crate) rules: Numbering<Rule>,
     pub(crate) boundaries: Numbering<Boundary>,
     pub(crate) floors: &'static [(&'static Rule, u64)],
+    pub(crate) choices: &'static [(&'static str, &'static [&'static str])],
     pub(crate) examples: &'static [(&'static str, &'static str)],
     /// The name and the mistake of each canary.
     pub(crate) canaries: Vec<(&'static str, &'static str)>,
@@ -47,6 +48,7 @@ impl Definition {
             rules: Numbering::of_rules(&[]),
             boundaries: Numbering::of_boundaries(&[]),
             floors: &[],
+            choices: &[],
             examples: &[],
             canaries: Vec::new(),
             law: Box::new(law),

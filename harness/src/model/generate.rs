@@ -9,51 +9,11 @@ use arbitrary::Unstructured;
 use arbitrary::unstructured::Int;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
-use serde::{Deserialize, Serialize};
+
+pub use super::scope::Scope;
 
 /// The seed of a check that names none, so that CI is repeatable.
 pub const DEFAULT_SEED: u64 = 1;
-
-/// The bounds within which cases are generated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Scope {
-    /// The engine takes only the standard board under the default rules.
-    pub standard_only: bool,
-    /// The most bodies that the engine takes in one case.
-    pub max_bodies: Option<usize>,
-    /// The most cells that the engine takes in one board.
-    pub max_cells: Option<usize>,
-    /// How large a case is wanted, from 1 to 100. A seeded run starts small, so that the first
-    /// failure is an easy one, and is at 100 from its hundredth case on.
-    #[serde(skip, default = "full_size")]
-    pub size: u8,
-}
-
-fn full_size() -> u8 {
-    100
-}
-
-impl Default for Scope {
-    fn default() -> Self {
-        Self { standard_only: false, max_bodies: None, max_cells: None, size: full_size() }
-    }
-}
-
-impl Scope {
-    /// Whether a case with this many bodies and cells is within the bounds.
-    pub fn holds(&self, bodies: usize, cells: usize) -> bool {
-        self.max_bodies.is_none_or(|most| bodies <= most)
-            && self.max_cells.is_none_or(|most| cells <= most)
-    }
-
-    /// These bounds, at the size of a seeded run's case `index`.
-    #[must_use]
-    pub fn at(self, index: u64) -> Self {
-        Self { size: index.saturating_add(1).min(100) as u8, ..self }
-    }
-}
 
 /// Draws that cannot fail. When the bytes run out, each gives its first or plainest choice, so put
 /// the simple option first and never loop until a draw succeeds.

@@ -58,6 +58,11 @@ pub trait Kind: Sized + 'static {
     /// Rules that must fire in at least this percentage of a full run's cases.
     const FLOORS: &'static [(&'static Rule, u64)] = &[];
 
+    /// The settings of a case that an engine may have only some values of, each with all its values.
+    /// A greeting's `movers` limits the one named `mover`, and its `rules` the others. The generator
+    /// and [`fits`](Self::fits) ask [`Scope::allows`].
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] = &[];
+
     /// The symmetry of the law, if it has one.
     const TWINS: Option<Twins<Self>> = None;
     /// Deliberately wrong engines, which the gate must reject.

@@ -19,6 +19,7 @@ pub mod registry;
 pub mod replay_command;
 pub mod scene;
 pub mod schema;
+pub mod scope;
 pub mod shard;
 pub mod signature;
 pub mod store;

@@ -33,6 +33,7 @@ impl AnyKind {
                 rules: Numbering::of_rules(K::RULES),
                 boundaries: Numbering::of_boundaries(K::BOUNDARIES),
                 floors: K::FLOORS,
+                choices: K::CHOICES,
                 examples: K::EXAMPLES,
                 canaries: K::CANARIES.iter().map(|canary| (canary.name, canary.mistake)).collect(),
                 ..Definition::new(K::NAME, Typed::<K>(PhantomData))

@@ -9,6 +9,7 @@ use super::log::{Given, Log};
 use crate::base::error::Error;
 use crate::compare::explain;
 use crate::compare::failure::Failure;
+use crate::compare::narrate::{self, Narration};
 use crate::compare::pair::Verdict;
 use crate::model::finding::Finding;
 use crate::model::moves::Site;
@@ -34,15 +35,24 @@ impl Inspection {
         self.failure.as_ref().map_or_else(agreed, Failure::to_string)
     }
 
-    pub fn explanation(&self) -> Vec<String> {
-        let explain = |failure| explain::in_full(&self.located.entry.case, failure);
+    pub fn explanation(&self, is_full: bool) -> Vec<String> {
+        let explain =
+            |failure| explain::in_full(&self.located.entry.case, failure, self.narration(is_full));
         self.failure.as_ref().map_or_else(|| vec![self.verdict()], explain)
     }
 
+    fn narration(&self, is_full: bool) -> Narration {
+        Narration { is_full, is_beside_program: false }
+    }
+
     /// The verdict, and the reference's working in a frame: by default the one that differs.
-    pub fn working(&self, frame: Option<usize>, unit: Option<u64>) -> Vec<String> {
+    pub fn working(&self, frame: Option<usize>, unit: Option<u64>, is_full: bool) -> Vec<String> {
         let frame = frame.or_else(|| self.failure.as_ref()?.site().frame).unwrap_or(0);
-        let working = explain::working(&self.located.entry.case, Site { frame: Some(frame), unit });
+        let working = narrate::working(
+            &self.located.entry.case,
+            Site { frame: Some(frame), unit },
+            self.narration(is_full),
+        );
         let working =
             working.into_iter().pad_using(1, |_| "The reference does nothing there.".into());
         [self.verdict(), String::new()].into_iter().chain(working).collect()

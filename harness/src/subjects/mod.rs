@@ -48,7 +48,7 @@ pub trait Subject: Send {
     /// Starts afresh, with no state and no case under way.
     fn reset(&mut self);
 
-    /// The answer to `case`. A reference rare_features `observer` of its rules, and an engine need not.
+    /// The answer to `case`. A reference tells `observer` of its rules, and an engine need not.
     /// An error ends the whole run, so a failure on this one case is [`Answer::Failed`].
     fn answer<'a>(
         &'a mut self,

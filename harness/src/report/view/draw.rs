@@ -76,7 +76,7 @@ impl Gate {
             case: Entry::from(entry.case.clone()).to_text(),
             verdict: inspection.verdict(),
             explanation: inspection
-                .explanation()
+                .explanation(false)
                 .into_iter()
                 .skip(1)
                 .skip_while(String::is_empty)
