@@ -5,6 +5,7 @@ mod edges;
 mod generator_tests;
 pub mod lanes;
 pub mod march;
+mod setting;
 pub mod skirmish;
 mod two_routes;
 

@@ -1,6 +1,7 @@
 //! The laws and the gates, through the library.
 
 mod bridges;
+mod choices;
 mod gate;
 mod lanes_battles;
 mod lanes_both;

@@ -8,7 +8,7 @@ use twinstep_reference::limits::{Invalid, counted};
 use twinstep_reference::observe::{Boundary, Observer, Rule};
 
 use super::layout::{self, Layout};
-use super::{Contact, Route, adapter, canaries, draw, explain, generate, shrink, twin};
+use super::{Contact, Route, adapter, canaries, choices, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Recorded, Schemas, Scope, Twins};
@@ -29,6 +29,8 @@ impl Kind for Battle {
     const ENTROPY_BYTES: usize = generate::BATTLE_ENTROPY_BYTES;
     const RULES: &'static [&'static Rule] = rules::BATTLE;
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::BATTLE;
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] =
+        &choices::with(&choices::MOVER);
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_battle, twin::of_battle_frame));
     const CANARIES: &'static [Canary<Case>] = canaries::BATTLE;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
@@ -65,7 +67,11 @@ impl Kind for Battle {
     }
 
     fn fits(case: &Case, scope: &Scope) -> bool {
-        layout::fits(case, case.rules, spawns(case), scope)
+        let has_movers = case.script.iter().all(|event| match &event.action {
+            Action::Unit(unit) => choices::unit_fits(unit, scope),
+            _ => true,
+        });
+        has_movers && layout::fits(case, case.rules, spawns(case), scope)
     }
 
     fn work(case: &Case) -> u64 {

@@ -7,7 +7,7 @@ use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Boundary, Observer, Rule};
 
 use super::layout::{self, Layout};
-use super::{adapter, canaries, draw, explain, generate, shrink, twin};
+use super::{adapter, canaries, choices, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Schemas, Scope, Twins};
@@ -29,6 +29,8 @@ impl Kind for Contact {
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::CONTACT;
     const FLOORS: &'static [(&'static Rule, u64)] =
         &[(&rules::NONZERO_OFFSET, 75), (&rules::SEPARATION_ALONE, 20)];
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] =
+        &choices::with(&choices::UNIT_MOVER);
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_contact, twin::of_contact_outcome));
     const CANARIES: &'static [Canary<Case>] = canaries::CONTACT;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
@@ -57,7 +59,9 @@ impl Kind for Contact {
     }
 
     fn fits(case: &Case, scope: &Scope) -> bool {
-        layout::fits(case, case.rules, case.bodies.len(), scope)
+        let mut motions = case.bodies.iter().filter_map(|body| body.motion);
+        motions.all(|motion| choices::layer_fits(motion.flies, scope))
+            && layout::fits(case, case.rules, case.bodies.len(), scope)
     }
 
     fn work(case: &Case) -> u64 {

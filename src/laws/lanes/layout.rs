@@ -5,6 +5,7 @@
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route};
 
+use super::choices;
 use crate::Scope;
 
 /// A case that is laid out on a board.
@@ -103,5 +104,7 @@ impl Layout for battle::Case {
 /// Whether an engine with these bounds can take a case with these rules and so many bodies.
 pub fn fits(case: &impl Layout, rules: Rules, bodies: usize, scope: &Scope) -> bool {
     let standard = case.board().is_standard() && rules == Rules::default();
-    scope.holds(bodies, case.cells()) && (standard || !scope.standard_only)
+    scope.holds(bodies, case.cells())
+        && choices::rules_fit(rules, scope)
+        && (standard || !scope.standard_only)
 }

@@ -6,6 +6,7 @@
 pub mod adapter;
 mod battle;
 mod canaries;
+mod choices;
 mod contact;
 mod draw;
 mod explain;

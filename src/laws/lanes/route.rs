@@ -2,12 +2,12 @@
 
 use arbitrary::Unstructured;
 use twinstep_reference::lanes::route::{self, Case, Outcome};
-use twinstep_reference::lanes::{boundaries, rules};
+use twinstep_reference::lanes::{Mover, boundaries, rules};
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Boundary, Observer, Rule};
 
 use super::layout::{self, Layout};
-use super::{adapter, canaries, draw, explain, generate, shrink, twin};
+use super::{adapter, canaries, choices, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Schemas, Scope, Twins};
@@ -27,6 +27,8 @@ impl Kind for Route {
     const ENTROPY_BYTES: usize = generate::ROUTE_ENTROPY_BYTES;
     const RULES: &'static [&'static Rule] = rules::ROUTE;
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::ROUTE;
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] =
+        &choices::with(&choices::MOVER);
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_route, twin::of_route_outcome));
     const CANARIES: &'static [Canary<Case>] = canaries::ROUTE;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
@@ -55,7 +57,10 @@ impl Kind for Route {
     }
 
     fn fits(case: &Case, scope: &Scope) -> bool {
-        layout::fits(case, case.rules, case.buildings.len(), scope)
+        let has = |mover| choices::MOVER.fits(mover, scope);
+        has(case.mover)
+            && (!case.target_flies || has(Mover::Flyer))
+            && layout::fits(case, case.rules, case.buildings.len(), scope)
     }
 
     fn work(case: &Case) -> u64 {

@@ -106,6 +106,8 @@ mod tests {
     use twinstep_reference::lanes::Building;
 
     use super::*;
+    use crate::laws::lanes::{Battle, Contact, Route};
+    use crate::{Kind, Scope, Unstructured, entropy};
 
     #[test]
     fn the_standard_board_is_its_own_rotation() {
@@ -129,6 +131,21 @@ mod tests {
         assert_eq!(twin.case.buildings, [Building::new(0, [1499, 1], 5)]);
         assert!(!twin.exact);
         assert_eq!(of_route(&twin.case).unwrap().case, case);
+    }
+
+    #[test]
+    fn a_twin_keeps_to_the_movers_and_rules_of_its_case() {
+        fn test<K: Kind>(twin: fn(&K::Case) -> Option<Twin<K::Case>>) {
+            let scope = Scope::default().only("mover", ["jumper"]).only("frame", ["seat"]);
+            for index in 0..50 {
+                let bytes = entropy(1, K::NAME, index, K::ENTROPY_BYTES);
+                let case = K::generate(&mut Unstructured::new(&bytes), &scope);
+                assert!(K::fits(&twin(&case).unwrap().case, &scope));
+            }
+        }
+        test::<Route>(of_route);
+        test::<Contact>(of_contact);
+        test::<Battle>(of_battle);
     }
 
     #[test]

@@ -14,6 +14,7 @@ const AIMED_CELLS: u64 = 4_096;
 pub fn march(u: &mut Unstructured, scope: &Scope) -> Case {
     let near_tie = u.chance(1, 25) && !scope.standard_only && scope.holds(0, 2 * limit::SIDE);
     let mut case = if near_tie { nearly_tied(u, scope) } else { region(u, scope) };
+    case.surface = super::SURFACE.kept(case.surface, scope);
     let members = if rarely(u, scope, 50) { limit::MEMBERS } else { u.int(1..=4) };
     case.members =
         scope.max_bodies.map_or(members, |most| (members as usize).min(most.max(1)) as i64);

@@ -14,9 +14,16 @@ use twinstep_reference::observe::{Boundary, Observer, Rule};
 pub use moving_ai::MovingAi;
 
 use crate::Scope;
+use crate::laws::setting::Setting;
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Schemas};
+
+const SURFACE: Setting<Surface> = Setting {
+    name: "surface",
+    values: &[Surface::Squad, Surface::Base],
+    spellings: &["squad", "base"],
+};
 
 /// One long route over a region, its clock and its file.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +36,7 @@ impl Kind for March {
     const BOUNDARIES: &'static [&'static Boundary] = rules::BOUNDARIES;
     const FLOORS: &'static [(&'static Rule, u64)] =
         &[(&rules::DIAGONAL, 30), (&rules::TIE, 10), (&rules::CORNER, 10), (&rules::BETWEEN, 20)];
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] = &[SURFACE.choice()];
     const CANARIES: &'static [Canary<Case>] = &[Canary {
         name: "late-clock",
         mistake: "the file is placed a microsecond late",
@@ -66,6 +74,7 @@ impl Kind for March {
     fn fits(case: &Case, scope: &Scope) -> bool {
         let standard = case.costs == Costs::default() && case.surface == Surface::Squad;
         scope.holds(case.members as usize, cells(case) as usize)
+            && SURFACE.fits(case.surface, scope)
             && (standard || !scope.standard_only)
     }
 

@@ -6,7 +6,8 @@ use twinstep_reference::observe::{Boundary, Observer, Rule};
 use twinstep_reference::skirmish::{self, Arena, FightCase, Frame, limit, rules};
 
 use super::{
-    FAT_ROCKS, SkirmishRoute, adapter, cells, fatten, generate, request_work, show, shrink,
+    BODY_ROUTING, FAT_ROCKS, STEERING_ONLY, SkirmishRoute, adapter, cells, fatten, generate,
+    request_work, show, shrink,
 };
 use crate::Case;
 use crate::Scope;
@@ -31,6 +32,8 @@ impl Kind for Skirmish {
         (&rules::PARKED, 20),
         (&rules::RESUMED, 5),
     ];
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] =
+        &[BODY_ROUTING.choice(), STEERING_ONLY.choice()];
     const CANARIES: &'static [Canary<FightCase>] = &[Canary {
         name: FAT_ROCKS.0,
         mistake: FAT_ROCKS.1,
@@ -72,7 +75,10 @@ impl Kind for Skirmish {
     fn fits(case: &FightCase, scope: &Scope) -> bool {
         let bodies = case.rocks.len() + case.barriers.len() + case.units.len();
         let standard = case.arena == Arena::default() && !case.body_routing && !case.steering_only;
-        scope.holds(bodies, cells(case.arena) as usize) && (standard || !scope.standard_only)
+        scope.holds(bodies, cells(case.arena) as usize)
+            && BODY_ROUTING.fits(case.body_routing, scope)
+            && STEERING_ONLY.fits(case.steering_only, scope)
+            && (standard || !scope.standard_only)
     }
 
     fn work(case: &FightCase) -> u64 {

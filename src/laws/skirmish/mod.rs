@@ -12,6 +12,11 @@ use twinstep_reference::skirmish::{Arena, Rock};
 pub use fight::Skirmish;
 pub use route::SkirmishRoute;
 
+use crate::laws::setting::Setting;
+
+const BODY_ROUTING: Setting<bool> = Setting::switch("body_routing");
+const STEERING_ONLY: Setting<bool> = Setting::switch("steering_only");
+
 const FAT_ROCKS: (&str, &str) = ("fat-rocks", "every rock is a thousandth of a unit too wide");
 
 /// The mistake of the canary that both kinds share.

@@ -5,7 +5,9 @@ use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Boundary, Observer, Rule};
 use twinstep_reference::skirmish::{self, Arena, RouteCase, RouteOutcome, rules};
 
-use super::{FAT_ROCKS, adapter, cells, fatten, generate, request_work, show, shrink};
+use super::{
+    BODY_ROUTING, FAT_ROCKS, adapter, cells, fatten, generate, request_work, show, shrink,
+};
 use crate::Scope;
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
@@ -27,6 +29,7 @@ impl Kind for SkirmishRoute {
         (&rules::WEIGHTED, 5),
         (&rules::HARD_TAKEN, 5),
     ];
+    const CHOICES: &'static [(&'static str, &'static [&'static str])] = &[BODY_ROUTING.choice()];
     const CANARIES: &'static [Canary<RouteCase>] = &[Canary {
         name: FAT_ROCKS.0,
         mistake: FAT_ROCKS.1,
@@ -64,7 +67,9 @@ impl Kind for SkirmishRoute {
     fn fits(case: &RouteCase, scope: &Scope) -> bool {
         let bodies = case.rocks.len() + case.friends.len() + case.foes.len();
         let standard = case.arena == Arena::default() && !case.body_routing;
-        scope.holds(bodies, cells(case.arena) as usize) && (standard || !scope.standard_only)
+        scope.holds(bodies, cells(case.arena) as usize)
+            && BODY_ROUTING.fits(case.body_routing, scope)
+            && (standard || !scope.standard_only)
     }
 
     fn work(case: &RouteCase) -> u64 {

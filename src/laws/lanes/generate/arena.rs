@@ -8,6 +8,7 @@ use twinstep_reference::lanes::{
 
 use super::aim::{AXES, Aim, Spot, limited, minus, plus, times};
 use super::terrain;
+use crate::laws::lanes::choices::kept_rules;
 use crate::{Draw, Scope};
 
 /// The proportions of a board.
@@ -73,13 +74,15 @@ impl Arena {
         let board = board(u, scope, shapes);
         let rules =
             if !scope.standard_only && u.chance(1, 2) { rules(u) } else { Rules::default() };
+        let rules = kept_rules(rules, scope);
         let has_zero = rules.frame == FrameRule::Absolute && u.chance(1, 6);
         Self { board, rules, scope: *scope, least: i64::from(!has_zero) }
     }
 
-    /// The standard board under the default rules.
+    /// The standard board under the default rules, or the nearest that the engine has.
     pub fn standard(scope: &Scope) -> Self {
-        Self { board: Board::standard(), rules: Rules::default(), scope: *scope, least: 1 }
+        let rules = kept_rules(Rules::default(), scope);
+        Self { board: Board::standard(), rules, scope: *scope, least: 1 }
     }
 
     /// The most bodies that a case may have.

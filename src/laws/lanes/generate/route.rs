@@ -8,6 +8,7 @@ use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point, Terrain, Wate
 use super::aim::{Aim, limited, minus, plus, times};
 use super::arena::{self, Arena, Shape, cell_of, centre_of};
 use super::{cards, terrain};
+use crate::laws::lanes::choices::{MOVER, kept_rules};
 use crate::{Draw, Scope};
 
 const SHAPES: [(u32, Shape); 9] = [
@@ -52,11 +53,18 @@ pub fn route(u: &mut Unstructured, scope: &Scope) -> Case {
         start: arena.clamp(case.start),
         target: arena.clamp(case.target),
         reach: limited(case.reach, REACH),
+        mover: MOVER.kept(case.mover, scope),
+        target_flies: case.target_flies && MOVER.is_open(Mover::Flyer, scope),
         buildings: case.buildings.iter().map(|&it| arena.clamp_building(it)).collect(),
         board: arena.board,
         rules: arena.rules,
         ..case
     }
+}
+
+/// The weighted movers that the engine has.
+fn movers(scope: &Scope) -> Vec<(u32, Mover)> {
+    MOVERS.into_iter().filter(|&(_, mover)| MOVER.is_open(mover, scope)).collect()
 }
 
 /// One fixed request with at most one input changed. Two of these often follow each other, and
@@ -67,7 +75,7 @@ fn variation(u: &mut Unstructured, scope: &Scope) -> (Arena, Case) {
     case.buildings =
         vec![Building::new(1, case.target, 1000), Building::new(0, [4500, 14_500], 500)];
     match u.int(0..=if scope.standard_only { 9 } else { 12 }) {
-        0 => case.mover = u.pick(&MOVERS).1,
+        0 => case.mover = u.pick(&movers(scope)).1,
         1 => case.target_flies = true,
         2 => case.reach = u.int(0..=2500),
         3 => case.start = u.around(case.start, 400),
@@ -80,7 +88,7 @@ fn variation(u: &mut Unstructured, scope: &Scope) -> (Arena, Case) {
         9 => case.buildings = vec![case.buildings[1]; u.pick(&[128, 2, 1])],
         10 => arena.board = terrain::retouched(u, &arena.board, cell_of([4500, 16_000])),
         _ => {
-            arena.rules = arena::rules(u);
+            arena.rules = kept_rules(arena::rules(u), scope);
             (case.side, case.buildings[1].side) = (u.side(), u.side());
         }
     }
@@ -117,9 +125,11 @@ fn request(u: &mut Unstructured, arena: &Arena) -> Case {
         (2, tied_goals),
     ];
     let mut case = u.weighted(&themes)(u, arena);
-    case.mover = u.weighted(&MOVERS);
+    case.mover = u.weighted(&movers(&arena.scope));
     if !may_flood && arena.rules.water == WaterRule::Wall {
-        case.mover = Mover::Hoverer;
+        let mut unwalled =
+            [Mover::Hoverer, Mover::Jumper, Mover::Tunneller, Mover::Flyer].into_iter();
+        case.mover = unwalled.find(|&it| MOVER.is_open(it, &arena.scope)).unwrap_or(case.mover);
     }
     case.target_flies = u.chance(1, 6);
     if u.chance(1, 4) {

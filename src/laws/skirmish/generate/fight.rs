@@ -7,6 +7,7 @@ use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit
 use super::field::Field;
 use super::{Room, aim};
 use crate::laws::edges::{beside, bulk, end_or_any, rarely, sized};
+use crate::laws::skirmish::{BODY_ROUTING, STEERING_ONLY};
 use crate::{Draw, Scope};
 
 type Theme = fn(&mut Unstructured, &Scope) -> FightCase;
@@ -30,6 +31,8 @@ pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     if scope.standard_only {
         (case.body_routing, case.steering_only) = (false, false);
     }
+    case.body_routing = BODY_ROUTING.kept(case.body_routing, scope);
+    case.steering_only = STEERING_ONLY.kept(case.steering_only, scope);
     u.chance(1, 6).then(|| aim::at_a_corner(&case)).flatten().unwrap_or(case)
 }
 

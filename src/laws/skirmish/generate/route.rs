@@ -6,17 +6,19 @@ use twinstep_reference::skirmish::{self, Point, RouteCase, limit};
 use super::Room;
 use super::field::Field;
 use crate::laws::edges::{beside, bulk, rarely, sized};
-use crate::laws::skirmish::cells;
+use crate::laws::skirmish::{BODY_ROUTING, cells};
 use crate::{Draw, Scope};
 
 pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
-    let mut case = if u.chance(1, 25) && !scope.standard_only {
+    let may_go_round = !scope.standard_only && BODY_ROUTING.is_open(true, scope);
+    let mut case = if u.chance(1, 25) && may_go_round {
         borderline_detour(u, scope)
     } else if rarely(u, scope, 2_000) {
         vast(u, scope)
     } else {
         ordinary(u, scope)
     };
+    case.body_routing = BODY_ROUTING.kept(case.body_routing, scope);
     let mut room = Room::of(scope);
     room.admit(&mut case.rocks);
     room.admit(&mut case.friends);
@@ -38,7 +40,7 @@ fn ordinary(u: &mut Unstructured, scope: &Scope) -> RouteCase {
         _ => field.rocks(u, few, [start, goal]),
     };
     let mut case = RouteCase { arena, rocks, start, goal, ..RouteCase::default() };
-    if u.chance(2, 5) {
+    if u.chance(2, 5) || !BODY_ROUTING.is_open(false, scope) {
         // Now and then the bodies are there and must be ignored.
         case.body_routing = !u.chance(1, 12) && !scope.standard_only;
         [case.friends, case.foes] = [(); 2].map(|()| bodies(u, scope, field, [start, goal]));

@@ -8,10 +8,11 @@ mod water_stories;
 
 use arbitrary::Unstructured;
 use twinstep_reference::lanes::battle::Case;
-use twinstep_reference::lanes::{Building, FrameRule};
+use twinstep_reference::lanes::{Building, FrameRule, Mover};
 
 use self::play::Play;
 use super::arena::{Arena, Shape};
+use crate::laws::lanes::choices::MOVER;
 use crate::{Draw, Scope};
 
 const SHAPES: [(u32, Shape); 6] = [
@@ -32,6 +33,8 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         return water_stories::between_two_rocks(u, arena);
     }
     let is_long = arena.board.cols().max(arena.board.rows()) > 130;
+    let [hops, tunnels] =
+        [Mover::Jumper, Mover::Tunneller].map(|it| u32::from(MOVER.is_open(it, scope)));
     let stories: [(u32, Story); 22] = [
         (8, stories::meeting_on_a_bridge),
         (6, stories::swarm_on_a_tank),
@@ -39,7 +42,7 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         (7, stories::chase),
         (6, stories::falling_tower),
         (10, stories::raged_stomper),
-        (7, stories::tunnel),
+        (7 * tunnels, stories::tunnel),
         (6, stories::melee),
         (if is_long { 80 } else { 1 }, stories::long_march),
         (8, water_stories::knocked_into_the_river),
@@ -50,11 +53,11 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         (3, set_pieces::run_over),
         (3, set_pieces::no_reach),
         (5, set_pieces::shoved),
-        (4, set_pieces::measured_hops),
-        (3, set_pieces::measured_tunnels),
+        (4 * hops, set_pieces::measured_hops),
+        (3 * tunnels, set_pieces::measured_tunnels),
         (4, set_pieces::swoop),
         (if arena.rules.frame == FrameRule::Seat { 15 } else { 1 }, set_pieces::mirror_match),
-        (3, set_pieces::rendezvous),
+        (3 * tunnels, set_pieces::rendezvous),
     ];
     let mut play = Play::new(u, arena);
     if play.arena.board.is_standard() && play.arena.room() > 12 && u.chance(1, 2) {

@@ -1,5 +1,6 @@
 //! A script being written. Whatever a story asks for, what goes into the script is valid: ids are
-//! fresh, points are on the board, and a spawn for which there is no room is left out.
+//! fresh, points are on the board, a unit's mover is one that the engine has, and a spawn for which
+//! there is no room is left out.
 
 use arbitrary::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Tunnel, Unit};
@@ -10,6 +11,7 @@ use twinstep_reference::lanes::limits::{
 use twinstep_reference::lanes::{Building, Point};
 
 use crate::Draw;
+use crate::laws::lanes::choices::UNIT_MOVER;
 use crate::laws::lanes::generate::aim::{Aim, limited, minus};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, Card};
@@ -74,6 +76,9 @@ impl Play {
     /// A unit of this card with the battle's traits, which is not yet spawned.
     pub fn troop(&self, u: &mut Unstructured, card: Card, side: i64, pos: Point) -> Unit {
         let mut unit = card.at(side, pos);
+        if !UNIT_MOVER.is_open(unit.mover, &self.arena.scope) {
+            unit.mover = u.pick(&UNIT_MOVER.open(&self.arena.scope));
+        }
         if u.chance(self.hurried, 8) {
             unit.speed = match u.int(0..=3) {
                 0 | 1 => u.int(120..=250),
@@ -109,6 +114,7 @@ impl Play {
             mass: limited(unit.mass, MASS),
             speed: limited(unit.speed, SPEED),
             range: limited(unit.range, REACH),
+            mover: UNIT_MOVER.kept(unit.mover, &self.arena.scope),
             jump_speed: limited(unit.jump_speed, JUMP_SPEED),
             stop_ms,
             wait_ms: unit.wait_ms.clamp(0, stop_ms),

@@ -19,7 +19,7 @@ fn centred(spot: Spot) -> Spot {
     Spot { at: centre_of(spot.at), ..spot }
 }
 
-/// A target that stays where it is, and is in nobody's way.
+/// A target that stays where it is, and is in nobody's way if it may fly.
 fn marker(play: &mut Play, side: i64, pos: Point) -> i64 {
     play.send(0, Unit { mover: Mover::Flyer, ..Unit::new(side, pos, 1, 0) }, &[])
 }

@@ -13,6 +13,7 @@ use self::crowd::Crowd;
 use super::aim::{Aim, limited, minus, plus};
 use super::arena::{Arena, Shape};
 use super::cards;
+use crate::laws::lanes::choices::layers;
 use crate::{Draw, Scope};
 
 const SHAPES: [(u32, Shape); 8] = [
@@ -69,6 +70,7 @@ pub fn contact(u: &mut Unstructured, scope: &Scope) -> Case {
 fn placed(arena: &Arena, origin: Point, body: Body) -> Body {
     let place = |point| arena.clamp(plus(origin, point));
     let motion = body.motion.map(|motion| Motion {
+        flies: if let [only] = *layers(&arena.scope) { only } else { motion.flies },
         facing: motion.facing.map(|part| limited(part, DIRECTION)),
         segment: motion.segment.map(|part| limited(part, DIRECTION)),
         offset: limited(motion.offset, OFFSET),

@@ -7,6 +7,7 @@ use twinstep_reference::lanes::contact::{Body, Motion};
 use super::crowd::Crowd;
 use super::{BUCKET, CORE, MOVER_MARGIN, SEPARATION_MARGIN, aligned, inland};
 use crate::Draw;
+use crate::laws::lanes::choices::layers;
 use crate::laws::lanes::generate::aim::{AXES, Aim, Spot, plus, stretched, times};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards;
@@ -112,7 +113,7 @@ pub fn full_push(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Poin
 
 /// Units, each alone, whose step ends about where the aim counts as reached.
 pub fn arrival(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point {
-    for flies in [false, true] {
+    for &flies in layers(&arena.scope) {
         let (unit, motion) = standing(u, crowd, [0, 0]);
         let (segment, speed) = (u.heading(256), u.pick(&[60, 0, 120]));
         let beyond = if segment.contains(&0) { u.about(1000) } else { u.int(998..=1012) };
@@ -126,7 +127,7 @@ pub fn arrival(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point 
 pub fn brink(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point {
     let (brink, speed) =
         (if u.chance(1, 2) { arena.edge(u) } else { arena.shore(u) }, u.int(1..=100));
-    for flies in [false, true] {
+    for &flies in layers(&arena.scope) {
         let pos = times(brink.ahead, -u.about(speed));
         let (unit, motion) = standing(u, crowd, pos);
         let aim = plus(pos, times(brink.ahead, 1000));
