@@ -6,9 +6,12 @@
 
 #![forbid(unsafe_code)]
 
+mod bearing;
 pub mod limits;
 
 use std::fmt;
+
+pub use bearing::{Bearing, Event, Question};
 
 /// The most rules that one law may declare.
 pub const MAX_RULES: usize = 256;

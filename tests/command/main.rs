@@ -17,3 +17,4 @@ mod score;
 mod stored;
 #[cfg(unix)]
 mod verdict;
+mod workings;

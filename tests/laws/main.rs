@@ -5,6 +5,7 @@ mod choices;
 mod gate;
 mod lanes_battles;
 mod lanes_both;
+mod lanes_claims;
 mod lanes_limits;
 mod lanes_routes;
 mod lanes_shrinking;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use twinstep_observe::{Boundary, Observer, Rule, Value};
+use twinstep_observe::{Boundary, Event, Observer, Rule, Value};
 
 use crate::base::panic::catch;
 use crate::model::case::Case;
@@ -49,8 +49,6 @@ impl Step {
 pub struct Working {
     /// In order, with at most `repeats` steps of any one rule or boundary.
     pub steps: Vec<Step>,
-    /// How many repeats were left out.
-    pub omitted: u64,
 }
 
 impl Working {
@@ -58,24 +56,13 @@ impl Working {
     pub fn at(case: &Case, site: Site, repeats: u32) -> Self {
         let mut working = Self::default();
         let mut counts = BTreeMap::<_, u32>::new();
-        listen(
-            case,
-            site.frame.map_or(usize::MAX, |frame| frame + 1),
-            &mut |frame, unit, event| {
-                let elsewhere = site.frame.is_some_and(|wanted| wanted != frame)
-                    || site.unit.zip(unit).is_some_and(|(wanted, unit)| wanted != unit);
-                if elsewhere {
-                    return;
-                }
-                let count = counts.entry(event.key()).or_default();
-                *count = count.saturating_add(1);
-                if *count <= repeats {
-                    working.steps.push(event.to_step())
-                } else {
-                    working.omitted += 1
-                }
-            },
-        );
+        listen_at(case, site, &mut |_, event| {
+            let count = counts.entry(key_of(event)).or_default();
+            *count = count.saturating_add(1);
+            if *count <= repeats {
+                working.steps.push(event.into());
+            }
+        });
         working
     }
 
@@ -89,7 +76,7 @@ pub fn features_by_turn(case: &Case, frames: usize) -> Vec<Features> {
     let mut turns = BTreeMap::<_, BTreeMap<_, String>>::new();
     listen(case, frames, &mut |frame, unit, event| {
         let features = turns.entry((frame, unit)).or_default();
-        features.entry(event.key()).or_insert_with(|| event.to_step().feature());
+        features.entry(key_of(event)).or_insert_with(|| Step::from(event).feature());
     });
     let has_units = turns.keys().any(|(_, unit)| unit.is_some());
     let sites = turns.iter().filter(|((_, unit), _)| unit.is_some() == has_units);
@@ -101,28 +88,40 @@ pub fn features_by_turn(case: &Case, frames: usize) -> Vec<Features> {
     sites.map(with_world).collect()
 }
 
-/// A step that has not been copied yet.
-#[derive(Clone, Copy)]
-enum Event<'a> {
-    Fired(&'static Rule, &'a [(&'static str, Value)]),
-    Met(&'static Boundary, i64),
+impl From<Event<'_>> for Step {
+    fn from(event: Event) -> Self {
+        match event {
+            Event::Fired(rule, values) => Self::Fired(rule, values.to_vec()),
+            Event::Met(boundary, value) => Self::Met(boundary, value),
+        }
+    }
 }
 
-impl Event<'_> {
-    /// Rules from two calls of `rules!` can have one index, so the name is part of it.
-    fn key(self) -> (bool, usize, &'static str) {
-        match self {
-            Self::Fired(rule, _) => (false, rule.index, rule.name),
-            Self::Met(boundary, _) => (true, boundary.index, boundary.name),
-        }
-    }
+/// Which rule or boundary a step is of. Two calls of `rules!` share indices, so it has the name too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub is_boundary: bool,
+    index: usize,
+    pub name: &'static str,
+}
 
-    fn to_step(self) -> Step {
-        match self {
-            Self::Fired(rule, values) => Step::Fired(rule, values.to_vec()),
-            Self::Met(boundary, value) => Step::Met(boundary, value),
-        }
+pub fn key_of(event: Event) -> Key {
+    match event {
+        Event::Fired(&Rule { index, name, .. }, _) => Key { is_boundary: false, index, name },
+        Event::Met(&Boundary { index, name, .. }, _) => Key { is_boundary: true, index, name },
     }
+}
+
+/// Tells `hear` of each event at a site, with its unit. What the world did is part of every site.
+pub fn listen_at(case: &Case, site: Site, hear: &mut dyn FnMut(Option<u64>, Event)) {
+    let frames = site.frame.map_or(usize::MAX, |frame| frame.saturating_add(1));
+    listen(case, frames, &mut |frame, unit, event| {
+        let elsewhere = site.frame.is_some_and(|wanted| wanted != frame)
+            || site.unit.zip(unit).is_some_and(|(wanted, unit)| wanted != unit);
+        if !elsewhere {
+            hear(unit, event);
+        }
+    });
 }
 
 type Hear<'a> = &'a mut dyn FnMut(usize, Option<u64>, Event);

@@ -3,14 +3,14 @@
 use arbitrary::Unstructured;
 use serde_json::Value;
 use twinstep_observe::limits::Invalid;
-use twinstep_observe::{Boundary, Observer, Rule};
+use twinstep_observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::agreement::Disagreement;
 use super::any_kind::{DEFAULT_CASES, DEFAULT_ENTROPY_BYTES};
 use super::case::Case;
 use super::data::{Data, same};
 use super::generate::Scope;
-use super::law::no_recordings;
+use super::law::{no_recordings, unknown_bearing};
 use super::moves::{Pass, Size, structural_passes, structural_size};
 use super::scene::{Shape, Stage};
 
@@ -143,6 +143,12 @@ pub trait Kind: Sized + 'static {
         _engine: &Self::Frame,
     ) -> Vec<String> {
         Vec::new()
+    }
+
+    /// What a step of the reference's working has to do with a field that differs. An explanation
+    /// asks about each step of that frame and of the one before, and shows those that bear on it.
+    fn bearing(_case: &Self::Case, question: Question, _step: Event) -> Bearing {
+        unknown_bearing(question)
     }
 
     /// What a picture of the case shows whatever the outcome: the ground and what is given.

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use twinstep_observe::Observer;
 use twinstep_observe::limits::Invalid;
+use twinstep_observe::{Bearing, Event, Observer, Question};
 
 use super::agreement::Disagreement;
 use super::case::{Case, Frame, Frames};
@@ -69,6 +69,10 @@ pub trait Law: Any + Send + Sync {
         Vec::new()
     }
 
+    fn bearing(&self, _case: &Case, question: Question, _step: Event) -> Bearing {
+        unknown_bearing(question)
+    }
+
     fn draw_stage(&self, _case: &Case) -> Option<Stage> {
         None
     }
@@ -80,6 +84,11 @@ pub trait Law: Any + Send + Sync {
     fn schemas(&self) -> Option<Schemas> {
         None
     }
+}
+
+/// Where the law does not say, any step of the field's own frame may matter.
+pub fn unknown_bearing(question: Question) -> Bearing {
+    if question.is_frame_before { Bearing::Aside } else { Bearing::Possible }
 }
 
 pub fn no_recordings(kind: &str) -> Invalid {

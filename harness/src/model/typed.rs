@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use std::sync::{Mutex, PoisonError};
 
 use arbitrary::Unstructured;
-use twinstep_observe::Observer;
 use twinstep_observe::limits::Invalid;
+use twinstep_observe::{Bearing, Event, Observer, Question};
 
 use super::agreement::Disagreement;
 use super::any_kind::{AnyKind, Definition};
@@ -154,6 +154,10 @@ impl<K: Kind> Law for Typed<K> {
 
     fn explain(&self, case: &Case, number: usize, [reference, engine]: [&Frame; 2]) -> Vec<String> {
         K::explain(case.typed(), number, reference.typed(), engine.typed())
+    }
+
+    fn bearing(&self, case: &Case, question: Question, step: Event) -> Bearing {
+        K::bearing(case.typed(), question, step)
     }
 
     fn draw_stage(&self, case: &Case) -> Option<Stage> {

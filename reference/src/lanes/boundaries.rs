@@ -64,7 +64,7 @@ crate::boundaries! {
         LAND_NEARER = "land.nearer", "4.6", "a point's measure < the least so far",
             [0], "the measure takes 21 fixed values, of which only a tie can be decided wrongly";
         HOP_NODES = "hop.nodes", "4.7", "two or more nodes are left, the last of them water";
-        HOP_LANDS = "hop.lands", "4.7", "len(centre − pos) / jump_speed ≤ 1";
+        HOP_LANDS = "hop.lands", "4.7", "len(centre − pos) < 2·jump_speed";
         TUNNEL_PIECE = "tunnel.piece", "4.8", "what is left of tunnel.speed, in pieces of 250";
         TUNNEL_NODE = "tunnel.node", "4.8", "len(centre − pos) ≤ tunnel.speed + 1";
     }

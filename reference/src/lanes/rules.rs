@@ -9,7 +9,7 @@ crate::rules! {
         BOX_ENEMY = "box.enemy", "5", "the other side's building boxes nothing";
         SCAN_ASCENDING = "scan.ascending", "2.3", "the goal scan takes columns ascending";
         SCAN_DESCENDING = "scan.descending", "2.3", "the goal scan takes columns descending";
-        GOAL = "goal", "2.3", "the goal is the nearest candidate";
+        GOAL = "goal", "2.3", "the goal is the nearest candidate that counts";
         GOAL_TIE = "goal.tie", "2.3", "another candidate is as near, and the first scanned wins";
         GOAL_PAST_WATER = "goal.past_water", "2.3", "the nearest candidate is poor, being water";
         GOAL_PAST_BOX = "goal.past_box", "2.3", "the nearest candidate is poor, being boxed";
@@ -31,7 +31,7 @@ crate::rules! {
     }
     /// The rules of contact (sections 1, 3 and 5).
     CONTACT {
-        CONTACT_SEAT = "seat", "5", "side 1 is worked out on the rotated world, so the values that follow are rotated";
+        CONTACT_SEAT = "seat", "5", "side 1 works on the rotated world, so the values of this event or this move are rotated";
         UNIT = "unit", "3", "the unit's turn begins";
         MASS_FROM_RADIUS = "mass.from_radius", "1", "a stated mass of 0 comes from the radius";
         MASS_CLAMPED = "mass.clamped", "1", "the mass is clamped to 1..20";
@@ -49,10 +49,10 @@ crate::rules! {
         VOTE_ATTACKER = "vote.attacker", "3.2", "a mover faces the same way, but is attacking";
         ABSTAIN_ALONG = "abstain.along", "3.2", "a mover that faces the same way does not vote";
         ABSTAIN_LIGHTER = "abstain.lighter", "3.2", "a mover lighter than the charged unit does not vote";
-        VOTES_SPLIT = "votes.split", "3.2", "the votes disagree, so their order decides";
+        VOTES_SPLIT = "votes.split", "3.2", "the votes disagree: the last static's decides, or else the last mover's";
         OFFSET_SET = "offset.set", "3.2", "the deciding vote sets an offset that was 0";
         OFFSET_NUDGED = "offset.nudged", "3.2", "a static's vote changes the offset by 20";
-        OFFSET_CLAMPED = "offset.clamped", "3.2", "the offset is clamped to 200";
+        OFFSET_CLAMPED = "offset.clamped", "3.2", "the offset is clamped to −200..200";
         OFFSET_KEPT = "offset.kept", "3.2", "a mover's vote does not change an offset that is not 0";
         DECAY = "decay", "3.2", "the offset decays by 10";
         DECAY_STOPS = "decay.stops", "3.2", "the decay stops at zero";
@@ -72,13 +72,13 @@ crate::rules! {
         STEP_CAPPED = "step.capped", "3.4", "n is 250, which is less than the speed";
         STEP_TURNED = "step.turned", "3.4", "the offset turns the step";
         FACING = "facing", "3.4", "the facing becomes dir(d)";
-        FACING_KEPT = "facing.kept", "3.4", "d is zero, so the facing stays";
+        FACING_KEPT = "facing.kept", "3.4", "d is zero, so the step does not change the facing";
         EDGE_BOARD = "edge.board", "3.4", "the board's edge stops the unit in its cell";
         EDGE_WATER = "edge.water", "3.4", "water stops the deploying ground unit in its cell";
         INTO_WATER = "edge.open_water", "3.4", "water does not stop a unit that flies or is not deploying";
         REACHED = "reached", "3.4", "the aim is reached";
         NOT_REACHED = "not_reached", "3.4", "the aim is not reached";
-        SEPARATION_ALONE = "separation_alone", "3.4", "the unit is moved by separation alone";
+        SEPARATION_ALONE = "separation_alone", "3.4", "s is zero, so the step is the push alone";
         NONZERO_OFFSET = "nonzero_offset", "3.4", "the unit ends its step with a nonzero offset";
     }
     /// The rules of a battle, beyond those of its routes and contact (section 4).
@@ -103,7 +103,7 @@ crate::rules! {
         MODE_KNOCKED = "mode.knocked", "4.3", "the unit is knocked";
         MODE_DEPLOYING = "mode.deploying", "4.3", "the unit is deploying";
         MODE_HELD = "mode.held", "4.3", "the unit is held";
-        MODE_ATTACKING = "mode.attacking", "4.3", "the unit is attacking, and clears its path";
+        MODE_ATTACKING = "mode.attacking", "4.3", "the unit is attacking: it clears its path and segment, and faces dir(d) unless d is zero";
         MODE_WALKING = "mode.walking", "4.3", "the unit is walking";
         ATTACK_COINCIDENT = "attack.coincident", "4.3", "the attacker is on its target, and keeps its facing";
         GATE = "gate", "4.5", "the replan gate works out the goal cell";
@@ -117,10 +117,10 @@ crate::rules! {
         OLD_PATH_FREED = "old_path.freed", "4.5", "a node of the answer is newly free, so the answer is taken";
         OLD_PATH_EMPTIED = "old_path.emptied", "4.5", "the answer is empty, so it is taken";
         NODE_DROPPED = "node.dropped", "4.4", "dropping the waypoint removes the last node";
-        SPEED_RAISED = "speed.raised", "4.5", "a buff raises the speed";
-        SPEED_LOWERED = "speed.lowered", "4.5", "a buff lowers the speed";
+        SPEED_RAISED = "speed.raised", "4.5", "a buff scales the speed by up / 100";
+        SPEED_LOWERED = "speed.lowered", "4.5", "a buff scales the speed by (100 − down) / 100";
         BUFFS_SEVERAL = "buffs.several", "4.5", "of several buffs, only the largest of each sign counts";
-        STOMP = "stomp", "4.5", "the stomp clock advances, and the stomper moves";
+        STOMP = "stomp", "4.5", "the stomp clock is not past stop_ms, so the speed stands";
         STOMP_PAUSE = "stomp.pause", "4.5", "the stomp clock is past stop_ms, so the speed is 0";
         STOMP_BUFFED = "stomp.buffed", "4.5", "buffs change the pace of the stomp clock";
         STAND_IDLE = "stand.idle", "4.5", "with no path and no target, it stands";
@@ -134,13 +134,13 @@ crate::rules! {
         KNOCK = "knock", "4.6", "a knockback begins";
         KNOCK_IGNORED = "knock.ignored", "4.6", "a knockback is ignored during another, a hop or a tunnel";
         KNOCK_COINCIDENT = "knock.coincident", "4.6", "the unit is at the source, so d is taken by its id";
-        KNOCK_PACE = "knock.pace", "4.6", "the pace drops by 25";
-        KNOCK_ENDS = "knock.ends", "4.6", "the pace is below 0, so the knockback is over";
+        KNOCK_PACE = "knock.pace", "4.6", "the pace drops by 25, and the step at that pace keeps the facing";
+        KNOCK_ENDS = "knock.ends", "4.6", "the pace is below 0, so the knockback is over, and the path and segment are cleared";
         LAND = "land", "4.6", "it stands in water, and moves to the nearest land";
-        LAND_NONE = "land.none", "4.6", "it stands in water, and no land is near";
+        LAND_NONE = "land.none", "4.6", "it stands in water, and no land is near, so it moves to p";
         HOP = "hop", "4.7", "the last node is water, so it hops to the first dry one";
         HOP_INTO_WATER = "hop.into_water", "4.7", "every node is water, so it hops to the goal";
-        HOP_LANDS = "hop.lands", "4.7", "it lands";
+        HOP_LANDS = "hop.lands", "4.7", "it lands, and its path and segment are cleared";
         HOP_REPLANS = "hop.replans", "4.7", "on landing it has a new path, and a segment";
         TUNNEL_PLANNED = "tunnel.planned", "4.8", "it plans its tunnel";
         TUNNEL_SHORT = "tunnel.short", "4.8", "the answer is empty, so the path is the goal cell alone";

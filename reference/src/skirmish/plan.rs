@@ -22,7 +22,8 @@ impl Unit {
         self.id * 1_640_531_527 % (1 << 32)
     }
 
-    pub(super) fn phase(&self) -> i64 {
+    /// Which tick in six is its turn to replan.
+    pub fn phase(&self) -> i64 {
         self.id_hash() * 6 / (1 << 32)
     }
 

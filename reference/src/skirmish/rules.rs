@@ -37,7 +37,7 @@ crate::rules! {
         ORDER_SAME = "order.same", "5.1", "an order names the goal that the unit has";
         ORDER_ABSENT = "order.absent", "5.1", "an order names a unit that is not present";
         STAMPED = "density.stamped", "5.1", "the density grid is stamped afresh";
-        ARRIVED = "arrived", "5.2", "the unit has arrived";
+        ARRIVED = "arrived", "5.2", "the unit has arrived, so it is refreshed and its corners are cleared";
         STEERING_ONLY = "plan.never", "5.3", "no unit replans";
         DRIFTED = "plan.drift", "5.3", "the unit replans: its goal has drifted";
         TOO_SOON = "plan.too_soon", "5.3", "the unit's last plan is too recent for its turn";
@@ -57,14 +57,14 @@ crate::rules! {
         SEEK = "seek", "5.5", "the unit seeks its aim";
         SEEK_SLOW = "seek.slow", "5.5", "the unit slows down near its goal";
         SEEK_SHORT = "seek.short", "5.5", "the corner is nearer than the unit's speed";
-        SHARE = "share", "5.5", "a neighbour pushes the unit away";
+        SHARE = "share", "5.5", "a neighbour overlaps the unit, and gives a share";
         SHARE_COINCIDENT = "share.coincident", "5.5", "a neighbour stands on the unit, and their ids part them";
         STEP_CAPPED = "step.capped", "5.5", "the step is cut to the unit's speed";
         CLAMPED = "step.clamped", "5.5", "the step is stopped by the arena's edge";
         WALKS_OUT = "step.inside", "5.5", "a footprint that the unit is inside does not stop it";
-        MOVED = "step", "5.5", "the unit takes its step";
-        SLID_FIRST = "slide.first", "5.5", "the unit slides along the step's longer axis";
-        SLID_SECOND = "slide.second", "5.5", "the unit slides along the step's other axis";
+        MOVED = "step", "5.5", "the leg of the step is clear";
+        SLID_FIRST = "slide.first", "5.5", "the step is barred, so only its longer part is taken";
+        SLID_SECOND = "slide.second", "5.5", "the step and its longer part are barred, so only its other part, if any, is taken";
         STUCK = "slide.none", "5.5", "no leg is clear, so the unit stays";
         RESUMED = "probe.closer", "5.6", "the probe got the unit closer, so it resumes";
         PROBE_FAILED = "probe.no_closer", "5.6", "the probe got the unit no closer";

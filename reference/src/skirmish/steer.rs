@@ -26,7 +26,13 @@ impl Fighter<'_> {
     pub(super) fn step(&mut self, seek: Point, world: &World, observer: &mut dyn Observer) {
         let mut s = add(seek, self.separation(world, observer));
         if lt(observer, &STEP_CAP, self.unit.speed, len(s)) {
-            note!(observer, STEP_CAPPED, from = s, speed = self.unit.speed);
+            note!(
+                observer,
+                STEP_CAPPED,
+                from = s,
+                speed = self.unit.speed,
+                s = scale(s, self.unit.speed)
+            );
             s = scale(s, self.unit.speed);
         }
         let free = add(self.pos, s);

@@ -5,10 +5,12 @@ use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
 use twinstep_reference::lanes::limits::MAX_BODIES;
 use twinstep_reference::lanes::{boundaries, rules};
 use twinstep_reference::limits::{Invalid, counted};
-use twinstep_reference::observe::{Boundary, Observer, Rule};
+use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
-use super::{Contact, Route, adapter, canaries, choices, draw, explain, generate, shrink, twin};
+use super::{
+    Contact, Route, adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin,
+};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Recorded, Schemas, Scope, Twins};
@@ -101,6 +103,10 @@ impl Kind for Battle {
 
     fn explain(_: &Case, _: usize, reference: &Frame, engine: &Frame) -> Vec<String> {
         explain::battle(reference, engine)
+    }
+
+    fn bearing(_: &Case, question: Question, step: Event) -> Bearing {
+        bearing::of(question, step)
     }
 
     fn draw_stage(case: &Case) -> Option<Stage> {

@@ -5,6 +5,7 @@
 
 pub mod adapter;
 mod battle;
+mod bearing;
 mod canaries;
 mod choices;
 mod contact;

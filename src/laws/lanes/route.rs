@@ -4,10 +4,10 @@ use arbitrary::Unstructured;
 use twinstep_reference::lanes::route::{self, Case, Outcome};
 use twinstep_reference::lanes::{Mover, boundaries, rules};
 use twinstep_reference::limits::Invalid;
-use twinstep_reference::observe::{Boundary, Observer, Rule};
+use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
-use super::{adapter, canaries, choices, draw, explain, generate, shrink, twin};
+use super::{adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Schemas, Scope, Twins};
@@ -77,6 +77,10 @@ impl Kind for Route {
 
     fn explain(case: &Case, _: usize, reference: &Outcome, engine: &Outcome) -> Vec<String> {
         explain::route(case, reference, engine)
+    }
+
+    fn bearing(_: &Case, question: Question, step: Event) -> Bearing {
+        bearing::of(question, step)
     }
 
     fn draw_stage(case: &Case) -> Option<Stage> {

@@ -1,6 +1,7 @@
 //! The kind `march`, of `docs/march.md`, and its outside judge.
 
 mod adapter;
+mod bearing;
 mod generate;
 mod moving_ai;
 mod show;
@@ -9,7 +10,7 @@ mod shrink;
 use arbitrary::Unstructured;
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::march::{self, Case, Costs, Outcome, Surface, limit, rules};
-use twinstep_reference::observe::{Boundary, Observer, Rule};
+use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 pub use moving_ai::MovingAi;
 
@@ -92,6 +93,10 @@ impl Kind for March {
 
     fn explain(case: &Case, _: usize, reference: &Outcome, engine: &Outcome) -> Vec<String> {
         show::explain(case, reference, engine)
+    }
+
+    fn bearing(case: &Case, question: Question, step: Event) -> Bearing {
+        bearing::of(case, question, step)
     }
 
     fn draw_stage(case: &Case) -> Option<Stage> {

@@ -2,12 +2,12 @@
 
 use arbitrary::Unstructured;
 use twinstep_reference::limits::{Invalid, counted};
-use twinstep_reference::observe::{Boundary, Observer, Rule};
+use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, FightCase, Frame, limit, rules};
 
 use super::{
-    BODY_ROUTING, FAT_ROCKS, STEERING_ONLY, SkirmishRoute, adapter, cells, fatten, generate,
-    request_work, show, shrink,
+    BODY_ROUTING, FAT_ROCKS, STEERING_ONLY, SkirmishRoute, adapter, bearing, cells, fatten,
+    generate, request_work, show, shrink,
 };
 use crate::Case;
 use crate::Scope;
@@ -109,6 +109,10 @@ impl Kind for Skirmish {
 
     fn explain(case: &FightCase, tick: usize, reference: &Frame, engine: &Frame) -> Vec<String> {
         show::explain_tick(case, tick, reference, engine)
+    }
+
+    fn bearing(_: &FightCase, question: Question, step: Event) -> Bearing {
+        bearing::of_fight(question, step)
     }
 
     fn draw_stage(case: &FightCase) -> Option<Stage> {

@@ -1,6 +1,7 @@
 //! The kinds `skirmish-route` and `skirmish`, of `docs/skirmish.md`.
 
 mod adapter;
+mod bearing;
 mod fight;
 mod generate;
 mod route;

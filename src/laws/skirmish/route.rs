@@ -2,11 +2,11 @@
 
 use arbitrary::Unstructured;
 use twinstep_reference::limits::Invalid;
-use twinstep_reference::observe::{Boundary, Observer, Rule};
+use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, RouteCase, RouteOutcome, rules};
 
 use super::{
-    BODY_ROUTING, FAT_ROCKS, adapter, cells, fatten, generate, request_work, show, shrink,
+    BODY_ROUTING, FAT_ROCKS, adapter, bearing, cells, fatten, generate, request_work, show, shrink,
 };
 use crate::Scope;
 use crate::moves::{Pass, Size};
@@ -91,6 +91,10 @@ impl Kind for SkirmishRoute {
         engine: &RouteOutcome,
     ) -> Vec<String> {
         show::explain_route(case, reference, engine)
+    }
+
+    fn bearing(_: &RouteCase, _: Question, step: Event) -> Bearing {
+        bearing::of_route(step)
     }
 
     fn draw_stage(case: &RouteCase) -> Option<Stage> {

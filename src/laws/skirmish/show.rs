@@ -46,7 +46,8 @@ pub fn explain_tick(
     let unit = differing.and_then(|(ours, _)| case.units.iter().find(|unit| unit.id == ours.id));
     let about = |unit: &Unit| {
         let [x, y] = goal_at(case, unit, tick as i64);
-        format!("Unit {} has speed {} and the goal ({x}, {y}).", unit.id, unit.speed)
+        let (id, speed, phase) = (unit.id, unit.speed, unit.phase());
+        format!("Unit {id} has speed {speed}, phase {phase} and the goal ({x}, {y}).")
     };
     unit.map(about).into_iter().collect()
 }

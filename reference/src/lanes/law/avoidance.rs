@@ -41,7 +41,7 @@ pub fn avoid(
         let offset = u.offset + if vote { 20 } else { -20 };
         note!(observer, OFFSET_NUDGED, vote, offset);
         bodies[index].offset = offset.signum() * min(observer, &OFFSET_MOST, offset.abs(), 200);
-        note!(observer, if bodies[index].offset != offset, OFFSET_CLAMPED);
+        note!(observer, if bodies[index].offset != offset, OFFSET_CLAMPED, offset = bodies[index].offset);
     }
     dropped
 }

@@ -33,7 +33,7 @@ impl Body {
             pos: shape.pos,
             start: shape.pos,
             radius: shape.radius,
-            mass: mass(shape.mass, shape.radius, observer),
+            mass: mass(name, shape.mass, shape.radius, observer),
             is_static: true,
             tangible: true,
             flies: false,

@@ -70,6 +70,11 @@ fn update(
     let dropped = !attacking && avoid(board, bodies, index, waypoint, observer);
     decay(&mut bodies[index], observer);
     let push = separate(board, bodies, index, observer);
-    step(board, &mut bodies[index], Step { aim, speed, push, deploying }, observer);
+    step(
+        board,
+        &mut bodies[index],
+        Step { aim, speed, push, deploying, keeps_facing: false },
+        observer,
+    );
     (is_reached(bodies[index].pos, aim, segment, observer), dropped)
 }

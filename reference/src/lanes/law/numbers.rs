@@ -45,13 +45,14 @@ pub fn centre([col, row]: Cell) -> Point {
     [500 * col + 250, 500 * row + 250]
 }
 
-pub fn mass(stated: i64, radius: i64, observer: &mut dyn Observer) -> i64 {
+/// The mass of the body called `name`.
+pub fn mass(name: i64, stated: i64, radius: i64, observer: &mut dyn Observer) -> i64 {
     let mut mass = stated;
     if stated == 0 {
         mass = radius * radius / 250 * radius / 62500;
-        note!(observer, MASS_FROM_RADIUS, radius, mass);
+        note!(observer, MASS_FROM_RADIUS, body = name, radius, mass);
     }
     let clamped = clamp(observer, mass, (&MASS_LEAST, 1), (&MASS_MOST, 20));
-    note!(observer, if clamped != mass, MASS_CLAMPED, mass);
+    note!(observer, if clamped != mass, MASS_CLAMPED, body = name, from = mass, mass = clamped);
     clamped
 }

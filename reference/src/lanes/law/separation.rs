@@ -49,7 +49,7 @@ fn share(u: &Body, e: &Body, observer: &mut dyn Observer) -> Option<Point> {
     let weighted = overlap * e.mass / u.mass;
     let force = min(observer, &FORCE, weighted, 299) + 1;
     let share = d.map(|part| part * force / dist);
-    note!(observer, if overlap != sum - dist, OVERLAP_CAPPED, body = e.name, overlap = sum - dist);
+    note!(observer, if overlap != sum - dist, OVERLAP_CAPPED, body = e.name, from = sum - dist);
     note!(observer, if force != weighted + 1, FORCE_CAPPED, body = e.name);
     note!(observer, if !e.is_static, SHARE, body = e.name, d, sum, dist, mass = e.mass, force, share);
     note!(observer, if e.is_static, SHARE_STATIC, body = e.name, d, sum, dist, mass = e.mass, force, share);

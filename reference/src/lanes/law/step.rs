@@ -14,11 +14,13 @@ pub struct Step {
     pub speed: i64,
     pub push: Point,
     pub deploying: bool,
+    /// Whether item 4 is left out, as it is in a knockback.
+    pub keeps_facing: bool,
 }
 
 /// Items 1 to 5: moves the unit and turns it.
 pub fn step(board: &Board, u: &mut Body, given: Step, observer: &mut dyn Observer) {
-    let Step { aim, speed, push, deploying } = given;
+    let Step { aim, speed, push, deploying, keeps_facing } = given;
     let d = sub(aim, u.pos);
     let dist = max(observer, &DIST, len(d), 1);
     let n = min(observer, &SPEED, speed, dist);
@@ -39,7 +41,7 @@ pub fn step(board: &Board, u: &mut Body, given: Step, observer: &mut dyn Observe
 
     if d == ZERO {
         note!(observer, FACING_KEPT);
-    } else {
+    } else if !keeps_facing {
         u.facing = dir(d);
         note!(observer, FACING, facing = u.facing);
     }

@@ -16,10 +16,12 @@ impl Turn<'_> {
             return;
         }
         let node = path.iter().copied().rfind(|&node| !board.is_water(node)).unwrap_or(path[0]);
-        note!(self.observer, if !board.is_water(node), HOP, node);
-        note!(self.observer, if board.is_water(node), HOP_INTO_WATER, node);
         self.unit.path = vec![node];
         self.aim_segment();
+        note!(match self.field.board.is_water(node) {
+            false => note!(self.observer, HOP, node, segment = self.unit.segment),
+            true => note!(self.observer, HOP_INTO_WATER, node, segment = self.unit.segment),
+        });
         self.unit.hopping = true;
         self.body().tangible = false;
     }

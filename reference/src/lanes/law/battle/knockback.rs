@@ -38,10 +38,8 @@ impl Turn<'_> {
         }
 
         pace -= 25;
-        note!(self.observer, KNOCK_PACE, pace);
-        let facing = self.body().facing;
+        note!(self.observer, KNOCK_PACE, pace, facing = self.field.bodies[self.index].facing);
         self.step(landing, pace, push);
-        self.body().facing = facing;
 
         self.unit.knockback = Some(Knockback { landing, pace });
         if lt(self.observer, &PACE_BELOW, pace, 0) {

@@ -93,13 +93,15 @@ fn mode_of(unit: &Unit, body: &Body, target: Option<Body>, observer: &mut dyn Ob
         return Mode::Held;
     }
     if let Some(target) = target {
-        let distance = len2(sub(target.pos, body.pos));
+        let d = sub(target.pos, body.pos);
+        let distance = len2(d);
         let limit = (unit.card.range + body.radius + target.radius).pow(2);
         if le(observer, &IN_RANGE, distance, limit) {
-            note!(observer, MODE_ATTACKING, len2 = distance, limit);
+            note!(observer, MODE_ATTACKING, d, len2 = distance, limit);
             return Mode::Attacking;
         }
+        note!(observer, MODE_WALKING, len2 = distance, limit);
     }
-    note!(observer, MODE_WALKING);
+    note!(observer, if target.is_none(), MODE_WALKING);
     Mode::Walking
 }

@@ -15,7 +15,7 @@ impl Turn<'_> {
     pub fn reach(&mut self) -> i64 {
         let card = &self.unit.card;
         let reach = card.range + card.radius - if card.continuous { 500 } else { 0 };
-        note!(self.observer, if card.continuous, REACH_CONTINUOUS, reach);
+        note!(self.observer, if card.continuous, REACH_CONTINUOUS, reach = reach.max(0));
         max(self.observer, &REACH_LEAST, reach, 0)
     }
 

@@ -83,7 +83,8 @@ impl Turn<'_> {
 
     pub fn step(&mut self, aim: Point, speed: i64, push: Point) {
         let deploying = self.unit.card.deploy_ms > 0 && self.unit.mode != Mode::Tunnelling;
-        let given = Step { aim, speed, push, deploying };
+        let keeps_facing = self.unit.mode == Mode::Knocked;
+        let given = Step { aim, speed, push, deploying, keeps_facing };
         step(&self.field.board, &mut self.field.bodies[self.index], given, self.observer);
     }
 }

@@ -102,7 +102,7 @@ fn buffed(buffs: &[Buff], v: i64, observer: &mut dyn Observer) -> i64 {
     let down = percents().fold(0, i64::min).abs();
     let speed = (100 - down).max(0) * (up * v / 100) / 100;
     note!(observer, if buffs.len() > 1, BUFFS_SEVERAL, buffs = buffs.len());
-    note!(observer, if up != 100, SPEED_RAISED, s = v, speed);
-    note!(observer, if down != 0, SPEED_LOWERED, s = v, speed);
+    note!(observer, if up != 100, SPEED_RAISED, up, from = v, speed = up * v / 100);
+    note!(observer, if down != 0, SPEED_LOWERED, down, from = up * v / 100, speed);
     speed
 }
