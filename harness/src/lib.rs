@@ -80,4 +80,6 @@ pub use subjects::process::Timeouts;
 pub use subjects::protocol::Greeting;
 pub use subjects::{Answer, Subject};
 pub use twinstep_observe::limits::{self, Invalid};
-pub use twinstep_observe::{Boundary, Observer, Rule, Value, boundaries, fire, rules};
+pub use twinstep_observe::{
+    Bearing, Boundary, Event, Observer, Question, Rule, Value, boundaries, fire, rules,
+};

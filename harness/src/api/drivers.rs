@@ -15,8 +15,10 @@ use crate::model::mutate::MAX_FUZZED_WORK;
 use crate::model::registry::Registry;
 use crate::model::store::entry::Entry;
 use crate::model::store::read::{entries, in_memory};
+use crate::model::terms::Terms;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
+use crate::subjects::fault::Side;
 
 /// The whole gate for `K`, as the body of a `#[test]`. See [`Gate::assert`].
 #[track_caller]
@@ -26,18 +28,21 @@ pub fn assert_gate<K: Kind>() {
 
 /// Case `index` of `seed`, as a check generates it.
 pub fn seeded<K: Kind>(seed: u64, index: u64) -> K::Case {
-    let case = AnyKind::of::<K>().seeded(seed, index, &Scope::default());
+    let case = AnyKind::of::<K>()
+        .seeded(seed, index, &Scope::default())
+        .expect("only a program fails to generate");
     case.get::<K>().expect("a kind generates its own cases").clone()
 }
 
 /// Compares the engine and the reference on `case` and on its twin. The error is the explanation.
 pub fn compare(case: &Case) -> Result<(), String> {
-    let pair = Pair::start(&Engine::default(), &Watch::default());
-    let mut pair = pair.map_err(|error| error.to_string())?;
+    let engine = Engine::default().start(Side::Engine, &Watch::default());
+    let mut pair = Pair::new(engine.map_err(|error| error.to_string())?, None, Terms::default());
     for entry in case.and_twin().map(Entry::from) {
         if let Some(failure) = pair.judge_entry(&entry).map_err(|e| e.to_string())?.failure() {
             let explanation =
-                explain::in_full(&entry.case, &failure, Narration::default()).join("\n");
+                explain::in_full(&entry.case, &failure, Narration::default(), Vec::new())
+                    .join("\n");
             return Err(format!("{explanation}\n\n{}", entry.case.to_json()));
         }
     }
@@ -50,7 +55,9 @@ pub fn compare(case: &Case) -> Result<(), String> {
 /// # Panics
 /// If the case is not valid, or the two sides do not agree.
 pub fn fuzz<K: Kind>(bytes: &[u8]) {
-    let case = AnyKind::of::<K>().decode(bytes, &Scope::default());
+    let case = AnyKind::of::<K>()
+        .decode(bytes, &Scope::default())
+        .expect("only a program fails to generate");
     case.validate().unwrap_or_else(|invalid| panic!("generated {case:?}, but {invalid}"));
     compare(&case).unwrap_or_else(|explanation| panic!("{explanation}"));
 }

@@ -67,10 +67,10 @@ impl FuzzTarget {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut pair, mut log) = match state.take() {
             Some(started) => started,
-            None => (self.gate.start_engine()?, Log::default()),
+            None => (self.gate.start_sides()?, Log::default()),
         };
         let origin = || Origin::Stored("a fuzzer's input".to_owned());
-        for case in self.kind.decode(bytes, &Scope::default()).and_twin() {
+        for case in self.kind.decode(bytes, &Scope::default())?.and_twin() {
             vet::generated(&case, origin)?;
             let entry = case.clone().into();
             if let Some(failure) = pair.judge_entry(&entry)?.failure() {
@@ -78,7 +78,7 @@ impl FuzzTarget {
                     (self.gate.watch(), self.gate.triage(&pair.engine.greeting.name));
                 let mut examiner = Examiner::new(&mut pair, &watch, self.gate.shrink_budget);
                 let failed = FailedCase::new(entry, failure, 0, origin());
-                triage.admit(failed, &log.stretch(log.since_start()), &mut examiner)?;
+                triage.admit(failed, false, &log.whole(), &mut examiner)?;
                 triage.sweep();
                 return Ok(triage.findings.pop().map(|found| found.in_full()));
             }

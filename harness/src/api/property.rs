@@ -9,6 +9,7 @@ use twinstep_observe::limits::Invalid;
 
 use super::domain::Domain;
 use super::generator::Generator;
+use crate::base::error::Error;
 use crate::base::intern::interned;
 use crate::base::json::{self, to_value};
 use crate::model::agreement::Disagreement;
@@ -140,8 +141,8 @@ impl<C: Data, F: Data> From<Property<C, F>> for AnyKind {
 struct Closures<C, F>(Property<C, F>);
 
 impl<C: Data, F: Data> Law for Closures<C, F> {
-    fn generate(&self, bytes: &[u8], scope: &Scope) -> Box<dyn AnyData> {
-        Box::new((self.0.generator.make)(bytes, scope))
+    fn generate(&self, bytes: &[u8], scope: &Scope) -> Result<Box<dyn AnyData>, Error> {
+        Ok(Box::new((self.0.generator.make)(bytes, scope)))
     }
 
     fn parse_case(&self, text: &str) -> Result<Box<dyn AnyData>, Invalid> {

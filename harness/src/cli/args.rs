@@ -11,6 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   twinstep check                              the gate, on the built-in engine
   twinstep check --engine 'python3 port.py'   the gate, on your own program
+  twinstep check --engine new --against old   the gate, on one program against another
   twinstep examples                           built-in cases, and wrong engines to catch
   twinstep fuzz --for 8h --out night          a night run; the same command resumes it
 
@@ -96,12 +97,35 @@ pub struct EngineArgs {
     /// Give the built-in engine a known mistake (repeatable); `examples` lists them
     #[arg(long, value_name = "NAME")]
     pub canary: Vec<String>,
-    /// How long an engine may take for a case, on top of 200 times what the reference takes
+    #[command(flatten)]
+    pub timeouts: TimeoutArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct TimeoutArgs {
+    /// How long an engine may take for a case or a batch, on top of 200 times what the reference takes
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     pub timeout: Duration,
     /// How long a program may take to greet
     #[arg(long, value_name = "TIME", default_value = "120s", value_parser = duration)]
     pub start_timeout: Duration,
+}
+
+/// The engine, what it is compared with, and how.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Comparison")]
+pub struct SidesArgs {
+    /// A program to stand as the reference; split like --engine
+    #[arg(long, value_name = "CMD", value_parser = words)]
+    pub against: Option<Words>,
+    /// Compare only the outcome's fields with these names
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
+    pub fields: Vec<String>,
+    /// Let the numbers in the fields with this name differ by up to so much (repeatable)
+    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = tolerance)]
+    pub tolerance: Vec<(String, f64)>,
+    #[command(flatten)]
+    pub engine: EngineArgs,
 }
 
 /// A program and its arguments.
@@ -167,8 +191,11 @@ pub struct GateArgs {
     /// The share of a kind's cases that may be unsupported, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = share)]
     pub max_unsupported: f64,
+    /// Cases of known bugs, which are listed and do not fail the run (repeatable)
+    #[arg(long, value_name = "DIR", conflicts_with = "no_shrink")]
+    pub known: Vec<PathBuf>,
     #[command(flatten)]
-    pub engine: EngineArgs,
+    pub sides: SidesArgs,
     #[command(flatten)]
     pub report: ReportArgs,
 }
@@ -238,7 +265,7 @@ pub struct CaseArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub engine: EngineArgs,
+    pub sides: SidesArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -340,6 +367,34 @@ pub struct Generate {
     /// Print vectors: each case with the reference's outcome
     #[arg(long)]
     pub outcomes: bool,
+    /// A program to stand as the reference; its vectors bind only the engine
+    #[arg(long, value_name = "CMD", value_parser = words)]
+    pub against: Option<Words>,
+    #[command(flatten)]
+    pub timeouts: TimeoutArgs,
+    #[command(flatten)]
+    pub bounds: BoundsArgs,
+}
+
+/// The bounds that a greeting can give.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Bounds")]
+pub struct BoundsArgs {
+    /// Only the standard board, under the default rules
+    #[arg(long)]
+    pub standard_only: bool,
+    /// The most bodies in one case
+    #[arg(long, value_name = "N")]
+    pub max_bodies: Option<usize>,
+    /// The most cells in one board
+    #[arg(long, value_name = "N")]
+    pub max_cells: Option<usize>,
+    /// Only these movers
+    #[arg(long, alias = "mover", value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
+    pub movers: Vec<String>,
+    /// Only these values of a rule (repeatable)
+    #[arg(long = "rule", alias = "rules", value_name = "NAME=VALUE,…", value_parser = setting)]
+    pub rules: Vec<(String, String)>,
 }
 
 #[derive(Debug, Args)]
@@ -372,6 +427,20 @@ pub struct Schema {
 fn words(line: &str) -> Result<Words, String> {
     let words = shell_words::split(line).map_err(|error| error.to_string())?;
     if words.is_empty() { Err("expected a program".to_owned()) } else { Ok(Words(words)) }
+}
+
+fn name(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("expected a name")
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
+    Ok((name(key)?, value.trim().to_owned()))
+}
+
+fn tolerance(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, most) = setting(text)?;
+    Ok((name, most.parse().map_err(|_| "expected a number after `=`")?))
 }
 
 /// A time with its unit, or a number of seconds.

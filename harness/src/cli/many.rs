@@ -14,6 +14,7 @@ use crate::runs::campaign::Length;
 use crate::runs::check::Folder;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
+use crate::subjects::fault::Side;
 
 pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     let mut gate = args.seed.apply(args.gate.apply(gate));
@@ -32,9 +33,9 @@ pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
 pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
     let gate = args.seed.apply(args.gate.apply(gate));
     let job = Job::begin(args.gate.report, console, Some(gate.report_path()));
-    let gate = match args.gate.engine.engine {
+    let gate = match args.gate.sides.engine.engine {
         // An unknown canary is left for the campaign to refuse, and to record.
-        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.engine),
+        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.sides.engine),
         _ => Ok(gate),
     };
     job.end(gate.and_then(|gate| gate.fuzz_in(&job.ledger, Length::Time(args.duration))))
@@ -43,9 +44,9 @@ pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
 /// In a child, the built-in engine can hang or fault without ending the night.
 fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
     let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
-    let flags = gate.engine.flags().into_iter().map(Into::into);
+    let flags = gate.engine.flags(Side::Engine).into_iter().map(Into::into);
     let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();
-    Ok(gate.engine(Engine::command(words, args.timeouts())))
+    Ok(gate.engine(Engine::command(words, args.timeouts.get())))
 }
 
 pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
@@ -84,9 +85,8 @@ impl GateArgs {
         let out = self.out.clone().unwrap_or_else(|| gate.out.clone());
         let budget =
             if self.no_shrink { std::time::Duration::ZERO } else { self.budget.shrink_budget };
-        let gate =
-            self.jobs.apply(gate).engine(self.engine.choose()).kinds(&self.kinds.names).out(out);
-        let gate = gate.timeout(self.engine.timeout);
+        let gate = self.sides.apply(self.jobs.apply(gate)).kinds(&self.kinds.names).out(out);
+        let gate = self.known.iter().fold(gate, Gate::known);
         gate.shrink_budget(budget).fail_fast(self.fail_fast).max_unsupported(self.max_unsupported)
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod catalogue;
 mod console;
 mod ending;
+mod generate;
 mod many;
 mod one;
 mod promote;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use clap::Parser;
 
-use self::args::{Cli, Command, EngineArgs};
+use self::args::{Cli, Command, EngineArgs, SidesArgs, TimeoutArgs, Words};
 use self::console::Console;
 use crate::base::error::{Error, Status};
 use crate::model::registry::Registry;
@@ -49,7 +50,7 @@ fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Stat
         Command::View(args) => one::view(gate, args, console),
         Command::Promote(args) => promote::promote(gate, args, console),
         Command::Run(args) => stream::run(gate, args, console),
-        Command::Generate(args) => stream::generate(&gate.registry, args),
+        Command::Generate(args) => generate::generate(gate, args),
         Command::Serve(args) => stream::serve(gate, args),
         Command::Schema(args) => catalogue::schema(&gate.registry, &args),
         Command::Examples { name } => catalogue::examples(&gate.registry, name.as_deref()),
@@ -57,16 +58,35 @@ fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Stat
     }
 }
 
-impl EngineArgs {
-    fn timeouts(&self) -> Timeouts {
+impl TimeoutArgs {
+    fn get(&self) -> Timeouts {
         Timeouts { case: self.timeout, start: self.start_timeout }
     }
 
+    /// `gate`, against the program `words` if there is one.
+    fn against(&self, gate: Gate, words: Option<&Words>) -> Gate {
+        words
+            .map(|words| Engine::program(&words.0, self.get()))
+            .into_iter()
+            .fold(gate, Gate::against)
+    }
+}
+
+impl EngineArgs {
     fn choose(&self) -> Engine {
         match &self.engine {
-            Some(words) => Engine::program(&words.0, self.timeouts()),
+            Some(words) => Engine::program(&words.0, self.timeouts.get()),
             None if self.canary.is_empty() => Engine::default(),
             None => Engine::canaries(&self.canary),
         }
+    }
+}
+
+impl SidesArgs {
+    fn apply(&self, gate: Gate) -> Gate {
+        let timeouts = &self.engine.timeouts;
+        let gate = gate.engine(self.engine.choose()).timeout(timeouts.timeout).fields(&self.fields);
+        let gate = timeouts.against(gate, self.against.as_ref());
+        self.tolerance.iter().fold(gate, |gate, (name, most)| gate.tolerance(name, *most))
     }
 }

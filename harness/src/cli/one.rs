@@ -15,16 +15,16 @@ use crate::runs::gate::Gate;
 use crate::runs::inspect::Shrunk;
 
 impl CaseArgs {
-    pub(super) fn apply(&self, gate: Gate) -> Gate {
+    pub(super) fn apply(&self, gate: Gate) -> Result<Gate, Error> {
         gate.progress.begin("", None);
-        gate.engine(self.engine.choose()).kinds(&self.kind)
+        self.sides.apply(gate).kinds(&self.kind).meet_reference()
     }
 }
 
 /// Like every command that compares, it ends with 1 while the case diverges.
 pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status, Error> {
-    let gate = args.case.apply(gate).shrink_budget(args.budget.shrink_budget);
     signals::stop_cleanly(console, signals::nothing_to_report);
+    let gate = args.case.apply(gate)?.shrink_budget(args.budget.shrink_budget);
     let inspection = gate.inspect(&args.case.file)?;
     let verdict = inspection.verdict();
     let shrunk = gate.shrink_inspected(inspection)?;
@@ -64,7 +64,7 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
 }
 
 pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, Error> {
-    let inspection = args.case.apply(gate).inspect(&args.case.file)?;
+    let inspection = args.case.apply(gate)?.inspect(&args.case.file)?;
     let explanation = match (args.tick, args.unit) {
         (None, None) if inspection.failure.is_some() => inspection.explanation(args.full),
         (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit, args.full),
@@ -84,7 +84,7 @@ pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, E
 
 /// Its job is the page, so it ends with 0 whatever the page shows.
 pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> {
-    let gate = args.case.apply(gate);
+    let gate = args.case.apply(gate)?;
     let inspection = gate.inspect(&args.case.file)?;
     let html = gate.page(&inspection)?.html();
     console.clear();

@@ -13,19 +13,27 @@ use crate::base::write::{fingerprint, write_atomically};
 use crate::model::store::entry::Entry;
 use crate::runs::gate::Gate;
 
+const CORPUS: &str = "corpus";
 const MAX_NAME_BYTES: usize = 60;
 
 pub fn promote(gate: Gate, args: Promote, console: &Console) -> Result<Status, Error> {
-    let entry = args.case.apply(gate).pick(&args.case.file)?;
-    let entry = Entry { note: args.note.or(entry.note), outcome: None, recording: None, ..entry };
+    let gate = args.case.apply(gate)?;
+    let mut entry = gate.pick(&args.case.file)?;
+    entry.note = args.note.or(entry.note);
     let name = name_of(&entry, args.name.as_deref());
-    let (file, then) = match &args.to {
+    // A snapshot is always of the built-in law.
+    let is_of_program = gate.against.is_some() || entry.author.is_some();
+    let (file, then) = match args.to.as_deref().or(is_of_program.then_some(Path::new(CORPUS))) {
         Some(folder) => {
-            let vector = entry.with_outcome().to_lines();
-            (save(folder, &name, "jsonl", &vector)?, "`replay` on its folder now runs it")
+            let is_made = entry.author.is_some() && gate.against.is_none();
+            let vector = if is_made { entry } else { gate.vector_maker()?.vector(entry)? };
+            (
+                save(folder, &name, "jsonl", &vector.to_lines())?,
+                "`replay` on its folder now runs it",
+            )
         }
         None => {
-            let file = save(Path::new("corpus"), &name, "json", &entry.to_text())?;
+            let file = save(Path::new(CORPUS), &name, "json", &entry.bare().to_text())?;
             // In insta's format, so that the new test passes without a review step.
             let snapshot = format!("---\nsource: tests/corpus.rs\n---\n{}\n", entry.snapshot());
             write_atomically(&file.with_extension("snap"), &snapshot)?;

@@ -1,31 +1,32 @@
-//! The commands that print JSON Lines as they go: `run`, `generate` and `serve`.
+//! The commands that print JSON Lines as they go: `run` and `serve`.
 
 use std::io::{self, BufWriter, Write};
 
-use super::args::{Generate, Run, Serve, With};
+use super::args::{Run, Serve, With};
 use super::console::{self, Console};
 use crate::base::error::{Error, Status};
-use crate::compare::failure::{Failure, Side};
+use crate::compare::failure::Failure;
 use crate::compare::pair::Pair;
 use crate::model::case::Frames;
-use crate::model::generate::{DEFAULT_SEED, Scope};
-use crate::model::registry::Registry;
-use crate::model::store::entry::Entry;
 use crate::model::store::outcome::write_outcome;
 use crate::model::store::read::{Located, entries};
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
-use crate::subjects::running::NoOutcome;
+use crate::subjects::fault::Side;
+use crate::subjects::running::{NoOutcome, Running};
 use crate::subjects::serve;
 
 /// Prints a line for each case of the file. One that fails does not hide the others.
 pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
-    let gate = args.case.apply(gate);
-    let (gate, side) = match args.with {
-        With::Engine => (gate, Side::Engine),
-        With::Reference => (gate.engine(Engine::reference()), Side::Reference),
+    let gate = args.case.apply(gate)?;
+    let (mut pair, side) = match args.with {
+        With::Engine => (gate.start_sides()?, Side::Engine),
+        With::Reference => {
+            let reference =
+                gate.start_reference(&gate.watch())?.unwrap_or_else(Running::own_reference);
+            (Pair::new(reference, None, gate.terms.clone()), Side::Reference)
+        }
     };
-    let mut pair = gate.start_engine()?;
     if io::IsTerminal::is_terminal(&io::stdout()) {
         // The frames themselves show the progress.
         console.clear();
@@ -77,19 +78,6 @@ fn answer(
         Ok((_, Some(fault))) | Err(NoOutcome::Failed(fault)) => Failure::Fault(side, fault),
     };
     Ok(Err((Status::Diverged, format!("{failure}\n{}", failure.stderr()).trim_end().to_owned())))
-}
-
-pub fn generate(registry: &Registry, args: Generate) -> Result<Status, Error> {
-    let (seed, shard) = (args.seed.seed.unwrap_or(DEFAULT_SEED), args.seed.shard);
-    let kinds = registry.select(&args.kinds.names)?;
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = itertools::iproduct!(kinds, 0..shard.share_of(args.cases)).try_for_each(
-        |(kind, number)| {
-            let entry = Entry::from(kind.seeded(seed, shard.index(number), &Scope::default()));
-            writeln!(out, "{}", if args.outcomes { entry.with_outcome() } else { entry }.to_value())
-        },
-    );
-    console::written(written.and_then(|()| out.flush())).map(|()| Status::Agreed)
 }
 
 pub fn serve(gate: Gate, args: Serve) -> Result<Status, Error> {

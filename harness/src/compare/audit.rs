@@ -1,17 +1,22 @@
 //! Checks on the reference itself: against what is stored with a case, and against its own twin.
 
 use super::failure::{Counterpart, Failure};
-use super::lockstep::first_failure;
-use crate::model::case::Case;
+use super::lockstep::{Lockstep, frames_in};
+use crate::model::case::{Case, Frames};
 use crate::model::store::entry::Entry;
+use crate::model::terms::Terms;
 
-/// How the reference fails on a stored case, if it does.
-pub fn audit(entry: &Entry) -> Option<Failure> {
-    let case = &entry.case;
-    let unlike = |other, theirs| first_failure(case, other, case.outcome(), theirs, |_| {});
-    let stored = || unlike(Counterpart::Stored, Box::new(entry.outcome.as_ref()?.iter().cloned()));
-    let recorded = || unlike(Counterpart::Recorded, entry.recording.as_ref()?.over(case.outcome()));
-    stored().or_else(recorded).or_else(|| asymmetry(case))
+/// How a reference, whose `outcome` this is, differs from what is stored with a case.
+pub fn unlike_stored<'a>(
+    entry: &'a Entry,
+    terms: &Terms,
+    outcome: impl Fn() -> Frames<'a>,
+) -> Option<Failure> {
+    let unlike = |other, theirs| {
+        Lockstep::new(&entry.case, terms).first_failure(other, outcome(), theirs, |_| {})
+    };
+    let stored = || unlike(Counterpart::Stored, frames_in(entry.outcome.as_ref()?));
+    stored().or_else(|| unlike(Counterpart::Recorded, entry.recording.as_ref()?.over(outcome())))
 }
 
 /// How the reference breaks the symmetry that the law promises for `case`, if it does.
@@ -21,5 +26,10 @@ pub fn audit(entry: &Entry) -> Option<Failure> {
 pub fn asymmetry(case: &Case) -> Option<Failure> {
     let twin = case.twin().filter(|twin| twin.exact)?.case;
     let mirrored = Box::new(case.outcome().map(|frame| case.law().mirror(case, &frame)));
-    first_failure(&twin, Counterpart::Twin, mirrored, twin.outcome(), |_| {})
+    Lockstep::new(&twin, &Terms::default()).first_failure(
+        Counterpart::Twin,
+        mirrored,
+        twin.outcome(),
+        |_| {},
+    )
 }

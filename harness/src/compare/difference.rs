@@ -27,22 +27,25 @@ pub struct Difference {
     pub reason: Option<String>,
     /// The two frames, in the same order.
     pub frames: [Option<Frame>; 2],
+    /// The second frame as it was judged: with the first one's values wherever the terms excuse it.
+    pub reconciled: Option<Frame>,
 }
 
 impl Difference {
-    /// Describes two frames of `case` that disagree. There is no `disagreement` if one is missing.
+    /// Describes two frames of `case` that disagree. Nothing has been `judged` if one is missing.
     pub fn between(
         case: &Case,
         frame: usize,
         frames: [Option<Frame>; 2],
-        disagreement: Option<Disagreement>,
+        judged: Option<(Frame, Disagreement)>,
     ) -> Self {
+        let (reconciled, disagreement) = judged.unzip();
         let Disagreement { field, reason } = disagreement.unwrap_or_else(Disagreement::somewhere);
-        let (path, values) = match &frames {
-            [Some(ours), Some(theirs)] => {
-                let blame = Blame::new(case, ours, theirs);
+        let (path, values) = match (&frames, &reconciled) {
+            ([Some(ours), Some(theirs)], Some(reconciled)) => {
+                let blame = Blame::new(case, ours, reconciled);
                 let path = field.as_deref().map_or_else(|| blame.first(), Path::parse);
-                let wholes = [blame.ours, blame.theirs];
+                let wholes = [blame.ours, theirs.to_value()];
                 let values = match wholes.each_ref().map(|whole| path.get(whole).cloned()) {
                     // The kind has blamed something that it works out, and that is no field.
                     [None, None] => wholes.map(Some),
@@ -58,9 +61,18 @@ impl Difference {
             }
         };
         let (is_named, is_framed) = (field.is_some(), case.kind().framed);
-        let mut this =
-            Self { frame, path, is_named, is_framed, unit: None, values, reason, frames };
-        let entry = this.frames[0].as_ref().zip(this.entry());
+        let mut this = Self {
+            frame,
+            path,
+            is_named,
+            is_framed,
+            unit: None,
+            values,
+            reason,
+            frames,
+            reconciled,
+        };
+        let entry = this.frames[0].as_ref().filter(|frame| !frame.is_untyped()).zip(this.entry());
         // A kind may blame an entry that only the engine's frame has.
         this.unit = entry.and_then(|(frame, (_, at))| case.law().unit_at(case, frame, at));
         this
@@ -110,7 +122,7 @@ impl Difference {
     }
 
     fn blame<'a>(&'a self, case: &'a Case) -> Option<Blame<'a>> {
-        Some(Blame::new(case, self.frames[0].as_ref()?, self.frames[1].as_ref()?))
+        Some(Blame::new(case, self.frames[0].as_ref()?, self.reconciled.as_ref()?))
     }
 
     pub fn site(&self) -> Site {

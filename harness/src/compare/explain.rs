@@ -4,18 +4,26 @@ use itertools::Itertools;
 
 use super::difference::Difference;
 use super::failure::{Counterpart, Failure};
+use super::lockstep::{Lockstep, frames_in};
 use super::narrate::{Narration, leading_to, line_of};
 use super::working::Working;
 use crate::base::json::inline;
 use crate::base::panic::catch;
 use crate::base::text::one_line;
 use crate::model::case::{Case, Frame};
+use crate::model::terms::Terms;
 
-/// All that there is to say.
-pub fn in_full(case: &Case, failure: &Failure, narration: Narration) -> Vec<String> {
-    let mut paragraphs = vec![vec![failure.to_string()], stderr(failure)];
+/// All that there is to say. `provenance` goes before all that rests on the kind's own reference.
+pub fn in_full(
+    case: &Case,
+    failure: &Failure,
+    narration: Narration,
+    provenance: Vec<String>,
+) -> Vec<String> {
+    let mut paragraphs = vec![vec![failure.to_string()], about_fault(failure)];
     if let Failure::Differs(counterpart, difference) = failure {
         paragraphs.push(entries(*counterpart, difference));
+        paragraphs.push(provenance);
         paragraphs.push(remarks(case, difference));
         paragraphs.push(leading_to(case, difference, narration));
     }
@@ -23,26 +31,66 @@ pub fn in_full(case: &Case, failure: &Failure, narration: Narration) -> Vec<Stri
     paragraphs.join(&String::new())
 }
 
-/// The gist, to follow the failure's own line. `suspects` are features whose steps are worth showing.
-pub fn in_brief(case: &Case, failure: &Failure, suspects: &[String]) -> Vec<String> {
-    let Failure::Differs(counterpart, difference) = failure else { return stderr(failure) };
-    let mut lines = entries(*counterpart, difference);
-    lines.extend(remarks(case, difference).into_iter().take_while(|line| !line.is_empty()).take(8));
-    let steps = Working::at(case, difference.site(), 1).steps;
-    let suspect = |feature: &String| steps.iter().find(|step| step.feature() == *feature);
-    let suspects = suspects.iter().filter_map(suspect).map(line_of).collect_vec();
-    if !suspects.is_empty() {
-        lines.push(
-            "It fails only where the reference passes through these, the rarest first:".into(),
-        );
-        lines.extend(suspects);
+/// The gist, to follow the failure's own line, and the line of each of the `needed` features in it.
+pub fn in_brief(
+    case: &Case,
+    failure: &Failure,
+    needed: &[String],
+    is_beside_program: bool,
+) -> (Vec<String>, Vec<(String, String)>) {
+    let Failure::Differs(counterpart, difference) = failure else {
+        return (about_fault(failure), Vec::new());
+    };
+    let (mut lines, remarks) = (entries(*counterpart, difference), remarks(case, difference));
+    if is_beside_program && !remarks.is_empty() && !case.kind().is_foreign {
+        lines.push("Measured by the built-in law:".to_owned());
     }
-    lines
+    lines.extend(remarks.into_iter().take_while(|line| !line.is_empty()).take(8));
+    let steps = Working::at(case, difference.site(), 1).steps;
+    let step_of = |feature: &String| steps.iter().find(|step| step.feature() == *feature);
+    let claims =
+        needed.iter().filter_map(step_of).map(|step| (step.feature(), line_of(step))).collect_vec();
+    if !claims.is_empty() {
+        let author = if is_beside_program { "built-in law" } else { "reference" };
+        lines.push(format!(
+            "It fails only where the {author} passes through these, the rarest first:"
+        ));
+        lines.extend(claims.iter().map(|(_, line)| line.clone()));
+    }
+    (lines, claims)
 }
 
-fn stderr(failure: &Failure) -> Vec<String> {
+/// Says that the working is not that of `program`, and where its `outcome` leaves the kind's own law.
+pub fn provenance(case: &Case, terms: &Terms, program: &str, outcome: &[Frame]) -> Vec<String> {
+    if case.kind().is_foreign {
+        return Vec::new();
+    }
+    let departure = Lockstep::new(case, terms).first_failure(
+        Counterpart::Program,
+        case.outcome(),
+        frames_in(outcome),
+        |_| {},
+    );
+    let how = match departure {
+        None => "The built-in law and the program agree on this case.".to_owned(),
+        Some(failure) => format!("The built-in law and the program differ, first at {failure}"),
+    };
+    vec![
+        format!(
+            "The working below is the built-in law's, and not that of the program `{program}`."
+        ),
+        how,
+    ]
+}
+
+fn about_fault(failure: &Failure) -> Vec<String> {
+    const PARTIAL: &str = "If it has only some of the fields, list those as `\"fields\": […]` in its greeting, or give --fields.";
+    let hint = failure.fault().filter(|fault| fault.lacks_field).map(|_| PARTIAL.to_owned());
     let heading = (!failure.stderr().is_empty()).then(|| "Its standard error ends:".to_owned());
-    heading.into_iter().chain(failure.stderr().lines().map(|line| format!("  | {line}"))).collect()
+    hint.into_iter()
+        .chain(heading)
+        .chain(failure.stderr().lines().map(|line| format!("  | {line}")))
+        .collect()
 }
 
 /// Both sides' whole entry for the unit that differs.
@@ -56,6 +104,8 @@ fn entries(counterpart: Counterpart, difference: &Difference) -> Vec<String> {
     };
     let names = match counterpart {
         Counterpart::Engine => ["reference", "engine"],
+        Counterpart::Vector => ["vector", "engine"],
+        Counterpart::Program => ["built-in", "program"],
         Counterpart::Stored => ["reference", "stored"],
         Counterpart::Recorded => ["reference", "recorded"],
         Counterpart::Twin => ["mirrored", "twin"],
@@ -68,7 +118,10 @@ fn entries(counterpart: Counterpart, difference: &Difference) -> Vec<String> {
 }
 
 fn remarks(case: &Case, difference: &Difference) -> Vec<String> {
-    let [Some(ours), Some(theirs)] = &difference.frames else { return Vec::new() };
+    let [ours, theirs] = &difference.frames;
+    let is_typed = |frame: &&Frame| !frame.is_untyped();
+    let theirs = theirs.iter().chain(&difference.reconciled).find(is_typed);
+    let Some((ours, theirs)) = ours.iter().find(is_typed).zip(theirs) else { return Vec::new() };
     // The engine's values can be anything, and a finding matters more than a remark on it.
     catch(|| case.law().explain(case, difference.frame, [ours, theirs])).unwrap_or_default()
 }

@@ -7,16 +7,9 @@ use crate::base::json::inline;
 use crate::base::text::one_line;
 use crate::model::class::{Class, Symptom};
 use crate::model::moves::Site;
-use crate::subjects::fault::{Fault, FaultKind};
+use crate::subjects::fault::{Fault, FaultKind, Side};
 
-/// One of the two implementations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    Reference,
-    Engine,
-}
-
-/// What the reference's outcome was compared with.
+/// What the reference's outcome was compared with, or what stood in for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counterpart {
     /// The engine's outcome.
@@ -27,6 +20,10 @@ pub enum Counterpart {
     Recorded,
     /// The reference's own outcome of the twin, which the law says is the mirror image.
     Twin,
+    /// The engine's outcome was compared with that of a vector which binds only the engine.
+    Vector,
+    /// The built-in law's outcome was compared with that of a program which stands in for it.
+    Program,
 }
 
 #[derive(Clone, Debug)]
@@ -38,12 +35,20 @@ pub enum Failure {
 impl Failure {
     pub fn class(&self) -> Class {
         match self {
-            Self::Differs(Counterpart::Engine, _) => Class::Divergence,
+            Self::Differs(Counterpart::Engine | Counterpart::Vector | Counterpart::Program, _) => {
+                Class::Divergence
+            }
             Self::Differs(Counterpart::Stored, _) => Class::StoredOutcome,
             Self::Differs(Counterpart::Recorded, _) => Class::Recording,
             Self::Differs(Counterpart::Twin, _) => Class::Asymmetry,
-            Self::Fault(side, fault) => match fault.kind {
-                FaultKind::Panic if *side == Side::Reference => Class::ReferencePanic,
+            Self::Fault(Side::Reference, fault) => match fault.kind {
+                FaultKind::Panic => Class::ReferencePanic,
+                FaultKind::Crash => Class::ReferenceCrash,
+                FaultKind::Hang => Class::ReferenceHang,
+                FaultKind::Slow => Class::ReferenceSlow,
+                FaultKind::Malformed => Class::ReferenceMalformed,
+            },
+            Self::Fault(Side::Engine, fault) => match fault.kind {
                 FaultKind::Panic => Class::EnginePanic,
                 FaultKind::Crash => Class::Crash,
                 FaultKind::Hang => Class::Hang,
@@ -79,12 +84,34 @@ impl Failure {
 
     /// Whether it takes a time-out or more to see it.
     pub fn is_time_out(&self) -> bool {
-        matches!(self.class(), Class::Hang | Class::Slow)
+        self.fault().is_some_and(|fault| matches!(fault.kind, FaultKind::Hang | FaultKind::Slow))
     }
 
-    /// Whether it is the reference's, against values that are stored with this very case.
+    /// Whether it costs a time-out or a restart.
+    pub fn is_loss(&self) -> bool {
+        self.fault().is_some() && self.class() != Class::ReferencePanic
+    }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        match self {
+            Self::Fault(_, fault) => Some(fault),
+            Self::Differs(..) => None,
+        }
+    }
+
+    /// Whether it is against values that are stored with this very case, so that no other case has it.
     pub fn is_against_stored(&self) -> bool {
-        matches!(self.class(), Class::StoredOutcome | Class::Recording)
+        self.is_against_vector() || matches!(self.class(), Class::StoredOutcome | Class::Recording)
+    }
+
+    /// Whether another try could end otherwise. The reference's outcome and a stored one do not change.
+    pub fn can_vary(&self) -> bool {
+        self.is_against_vector() || !self.is_against_stored()
+    }
+
+    /// Whether it is the engine's, against a vector that binds only the engine.
+    pub fn is_against_vector(&self) -> bool {
+        matches!(self, Self::Differs(Counterpart::Vector, _))
     }
 
     pub fn site(&self) -> Site {
@@ -92,20 +119,14 @@ impl Failure {
     }
 
     pub fn stderr(&self) -> &str {
-        match self {
-            Self::Fault(_, fault) => &fault.stderr,
-            Self::Differs(..) => "",
-        }
+        self.fault().map_or("", |fault| &fault.stderr)
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (counterpart, difference) = match self {
-            Self::Fault(Side::Reference, fault) => {
-                return f.write_str(&fault.describe("the reference"));
-            }
-            Self::Fault(Side::Engine, fault) => return f.write_str(&fault.describe("the engine")),
+            Self::Fault(side, fault) => return f.write_str(&fault.describe(side)),
             Self::Differs(counterpart, difference) => (counterpart, difference),
         };
         let [ours, theirs] = difference.values.each_ref().map(|value| {
@@ -113,6 +134,8 @@ impl fmt::Display for Failure {
         });
         let (we, they) = match counterpart {
             Counterpart::Engine => ("the reference has", "the engine"),
+            Counterpart::Vector => ("the vector has", "the engine"),
+            Counterpart::Program => ("the built-in law has", "the program"),
             Counterpart::Stored => ("the reference has", "the stored outcome"),
             Counterpart::Recorded => ("the reference has", "the recording"),
             Counterpart::Twin => ("mirrored, the reference has", "on the twin"),

@@ -1,27 +1,33 @@
 //! The reference and an engine, side by side.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use twinstep_observe::Observer;
 
-use super::audit::audit;
-use super::failure::{Counterpart, Failure, Side};
+use super::audit::{asymmetry, unlike_stored};
+use super::failure::{Counterpart, Failure};
 use super::in_flight::InFlight;
-use super::lockstep::first_failure;
+use super::lockstep::{Lockstep, frames_in};
+use super::relay::Relay;
 use crate::base::error::Error;
 use crate::base::job::Watch;
+use crate::base::panic::catch;
 use crate::model::case::{Case, Frame, Frames, nobody};
 use crate::model::store::entry::Entry;
+use crate::model::terms::Terms;
 use crate::subjects::Answer;
-use crate::subjects::engine::Engine;
-use crate::subjects::fault::Fault;
-use crate::subjects::running::{NoOutcome, Running};
+use crate::subjects::fault::{Fault, Side};
+use crate::subjects::protocol::Greeting;
+use crate::subjects::reply::Reply;
+use crate::subjects::running::Running;
 
 /// What came of one case.
 #[derive(Clone, Debug)]
 pub enum Verdict {
     Agreed,
-    Unsupported(String),
+    /// This side declined it, for this reason.
+    Unsupported(Side, String),
     Failed(Failure),
 }
 
@@ -36,25 +42,107 @@ impl Verdict {
 
 pub struct Pair {
     reference: Running,
+    /// `None` where the reference is the kind's own.
+    relay: Option<Relay>,
     pub engine: Running,
+    pub terms: Terms,
+    /// The fields that comparisons have passed over, until someone takes them.
+    pub left_out: BTreeSet<String>,
+    /// The outcome that a program, as the reference, gave for the case that was judged last.
+    pub expected: Option<Vec<Frame>>,
     /// Where it says which case it is at, if anything looks.
     pub in_flight: Option<Arc<InFlight>>,
 }
 
 impl Pair {
-    pub fn start(engine: &Engine, watch: &Watch) -> Result<Self, Error> {
-        let reference = Engine::reference().start(watch)?;
-        Ok(Self { reference, engine: engine.start(watch)?, in_flight: None })
+    /// With no subject to stand `against` the engine, each kind's own reference does.
+    pub fn new(mut engine: Running, against: Option<Running>, terms: Terms) -> Self {
+        let relay = against.is_some().then(Relay::default);
+        let mut reference = against.unwrap_or_else(Running::own_reference);
+        if !terms.is_exact() {
+            engine.allow_partial_answers();
+            reference.allow_partial_answers();
+        }
+        let terms = terms
+            .within(engine.greeting.fields.as_ref())
+            .within(reference.greeting.fields.as_ref());
+        Self {
+            reference,
+            relay,
+            engine,
+            terms,
+            left_out: BTreeSet::new(),
+            expected: None,
+            in_flight: None,
+        }
     }
 
-    /// Compares both answers to `case`. `agreed` sees the reference's frames for as long as they agree.
+    /// The name of what stands in for the kinds' own reference, if anything does.
+    pub fn against(&self) -> Option<&str> {
+        self.relay.as_ref().map(|_| self.reference.greeting.name.as_str())
+    }
+
+    /// What both sides take, under the engine's name.
+    pub fn greeting(&self) -> Greeting {
+        self.engine.greeting.and(&self.reference.greeting)
+    }
+
+    /// How many cases a side would like at once, if either works in batches.
+    pub fn batch(&self) -> Option<usize> {
+        self.engine.greeting.batch.max(self.reference.greeting.batch)
+    }
+
+    /// The terms on which `entry` is compared.
+    pub fn terms_for(&self, entry: &Entry) -> Terms {
+        self.terms.clone().within(entry.author.as_ref().and_then(|author| author.fields.as_ref()))
+    }
+
+    /// Hands over an entry ahead of time. Entries are judged in the same order, unless a reset comes first.
+    pub fn send(&mut self, entry: &Entry) {
+        self.send_case(&entry.case, entry.author.is_none());
+    }
+
+    pub(super) fn send_case(&mut self, case: &Case, needs_reference: bool) {
+        let is_asked = needs_reference && self.engine.greeting.refusal(case).is_none();
+        match &mut self.relay {
+            Some(relay) => relay.send(case, is_asked.then_some(&mut self.reference)),
+            None => self.engine.send(case),
+        }
+    }
+
+    /// Whether either side has failed on a case that was sent ahead.
+    pub fn has_fault_ahead(&self) -> bool {
+        self.relay.as_ref().is_some_and(Relay::has_fault_ahead)
+            || self.engine.has_fault_ahead()
+            || self.reference.has_fault_ahead()
+    }
+
+    /// Compares both answers to the entry's case, whatever its history. `observer` hears the kind's own
+    /// reference, and `agreed` sees the trusted frames for as long as they agree.
     pub fn judge(
         &mut self,
-        case: &Case,
-        observer: &mut dyn Observer,
+        entry: &Entry,
+        mut observer: Option<&mut dyn Observer>,
         agreed: impl FnMut(&Frame),
     ) -> Result<Verdict, Error> {
-        let verdict = self.compare(case, observer, agreed)?;
+        if self.relay.as_ref().is_some_and(Relay::is_empty) {
+            self.send(entry);
+        }
+        self.expected = None;
+        let late;
+        (self.expected, late) = match self.relayed()? {
+            None => (None, None),
+            Some(Reply::Frames(frames, late)) => (Some(frames), late),
+            Some(Reply::Unsupported(why)) => return Ok(Verdict::Unsupported(Side::Reference, why)),
+            Some(Reply::Failed(fault)) => {
+                return Ok(Verdict::Failed(Failure::Fault(Side::Reference, fault)));
+            }
+        };
+        if let Some(observer) = observer.take_if(|_| self.expected.is_some()) {
+            // It only counts and guides here, so not even its panic has a say.
+            let _ = catch(|| entry.case.reference(observer).count());
+        }
+        let verdict = self.compare(entry, observer.unwrap_or_else(|| nobody()), agreed)?;
         match &verdict {
             Verdict::Failed(Failure::Fault(Side::Reference, fault)) => {
                 self.reference.recover_from(fault)
@@ -62,77 +150,100 @@ impl Pair {
             Verdict::Failed(Failure::Fault(Side::Engine, fault)) => self.engine.recover_from(fault),
             _ => {}
         }
-        Ok(verdict)
+        Ok(match (verdict, late) {
+            (Verdict::Agreed | Verdict::Unsupported(..), Some(slow)) => {
+                Verdict::Failed(Failure::Fault(Side::Reference, slow))
+            }
+            (verdict, _) => verdict,
+        })
+    }
+
+    pub(super) fn relayed(&mut self) -> Result<Option<Reply>, Error> {
+        let relay = self.relay.as_mut();
+        relay.map_or(Ok(None), |relay| relay.next(&mut self.reference, &mut self.engine))
     }
 
     fn compare(
         &mut self,
-        case: &Case,
+        entry: &Entry,
         observer: &mut dyn Observer,
         agreed: impl FnMut(&Frame),
     ) -> Result<Verdict, Error> {
+        let (case, terms) = (&entry.case, self.terms_for(entry));
         let busy = self.in_flight.as_deref().map(|in_flight| in_flight.begin(case));
         let (theirs, late) = match frames(Side::Engine, self.engine.answer(case, nobody())?) {
             Ok(answer) => answer,
             Err(verdict) => return Ok(verdict),
         };
-        let mut ours = match frames(Side::Reference, self.reference.answer(case, observer)?) {
-            Ok((frames, _)) => frames,
-            Err(verdict) => return Ok(verdict),
+        let (counterpart, mut ours) = match (entry.authored_outcome(), &self.expected) {
+            (Some(stored), _) => (Counterpart::Vector, frames_in(stored)),
+            (None, Some(expected)) => (Counterpart::Engine, frames_in(expected)),
+            (None, None) => match frames(Side::Reference, self.reference.answer(case, observer)?) {
+                Ok((frames, _)) => (Counterpart::Engine, frames),
+                Err(verdict) => return Ok(verdict),
+            },
         };
         if let Some(busy) = &busy {
             ours = Box::new(std::iter::from_fn(move || busy.in_reference(|| ours.next())));
         }
-        let failure = first_failure(case, Counterpart::Engine, ours, theirs, agreed);
-        let late = late.map(|fault| Failure::Fault(Side::Engine, fault));
-        Ok(failure.or(late).map_or(Verdict::Agreed, Verdict::Failed))
+        let mut lockstep = Lockstep::new(case, &terms);
+        let failure = lockstep.first_failure(counterpart, ours, theirs, agreed);
+        let is_vacuous = !lockstep.extent.has_compared && !lockstep.extent.left_out.is_empty();
+        self.left_out.append(&mut lockstep.extent.left_out);
+        Ok(match failure.or(late.map(|fault| Failure::Fault(Side::Engine, fault))) {
+            Some(failure) => Verdict::Failed(failure),
+            None if is_vacuous => Verdict::Unsupported(
+                Side::Engine,
+                "its outcome has none of the fields that are compared".to_owned(),
+            ),
+            None => Verdict::Agreed,
+        })
+    }
+
+    /// How the reference fails on the stored case that was judged last: against what is stored with
+    /// it or, for the kind's own reference, against its twin.
+    pub fn audit(&self, entry: &Entry) -> Option<Failure> {
+        match (&entry.author, &self.relay) {
+            (Some(_), _) => None,
+            (None, Some(_)) => self
+                .expected
+                .as_ref()
+                .and_then(|it| unlike_stored(entry, &self.terms, || frames_in(it))),
+            (None, None) => unlike_stored(entry, &Terms::default(), || entry.case.outcome())
+                .or_else(|| asymmetry(&entry.case)),
+        }
     }
 
     /// Everything that is asked of a stored case: its history is played, the two sides are compared,
-    /// and the reference is checked against what is stored with the case and against its twin.
+    /// and the reference is [audited](Self::audit).
     pub fn judge_entry(&mut self, entry: &Entry) -> Result<Verdict, Error> {
-        let verdict = match self.play(&entry.history)? {
-            Some((_, fault)) => Verdict::Failed(Failure::Fault(Side::Engine, fault)),
-            None => self.judge(&entry.case, &mut (), |_| {})?,
+        self.expected = None;
+        let verdict = match self.play(entry, entry.author.is_none())? {
+            Some((_, failure)) => Verdict::Failed(failure),
+            None => self.judge(entry, None, |_| {})?,
         };
-        Ok(audit(entry).map_or(verdict, Verdict::Failed))
+        Ok(self.audit(entry).map_or(verdict, Verdict::Failed))
     }
 
-    /// What `read` makes of the engine's frames for a stored case. See [`Running::read`].
-    pub fn read_after_history<T>(
+    /// The first of `entries` whose failure `is_wanted`, with its place. Several are sent at once, and
+    /// so must have no history.
+    pub fn first_to_fail(
         &mut self,
-        entry: &Entry,
-        read: impl FnOnce(Frames) -> T,
-    ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
-        match self.play(&entry.history)? {
-            Some((_, fault)) => Ok(Err(NoOutcome::Failed(fault))),
-            None => self.engine.read(&entry.case, read),
-        }
-    }
-
-    /// Has a fresh engine work through `history`, for the state that this leaves in it. The answers
-    /// are not compared. If the engine does not get through, this gives the case's place and why.
-    pub fn play(&mut self, history: &[Case]) -> Result<Option<(usize, Fault)>, Error> {
-        const SENT_AHEAD: usize = 256;
-        if !history.is_empty() {
-            self.reset();
-        }
-        for (at, case) in history.iter().enumerate() {
-            if at % SENT_AHEAD == 0 {
-                history[at..].iter().take(SENT_AHEAD).for_each(|case| self.engine.send(case));
-            }
-            let _busy = self.in_flight.as_deref().map(|in_flight| in_flight.begin(case));
-            if let Ok((_, Some(fault))) | Err(NoOutcome::Failed(fault)) =
-                self.engine.read(case, |frames| frames.count())?
-            {
-                self.engine.reset();
-                return Ok(Some((at, fault)));
+        entries: &[Entry],
+        is_wanted: impl Fn(&Failure) -> bool,
+    ) -> Result<Option<(usize, Failure)>, Error> {
+        entries.iter().filter(|entry| entry.history.is_empty()).for_each(|entry| self.send(entry));
+        for (at, entry) in entries.iter().enumerate() {
+            if let Some(failure) = self.judge_entry(entry)?.failure().filter(&is_wanted) {
+                self.discard(entries[at + 1..].iter().map(|entry| &entry.case))?;
+                return Ok(Some((at, failure)));
             }
         }
         Ok(None)
     }
 
     pub fn reset(&mut self) {
+        self.relay.iter_mut().for_each(|relay| *relay = Relay::default());
         self.reference.reset();
         self.engine.reset();
     }
@@ -141,6 +252,11 @@ impl Pair {
         self.reference.set_watch(watch);
         self.engine.set_watch(watch);
     }
+
+    /// Lets both sides end, and gives a warning for each that ended badly.
+    pub fn finish(&mut self) -> Vec<String> {
+        [self.engine.finish(), self.reference.finish()].into_iter().flatten().collect()
+    }
 }
 
 /// The frames of an answer, with the fault if they came late; or the verdict where there are none.
@@ -148,7 +264,7 @@ fn frames(side: Side, answer: Answer) -> Result<(Frames, Option<Fault>), Verdict
     match answer {
         Answer::Frames(frames) => Ok((frames, None)),
         Answer::Late(frames, slow) => Ok((frames, Some(slow))),
-        Answer::Unsupported(why) => Err(Verdict::Unsupported(why)),
+        Answer::Unsupported(why) => Err(Verdict::Unsupported(side, why)),
         Answer::Failed(fault) => Err(Verdict::Failed(Failure::Fault(side, fault))),
     }
 }

@@ -12,6 +12,7 @@ use super::generate::{Scope, entropy};
 use super::law::Law;
 use super::numbering::Numbering;
 use super::tagging;
+use crate::base::error::Error;
 use crate::base::json::Fields;
 
 pub const DEFAULT_CASES: u64 = 2_000;
@@ -26,6 +27,8 @@ pub struct AnyKind(Arc<Definition>);
 pub struct Definition {
     pub(crate) name: &'static str,
     pub(crate) framed: bool,
+    /// Whether a program has brought it, so that it has no reference or engine in this process.
+    pub(crate) is_foreign: bool,
     pub(crate) cases: u64,
     pub(crate) entropy_bytes: usize,
     pub(crate) rules: Numbering<Rule>,
@@ -43,6 +46,7 @@ impl Definition {
         Self {
             name,
             framed: false,
+            is_foreign: false,
             cases: DEFAULT_CASES,
             entropy_bytes: DEFAULT_ENTROPY_BYTES,
             rules: Numbering::of_rules(&[]),
@@ -81,13 +85,18 @@ impl AnyKind {
         self.name
     }
 
-    /// The case that its generator makes of `bytes`.
-    pub(crate) fn decode(&self, bytes: &[u8], scope: &Scope) -> Case {
-        Case::of_kind(self, self.law.generate(bytes, scope))
+    /// Whether its reference reports anything of how it works.
+    pub(crate) fn has_rules(&self) -> bool {
+        !self.rules.listed.is_empty() || !self.boundaries.listed.is_empty()
+    }
+
+    /// The case that its generator makes of `bytes`. Only a program's generator can fail.
+    pub(crate) fn decode(&self, bytes: &[u8], scope: &Scope) -> Result<Case, Error> {
+        Ok(Case::of_kind(self, self.law.generate(bytes, scope)?))
     }
 
     /// Case `index` of `seed`.
-    pub(crate) fn seeded(&self, seed: u64, index: u64, scope: &Scope) -> Case {
+    pub(crate) fn seeded(&self, seed: u64, index: u64, scope: &Scope) -> Result<Case, Error> {
         self.decode(&entropy(seed, self.name, index, self.entropy_bytes), &scope.at(index))
     }
 

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use twinstep_observe::Observer;
 use twinstep_observe::limits::Invalid;
@@ -15,6 +16,7 @@ use super::generate::Scope;
 use super::kind::Twin;
 use super::law::Law;
 use super::tagging::{tagged_line, tagged_value};
+use crate::base::json::path;
 use crate::base::panic::catch;
 
 /// A case of any kind. Cloning it is cheap.
@@ -112,6 +114,9 @@ impl Case {
 
     /// Whether two frames of this case agree. Nothing else decides that.
     pub(crate) fn agree(&self, reference: &Frame, engine: &Frame) -> Result<(), Disagreement> {
+        if reference.is_untyped() || engine.is_untyped() {
+            return Disagreement::unless(path::same(&reference.to_value(), &engine.to_value()));
+        }
         // A wrong frame may hold an index that is out of range, say.
         catch(|| self.law().agree(self, reference, engine)).unwrap_or_else(|panic| {
             let why = format!("comparing them panicked at {}: {}", panic.place, panic.message);
@@ -145,10 +150,24 @@ pub(crate) fn nobody<'a>() -> &'a mut dyn Observer {
 #[derive(Clone)]
 pub struct Frame(Arc<dyn AnyData>);
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Untyped(Value);
+
 impl Frame {
     /// Forgets the type of a frame.
     pub fn new(frame: impl Data) -> Self {
         Self(Arc::new(frame))
+    }
+
+    /// A frame that its kind's type cannot hold: one with only some of the fields, say.
+    pub(crate) fn untyped(frame: Value) -> Self {
+        Self::new(Untyped(frame))
+    }
+
+    /// Whether it must be kept from its kind's own functions.
+    pub(crate) fn is_untyped(&self) -> bool {
+        self.value::<Untyped>().is_some()
     }
 
     /// The typed frame, if it is a `T`.

@@ -29,6 +29,14 @@ pub enum Class {
     Slow,
     /// The engine's answer could not be read.
     Malformed,
+    /// A program that is the reference ended before it had answered.
+    ReferenceCrash,
+    /// It did not answer.
+    ReferenceHang,
+    /// It answered after its time-out.
+    ReferenceSlow,
+    /// Its answer could not be read.
+    ReferenceMalformed,
 }
 
 /// Its name in reports: `engine-panic`.

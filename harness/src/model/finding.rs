@@ -12,7 +12,7 @@ use super::class::{Class, Symptom};
 use super::origin::Origin;
 use super::recurrence::{Recurrence, Reruns};
 use super::replay_command::ReplayCommand;
-use super::signature::Signature;
+use super::signature::{Features, Signature};
 use super::store::name_of;
 use crate::base::json::readable;
 use crate::base::text::{counted, printable};
@@ -70,6 +70,12 @@ pub struct Finding {
     pub cut_short: bool,
     /// The command that replays the minimised case, where there is a command line.
     pub replay: Option<String>,
+    /// For a known bug, where the case that it is known by was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_as: Option<String>,
+    /// The features that its explanation says it needs, each with its line there.
+    #[serde(skip)]
+    pub(crate) claims: Vec<(String, String)>,
     #[serde(rename = "witnesses")]
     pub(crate) signatures: Vec<Signature>,
     /// The names of files that earlier runs saved, and that show the same bug.
@@ -110,8 +116,32 @@ impl Finding {
         (&self.class, self.recurrence) == (&other.class, other.recurrence)
             && match self.recurrence {
                 Recurrence::Steady => shares_a_cause(),
+                _ if self.is_known() => other
+                    .signatures
+                    .iter()
+                    .any(|it| it.kind == self.kind && self.has_symptom(&it.symptom)),
                 Recurrence::NeedsHistory | Recurrence::Flaky => self.kind == other.kind,
             }
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        self.known_as.is_some()
+    }
+
+    /// Takes back each claim that another of its failures disproves, by having only these features.
+    pub(crate) fn retract_unless(&mut self, kind: &str, symptom: &Symptom, features: &Features) {
+        let is_comparable =
+            self.signatures.first().is_some_and(|it| it.kind == kind && it.symptom == *symptom);
+        let Some(first) = self.claims.first().filter(|_| is_comparable) else { return };
+        let first = self.explanation.iter().position(|line| *line == first.1);
+        for (_, line) in self.claims.extract_if(.., |(feature, _)| !features.contains(feature)) {
+            self.explanation.retain(|other| *other != line);
+        }
+        if let Some(heading) =
+            first.and_then(|at| at.checked_sub(1)).filter(|_| self.claims.is_empty())
+        {
+            self.explanation.remove(heading);
+        }
     }
 
     /// Takes in another finding of the same bug.
@@ -119,6 +149,7 @@ impl Finding {
         self.add(other.count, other.sources);
         self.inherited.extend(other.inherited);
         for signature in other.signatures {
+            self.retract_unless(&signature.kind, &signature.symptom, &signature.cause);
             if !self.signatures.contains(&signature) {
                 self.signatures.push(signature);
             }

@@ -12,11 +12,12 @@ use super::generate::Scope;
 use super::kind::{Recorded, Schemas, Twin};
 use super::moves::{Moves, Site, Size};
 use super::scene::{Shape, Stage};
+use crate::base::error::Error;
 
 /// The behaviour of a kind. The methods of the same names in [`Kind`](crate::Kind) are documented.
 /// Each is only ever given cases and frames of its own kind.
 pub trait Law: Any + Send + Sync {
-    fn generate(&self, bytes: &[u8], scope: &Scope) -> Box<dyn AnyData>;
+    fn generate(&self, bytes: &[u8], scope: &Scope) -> Result<Box<dyn AnyData>, Error>;
     fn parse_case(&self, json: &str) -> Result<Box<dyn AnyData>, Invalid>;
     /// Reads a frame, and validates it.
     fn parse_frame(&self, json: &str) -> Result<Frame, Invalid>;
@@ -30,6 +31,16 @@ pub trait Law: Any + Send + Sync {
     /// The moves of a pass from position `from` on. A pass can skip without making them.
     fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site, from: usize)
     -> Moves<'a, Case>;
+
+    /// The case as a program is given it.
+    fn line(&self, case: &Case) -> String {
+        case.to_json()
+    }
+
+    /// Whether a valid mutation of `parent` is worth running.
+    fn admits(&self, _parent: &Case, _mutant: &Case) -> bool {
+        true
+    }
 
     fn recorded(&self, case: &Case, _observed: &str) -> Result<Recorded<Frame>, Invalid> {
         Err(no_recordings(case.kind_name()))

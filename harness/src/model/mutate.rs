@@ -1,6 +1,7 @@
 //! Small random changes to a case, made on its JSON so that they suit any kind.
 
 use arbitrary::Unstructured;
+use itertools::Itertools;
 use serde_json::{Number, Value};
 
 use super::case::Case;
@@ -14,17 +15,56 @@ const ATTEMPTS: usize = 6;
 /// A valid case that is a few changes from `parent`, and quick to run. `donor` is another case of
 /// the kind, to take parts from.
 pub fn mutant(u: &mut Unstructured, parent: &Case, donor: &Case) -> Option<Case> {
-    let (kind, parent, donor) = (parent.kind(), parent.to_value(), donor.to_value());
+    let (before, donor) = (parent.to_value(), donor.to_value());
     (0..ATTEMPTS).find_map(|_| {
-        let mut changed = parent.clone();
+        let mut changed = before.clone();
         for _ in 0..u.pick(&[1, 1, 2, 4]) {
             mutate(u, &mut changed, &donor);
         }
-        let text = (changed != parent).then(|| changed.to_string())?;
-        let mut fields = json::fields(&text).ok()?;
-        json::take(&mut fields, "kind");
-        kind.parse_case(&fields).ok().filter(|case| case.work() <= MAX_FUZZED_WORK)
+        (changed != before).then(|| offspring(parent, &changed))?
     })
+}
+
+/// The valid cases that differ from `parent` in one sweeping way: a field at the top is left to its
+/// default or is a donor's, or one letter is another throughout that field.
+pub fn variations(parent: &Case, donors: &[Case]) -> Vec<Case> {
+    const MOST_LETTERS: usize = 8;
+    let (whole, donors) = (parent.to_value(), donors.iter().map(Case::to_value).collect_vec());
+    let mut found = Vec::new();
+    for (name, field) in whole.as_object().into_iter().flatten() {
+        let gifts = donors.iter().filter_map(|donor| donor.get(name));
+        let palette = gifts.clone().chain([field]).flat_map(letters).unique().take(MOST_LETTERS);
+        let swaps =
+            itertools::iproduct!(letters(field).unique().take(MOST_LETTERS), palette.collect_vec());
+        let repainted = swaps.map(|(old, new)| {
+            let rows = field.as_array().into_iter().flatten().filter_map(Value::as_str);
+            rows.map(|row| row.replace(old, new.encode_utf8(&mut [0; 4]))).collect::<Value>()
+        });
+        for value in gifts.cloned().chain(repainted).unique().map(Some).chain([None]) {
+            let mut changed = whole.as_object().cloned().unwrap_or_default();
+            match value {
+                Some(value) if value == *field => continue,
+                Some(value) => changed.insert(name.clone(), value),
+                None => changed.shift_remove(name),
+            };
+            found.extend(offspring(parent, &changed.into()));
+        }
+    }
+    found
+}
+
+/// The letters of a list of rows.
+fn letters(field: &Value) -> impl Iterator<Item = char> {
+    field.as_array().into_iter().flatten().filter_map(Value::as_str).flat_map(str::chars)
+}
+
+/// The case that `changed` is, if it is valid and quick to run.
+fn offspring(parent: &Case, changed: &Value) -> Option<Case> {
+    let text = changed.to_string();
+    let mut fields = json::fields(&text).ok()?;
+    json::take(&mut fields, "kind");
+    let case = parent.kind().parse_case(&fields).ok()?;
+    (case.work() <= MAX_FUZZED_WORK && case.law().admits(parent, &case)).then_some(case)
 }
 
 /// Makes one change within `case`. The result may well be invalid.

@@ -16,6 +16,8 @@ pub struct Registry {
     pub(crate) kinds: Vec<AnyKind>,
     /// What the layers above keep with the kinds, and find again by its type.
     pub(crate) extensions: Vec<Arc<dyn Any + Send + Sync>>,
+    /// Whether a kind that is not listed is read as a program's own.
+    takes_any_kind: bool,
 }
 
 impl Registry {
@@ -66,6 +68,21 @@ impl Registry {
             let known = self.kind_names().join(", ");
             format!("unknown kind `{}`, expected one of {known}", one_line(name, 60))
         })
+    }
+
+    /// The registry in which to read a vector of a program's own kind, with that program or without.
+    pub(crate) fn for_foreign_kinds(&self) -> Self {
+        let kinds = self.kinds.iter().filter(|kind| kind.is_foreign).cloned().collect();
+        Self { kinds, extensions: Vec::new(), takes_any_kind: true }
+    }
+
+    /// The kind of a stored case.
+    pub(crate) fn stored_kind(&self, name: &str) -> Result<AnyKind, String> {
+        match self.kind(name) {
+            Err(_) if self.takes_any_kind => AnyKind::foreign(name, None),
+            Err(unknown) => Err(unknown + "; a kind of a program's own needs --against"),
+            Ok(kind) => Ok(kind.clone()),
+        }
     }
 
     /// The kinds named, in this registry's order; all of them if none is named.

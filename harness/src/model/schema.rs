@@ -1,10 +1,13 @@
 //! JSON Schemas of whole cases and outcomes: a kind's own, with the fields that the harness adds.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::any_kind::AnyKind;
 use super::store::entry::FORMAT;
 use super::tagging::{WHOLE, can_stand_beside};
+use crate::base::json::places;
 
 pub fn of_case(kind: &AnyKind) -> Option<Value> {
     let mut schema = kind.law.schemas()?.case;
@@ -24,6 +27,14 @@ pub fn of_case(kind: &AnyKind) -> Option<Value> {
     let required = schema["required"].as_array().into_iter().flatten().cloned();
     schema["required"] = [json!("kind")].into_iter().chain(required).collect();
     Some(schema)
+}
+
+/// The name of every field that the kind's frames can have, if it has a schema.
+pub fn field_names(kind: &AnyKind) -> Option<BTreeSet<String>> {
+    let schema = kind.law.schemas()?.frame;
+    let within = places(&schema).into_iter().filter(|place| place.ends_with("/properties"));
+    let fields = within.filter_map(|place| schema.pointer(&place)?.as_object());
+    Some(fields.flat_map(|fields| fields.keys().cloned()).collect())
 }
 
 pub fn of_outcome(kind: &AnyKind) -> Option<Value> {

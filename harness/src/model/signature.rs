@@ -4,12 +4,18 @@
 //! out the value that differs. While a case shrinks, the features that its bug needs stay, and the
 //! others come and go. Those that stay are the failure's *cause*. Two failures are taken for one bug
 //! if the rarest features of their causes match.
+//!
+//! A kind with no rules has no features. There the shrunk case itself stands for the cause, and two
+//! failures are taken for one bug if their shrunk cases have the same [`outline`](super::traits::outline).
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::case::Case;
 use super::class::Symptom;
+use super::traits::shrinks_to;
 
 /// The names of rules and, after an `=`, of boundaries. Campaigns store them, so they are not numbers.
 pub type Features = BTreeSet<String>;
@@ -25,12 +31,23 @@ pub struct Signature {
     /// The features of `cause` that most cases lack, the rarest first.
     #[serde(rename = "tells")]
     pub rare_features: Vec<String>,
+    /// What tells its case from those of other bugs, where features cannot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<BTreeSet<String>>,
+    /// The shrunk case, where it stands for the cause.
+    #[serde(skip)]
+    pub example: Option<Value>,
 }
 
 impl Signature {
     /// Whether a failure with this symptom and these features has the whole cause.
     pub fn covers(&self, symptom: &Symptom, features: &Features) -> bool {
         self.symptom == *symptom && self.cause.is_subset(features)
+    }
+
+    /// Whether the case that it has, if any, is a part of `case`.
+    pub fn is_within(&self, case: &Case) -> bool {
+        self.example.as_ref().is_none_or(|example| shrinks_to(&case.data().to_value(), example))
     }
 
     /// Like [`covers`](Self::covers), asking only for the rarest feature.
@@ -43,7 +60,7 @@ impl Signature {
         let alike = self.symptom == other.symptom || !self.fields.is_disjoint(&other.fields);
         match (self.rare_features.first(), other.rare_features.first()) {
             _ if self.kind != other.kind => false,
-            (None, None) => alike,
+            (None, None) => alike && self.outline.iter().zip(&other.outline).all(|(a, b)| a == b),
             (Some(ours), Some(theirs)) if ours == theirs => true,
             (Some(ours), Some(theirs)) => {
                 alike && (other.cause.contains(ours) || self.cause.contains(theirs))

@@ -1,5 +1,6 @@
 //! The result of a run, as `--json` prints it and an output folder keeps it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,7 +10,7 @@ use super::evidence::Evidence;
 use super::finding::Finding;
 use super::tally::{KindTally, total};
 use crate::base::error::Status;
-use crate::base::text::{counted, some_of};
+use crate::base::text::{counted, one_line, some_of};
 
 /// What a run compared and what it found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -47,7 +48,25 @@ pub struct Summary {
     /// How many files in the replayed folders were not read.
     #[serde(default)]
     pub passed_over: u64,
-    /// The first few of those files.
+    /// The name of the program that stood as the reference, if one did.
+    #[serde(default)]
+    pub reference: Option<String>,
+    /// The fields of the outcomes that were not compared.
+    #[serde(default)]
+    pub left_out: Vec<String>,
+    /// The kinds that were not run, since they have none of the fields that were asked for.
+    #[serde(default)]
+    pub kinds_left_out: Vec<String>,
+    /// How far the numbers in a field of each name were allowed to differ.
+    #[serde(default)]
+    pub tolerances: BTreeMap<String, f64>,
+    /// The known bugs that the engine still has. They do not fail the run.
+    #[serde(default)]
+    pub known: Vec<Finding>,
+    /// Where the known cases that the engine now passes were read.
+    #[serde(default)]
+    pub mended: Vec<String>,
+    /// The first few of the files that were not read.
     #[serde(skip)]
     pub(crate) passed_over_files: Vec<String>,
     /// How each kind stands.
@@ -85,6 +104,24 @@ pub(crate) struct KindOutcome {
     pub problems: Vec<String>,
 }
 
+/// How a comparison fell short of an exact one. The names in it may be anyone's text.
+pub(crate) fn caveats(
+    fields: &[String],
+    kinds: &[String],
+    tolerances: &BTreeMap<String, f64>,
+) -> Vec<String> {
+    let listed = |what: &str, names: &[String]| {
+        (!names.is_empty()).then(|| format!("{what}: {}", one_line(&names.join(", "), 300)))
+    };
+    let within = tolerances.iter().map(|(name, most)| format!("{name} within {most}"));
+    let lists = [
+        listed("left out", fields),
+        listed("kinds left out", kinds),
+        listed("tolerated", &within.collect_vec()),
+    ];
+    lists.into_iter().flatten().collect()
+}
+
 impl Summary {
     /// How the run ended. Bad input outranks a finding, and a finding outranks a shortfall.
     pub fn status(&self) -> Status {
@@ -99,10 +136,23 @@ impl Summary {
         }
     }
 
-    /// The result in a line.
+    /// The result in a line, with what was left out of it.
     pub fn verdict(&self) -> String {
+        [self.result()].into_iter().chain(self.caveats()).join("; ")
+    }
+
+    pub(crate) fn caveats(&self) -> Vec<String> {
+        caveats(&self.left_out, &self.kinds_left_out, &self.tolerances)
+    }
+
+    pub(crate) fn result(&self) -> String {
         let mut compared = format!("{} compared", counted(self.compared, "case"));
-        let findings = counted(self.findings.len() as u64, "finding");
+        let findings = match self.known.len() {
+            0 => counted(self.findings.len() as u64, "finding"),
+            known => {
+                format!("{} and {known} known", counted(self.findings.len() as u64, "new finding"))
+            }
+        };
         let earlier =
             total(self.runs.iter().filter(|r| r.counted && r.resumed).map(|r| r.compared));
         if earlier > 0 {
@@ -110,6 +160,7 @@ impl Summary {
             compared += &format!(", {since} of them since the resume");
         }
         match self.status() {
+            Status::Agreed if !self.known.is_empty() => format!("PASS: {findings} in {compared}"),
             Status::Agreed if earlier > 0 => format!("PASS: {compared}, and those all agree"),
             Status::Agreed => format!("PASS: {compared}, and all agree"),
             Status::Diverged => format!("FAIL: {findings} in {compared}"),
@@ -137,7 +188,8 @@ impl Summary {
     pub(crate) fn heading(&self) -> String {
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let engine = if self.engine.is_empty() { "no engine" } else { &self.engine };
-        format!("{engine} against the reference{seed}")
+        let reference = self.reference.as_deref().unwrap_or("the reference");
+        format!("{engine} against {reference}{seed}")
     }
 
     /// The table that every report shows: a header, and a row for each kind.
@@ -184,8 +236,13 @@ impl Summary {
             (!names.is_empty()).then(|| format!("{what}: {}", some_of(names)))
         };
         let passed_over = format!("{} passed over", counted(self.passed_over, "file"));
+        let who = if self.reference.is_some() { "both programs" } else { "the engine" };
+        let known = self.known.iter().map(|bug| {
+            format!("known: {}, as in {}", bug.title(), bug.known_as.as_deref().unwrap_or_default())
+        });
+        let mended = self.mended.iter().map(|place| format!("mended: {place} now passes"));
         let lists = [
-            listed("not listed by the engine, so not sent", &self.kinds_not_served),
+            listed(&format!("not listed by {who}, so not sent"), &self.kinds_not_served),
             listed("listed by the engine, but not known here", &self.unknown_kinds),
             listed(&passed_over, &self.passed_over_files),
         ];
@@ -195,7 +252,12 @@ impl Summary {
             let cases = counted(total(own.map(|run| run.compared)), "case");
             format!("not counted: {cases} compared before the resume, on {engine}")
         });
-        reasons.chain(lists.into_iter().flatten()).chain(others).collect()
+        reasons
+            .chain(lists.into_iter().flatten())
+            .chain(others)
+            .chain(known)
+            .chain(mended)
+            .collect()
     }
 
     /// For a test.

@@ -1,6 +1,6 @@
 //! The counts of one kind: what was compared, and what of the law it exercised.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub struct KindTally {
     pub unsupported: u64,
     /// How many of those there were for each reason.
     pub reasons: BTreeMap<String, u64>,
+    /// The fields of its outcomes that were not compared.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub left_out: BTreeSet<String>,
     /// Twins whose outcome must be, and was, the mirror image of their original's.
     pub exact_twins: u64,
     /// Twins whose outcome need not be.
@@ -118,6 +121,7 @@ impl KindTally {
         add(&mut self.exact_twins, other.exact_twins);
         add(&mut self.free_twins, other.free_twins);
         add(&mut self.biased_twins, other.biased_twins);
+        self.left_out.extend(other.left_out);
         other.reasons.into_iter().for_each(|(reason, count)| self.decline(reason, count));
         for theirs in other.rules {
             match self.rules.iter_mut().find(|ours| ours.name == theirs.name) {

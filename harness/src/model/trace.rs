@@ -1,8 +1,12 @@
 //! What one case touched: its rules, how near it came to each boundary, and which rules fired together.
 
+use std::collections::BTreeSet;
+
 use twinstep_observe::{Boundary, MAX_BOUNDARIES, MAX_RULES, Observer, Rule, Value};
 
 use super::any_kind::AnyKind;
+use super::data::AnyData;
+use super::traits::traits;
 
 /// A set of one law's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +58,8 @@ pub struct Trace {
     pub nearness: Nearness,
     /// The rules of each turn, where a campaign wants them. The last is the turn under way.
     pub turns: Option<Vec<RuleSet>>,
+    /// For a program's own kind, which fires no rules, the traits of the case and its outcome.
+    pub traits: BTreeSet<String>,
 }
 
 impl Trace {
@@ -64,6 +70,14 @@ impl Trace {
             landed: [0; MAX_BOUNDARIES],
             nearness: [[NEVER; 3]; MAX_BOUNDARIES],
             turns: with_turns.then(|| vec![RuleSet::default()]),
+            traits: BTreeSet::new(),
+        }
+    }
+
+    /// Notes the traits of a case or a frame, if they are what guides a campaign.
+    pub fn note(&mut self, data: &dyn AnyData) {
+        if self.kind.is_foreign && self.turns.is_some() {
+            self.traits.extend(traits(&data.to_value()));
         }
     }
 }

@@ -19,6 +19,7 @@ use super::law::Law;
 use super::moves::{Moves, Site, Size};
 use super::numbering::Numbering;
 use super::scene::{Shape, Stage};
+use crate::base::error::Error;
 use crate::base::json;
 
 impl AnyKind {
@@ -60,8 +61,8 @@ impl Case {
 struct Typed<K>(PhantomData<fn() -> K>);
 
 impl<K: Kind> Law for Typed<K> {
-    fn generate(&self, bytes: &[u8], scope: &Scope) -> Box<dyn AnyData> {
-        Box::new(K::generate(&mut Unstructured::new(bytes), scope))
+    fn generate(&self, bytes: &[u8], scope: &Scope) -> Result<Box<dyn AnyData>, Error> {
+        Ok(Box::new(K::generate(&mut Unstructured::new(bytes), scope)))
     }
 
     fn parse_case(&self, text: &str) -> Result<Box<dyn AnyData>, Invalid> {

@@ -9,12 +9,17 @@ use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, Te
 use crate::base::text::printable;
 use crate::model::finding::Finding;
 use crate::model::summary::Summary;
+use crate::model::tally::total;
 
 pub fn render(summary: &Summary) -> String {
     let mut suite = TestSuite::new("twinstep");
     suite.set_time(Duration::try_from_secs_f64(summary.seconds).unwrap_or_default());
     suite.add_property(Property::new("engine", printable(&summary.engine)));
     suite.add_properties(summary.seed.map(|seed| Property::new("seed", seed.to_string())));
+    suite.add_properties(
+        summary.reference.iter().map(|it| Property::new("reference", printable(it))),
+    );
+    suite.add_property(Property::new("verdict", printable(&summary.verdict())));
     let kinds = summary.outcomes.iter().map(|outcome| &outcome.kind);
     let kinds = kinds.chain(summary.findings.iter().map(|finding| &finding.kind));
     suite.add_test_cases(kinds.unique().map(|kind| test_of_kind(summary, kind)));
@@ -33,7 +38,8 @@ fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
         outcome.map(|it| (it.compared, it.unsupported, it.failed)).unwrap_or_default();
     let problems = outcome.iter().flat_map(|outcome| &outcome.problems).collect_vec();
     let mut findings = summary.findings.iter().filter(|it| it.kind == kind).collect_vec();
-    if findings.is_empty() && failed > 0 {
+    let known = summary.known.iter().filter(|it| it.kind == kind).map(|it| it.count);
+    if findings.is_empty() && failed > total(known) {
         // Its failures were counted toward a bug that another kind showed first.
         findings.extend(&summary.findings);
     }

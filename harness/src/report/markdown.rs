@@ -6,8 +6,8 @@ use crate::base::text::printable;
 use crate::model::summary::Summary;
 
 pub fn render(summary: &Summary) -> String {
-    let mut blocks =
-        vec![format!("## Twinstep {}", summary.verdict()), literal(&summary.heading())];
+    let mut blocks = vec![format!("## Twinstep {}", summary.result()), literal(&summary.heading())];
+    summary.caveats().iter().for_each(|caveat| blocks[0] += &format!("; {}", literal(caveat)));
     let mut rows = summary.table();
     rows.insert(
         1,

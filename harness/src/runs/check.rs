@@ -31,10 +31,10 @@ pub(crate) struct Seeded {
 }
 
 impl Source for Seeded {
-    fn item(&self, number: u64) -> Item {
+    fn item(&self, number: u64) -> Result<Item, Error> {
         let index = self.shard.index(number);
-        let entry = self.kind.seeded(self.seed, index, &self.scope).into();
-        Item { entry, index, stored_bytes: None }
+        let entry = self.kind.seeded(self.seed, index, &self.scope)?.into();
+        Ok(Item { entry, index, stored_bytes: None, is_mutation: false })
     }
 
     fn origin(&self, number: u64) -> Origin {
@@ -56,37 +56,55 @@ pub(crate) enum Folder {
 impl Gate {
     pub(crate) fn check_in(&self, ledger: &Ledger, folder: Folder) -> Result<(), Error> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
-        let kinds = self.registry.select(&self.kinds);
-        let cases = |kind: &AnyKind| self.cases.unwrap_or(kind.cases);
-        let duty = |kind: &AnyKind| Duty { cases: Some(cases(kind)), ..self.duty(kind.name) };
-        let duties = kinds.iter().flatten().map(duty).collect();
-        self.begin(ledger, Plan::Check { seed, shard: self.shard }, duties);
+        self.begin(ledger, Plan::Check { seed, shard: self.shard }, self.check_duties());
         let saved = self.keep_check(ledger, folder)?;
+        self.meet_reference()?.check_kinds(ledger, seed, (folder == Folder::Own).then_some(&saved))
+    }
 
-        let kinds = kinds?;
+    fn cases_of(&self, kind: &AnyKind) -> u64 {
+        self.cases.unwrap_or(kind.cases)
+    }
+
+    fn check_duties(&self) -> Vec<Duty> {
+        let duty =
+            |kind: &AnyKind| Duty { cases: Some(self.cases_of(kind)), ..self.duty(kind.name) };
+        self.registry.select(&self.kinds).iter().flatten().map(duty).collect()
+    }
+
+    /// Goes through the kinds, and then through the `saved` failures that it answers for.
+    fn check_kinds(
+        &self,
+        ledger: &Ledger,
+        seed: u64,
+        saved: Option<&Evidence>,
+    ) -> Result<(), Error> {
+        let kinds = self.registry.select(&self.kinds)?;
+        ledger.book().run.duties = self.check_duties();
         let mut run = Run::open(self, ledger)?;
         let scope = run.greeting.scope;
         for (duty, kind) in ledger.book().run.duties.iter_mut().zip(&kinds) {
-            let is_full = scope == Scope::default() && cases(kind) >= kind.cases;
+            let is_full = scope == Scope::default() && self.cases_of(kind) >= kind.cases;
             duty.floors = is_full.then(|| floors(kind, seed));
         }
         let (kinds, mut patience) = (run.served(kinds, seed)?, Patience::for_generated(self));
         let mut is_whole = true;
         for kind in &kinds {
-            let count = self.shard.share_of(cases(kind));
+            let count = self.shard.share_of(self.cases_of(kind));
             self.progress.begin(kind.name, Some(count));
             let source = Arc::new(Seeded { kind: kind.clone(), seed, shard: self.shard, scope });
             let stage = run.stage(kind.name, source, count, &mut patience)?;
             let has_never_answered = stage == Stage::Mute && run.answers_and_losses().0 == 0;
             if has_never_answered && run.is_hopeless {
-                let why = "stopped early, because the engine has answered no case of two kinds";
-                return Err(Error::Unverified(why.to_owned()));
+                let side = run.losing_side();
+                return Err(Error::Unverified(format!(
+                    "stopped early, because {side} has answered no case of two kinds"
+                )));
             }
             run.is_hopeless = has_never_answered;
             is_whole &= stage == Stage::Done;
         }
-        if folder == Folder::Own && is_whole && !run.has_failed_fast() {
-            run.retest(&saved, Retest::OfKinds(&kinds))?;
+        if let Some(saved) = saved.filter(|_| is_whole && !run.has_failed_fast()) {
+            run.retest(saved, Retest::OfKinds(&kinds))?;
         }
         Ok(())
     }

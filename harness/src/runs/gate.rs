@@ -1,7 +1,8 @@
 //! A run's settings: what to test, and how.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -9,14 +10,16 @@ use itertools::Itertools;
 use super::folder::ledger::Ledger;
 use crate::base::error::{Error, Status};
 use crate::base::job::{Progress, Watch};
-use crate::compare::pair::Pair;
 use crate::model::evidence::run::{Duty, Plan, RunRecord};
 use crate::model::kind::Kind;
 use crate::model::registry::Registry;
 use crate::model::replay_command::ReplayCommand;
 use crate::model::shard::Shard;
+use crate::model::terms::Terms;
 use crate::subjects::engine::Engine;
+use crate::subjects::fault::Side;
 use crate::subjects::process::Timeouts;
+use crate::subjects::running::Running;
 use crate::triage::Triage;
 
 /// Reports on a run that `ended` with a hang, and gives the status to exit with.
@@ -29,6 +32,11 @@ pub type LastReport = Arc<dyn Fn(Result<(), Error>) -> Status + Send + Sync>;
 pub struct Gate {
     pub(crate) registry: Registry,
     pub(crate) engine: Engine,
+    pub(crate) against: Option<Engine>,
+    /// That reference, if it has been started to hear its greeting, until a job takes it.
+    pub(crate) met: Arc<Mutex<Option<Running>>>,
+    pub(crate) terms: Terms,
+    pub(crate) known: Vec<PathBuf>,
     pub(crate) kinds: Vec<String>,
     pub(crate) cases: Option<u64>,
     pub(crate) seed: Option<u64>,
@@ -52,6 +60,10 @@ impl Gate {
         Self {
             registry,
             engine: Engine::default(),
+            against: None,
+            met: Arc::default(),
+            terms: Terms::default(),
+            known: Vec::new(),
             kinds: Vec::new(),
             cases: None,
             seed: None,
@@ -76,6 +88,31 @@ impl Gate {
     /// The implementation under test, in place of each kind's own.
     pub fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// What stands as the reference, in place of each kind's own. A program that greets with
+    /// `generates` brings its kinds, which then replace those of the registry.
+    pub fn against(self, reference: Engine) -> Self {
+        Self { against: Some(reference), met: Arc::default(), ..self }
+    }
+
+    /// Compares only the fields of an outcome that have these names; all of them if there is none.
+    pub fn fields(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        let names = BTreeSet::from_iter(names.into_iter().map(Into::into));
+        self.terms.fields = Vec::from_iter((!names.is_empty()).then_some(names));
+        self
+    }
+
+    /// Lets the numbers in the fields with this name differ by up to `most`.
+    pub fn tolerance(mut self, name: impl Into<String>, most: f64) -> Self {
+        self.terms.tolerances.insert(name.into(), most);
+        self
+    }
+
+    /// Adds a file or a folder of cases whose bugs are listed, and do not fail a run.
+    pub fn known(mut self, path: impl Into<PathBuf>) -> Self {
+        self.known.push(path.into());
+        self
     }
 
     /// Only the kinds with these names; all of them if there is none.
@@ -135,39 +172,19 @@ impl Gate {
         Self { progress, ..self }
     }
 
-    pub(crate) fn check_canaries(&self) -> Result<(), Error> {
-        let known = self.registry.canaries().into_iter().map(|(name, _)| name).collect_vec();
-        if let Some(name) = self.engine.canary_names().iter().find(|n| !known.contains(&n.as_str()))
-        {
-            let known = known.join(", ");
-            return Err(Error::Usage(format!("unknown canary `{name}`, expected one of {known}")));
-        }
-        Ok(())
-    }
-
     pub(crate) fn watch(&self) -> Watch {
         Watch { progress: self.progress.clone(), deadline: None }
     }
 
-    pub(crate) fn start_engine(&self) -> Result<Pair, Error> {
-        self.check_canaries()?;
-        self.progress.doing("starting the engine");
-        Pair::start(&self.engine, &self.watch()).inspect(|_| self.progress.doing(""))
-    }
-
-    /// Starts an engine beside one that is running.
-    pub(crate) fn start_further_engine(&self, watch: &Watch) -> Result<Pair, Error> {
-        Pair::start(&self.engine, watch).map_err(|error| match error {
-            Error::Unverified(why) => Error::Unverified(
-                why + "\nIt started once. If only one of it can run at a time, use --jobs 1.",
-            ),
-            other => other,
-        })
-    }
-
     pub(crate) fn triage(&self, engine_name: &str) -> Triage<'_> {
         let replay_command = Box::new(|file: &Path| self.replay_command(file));
-        Triage::new(&*self.progress, engine_name, &self.out, replay_command)
+        let mut triage = Triage::new(&*self.progress, engine_name, &self.out, replay_command);
+        triage.is_beside_program = self.against.is_some();
+        triage
+    }
+
+    pub(crate) fn selects(&self, kind: &str) -> bool {
+        self.kinds.is_empty() || self.kinds.iter().any(|name| name == kind)
     }
 
     pub(crate) fn duty(&self, kind: &str) -> Duty {
@@ -176,13 +193,33 @@ impl Gate {
 
     /// Opens the record of a run of this gate.
     pub(crate) fn begin(&self, ledger: &Ledger, plan: Plan, duties: Vec<Duty>) {
-        let (command, max_unsupported) = (self.engine.command_line(), self.max_unsupported);
+        let command = [self.engine.command_line(), shell_words::join(self.comparison_flags())];
+        let command = command.iter().filter(|part| !part.is_empty()).join(" ");
+        let max_unsupported = self.max_unsupported;
         ledger.book().begin(RunRecord { command, duties, max_unsupported, ..RunRecord::new(plan) });
+    }
+
+    /// The flags that say what the engine is compared with, and how.
+    fn comparison_flags(&self) -> Vec<String> {
+        self.against
+            .iter()
+            .flat_map(|it| it.flags(Side::Reference))
+            .chain(self.terms.flags())
+            .collect()
+    }
+
+    /// The longest that a program may take for a case; zero if neither side is one.
+    pub(crate) fn program_timeout(&self) -> Duration {
+        self.against.iter().map(Engine::timeout).fold(self.engine.timeout(), Duration::max)
     }
 
     /// The command that replays `file` on this engine, where there is a command line.
     pub(crate) fn replay_command(&self, file: &Path) -> Option<String> {
-        let (program, flags) = (self.program.clone()?, self.engine.flags());
+        let (program, timeout) = (self.program.clone()?, self.program_timeout());
+        let mut flags = [self.engine.flags(Side::Engine), self.comparison_flags()].concat();
+        if ![Duration::ZERO, Timeouts::default().case].contains(&timeout) {
+            flags.extend(["--timeout".to_owned(), timeout.as_secs_f64().to_string()]);
+        }
         Some(ReplayCommand { program, file: file.to_owned(), flags }.to_string())
     }
 }

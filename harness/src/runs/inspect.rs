@@ -9,13 +9,18 @@ use super::log::{Given, Log};
 use crate::base::error::Error;
 use crate::compare::explain;
 use crate::compare::failure::Failure;
+use crate::compare::lockstep::frames_in;
 use crate::compare::narrate::{self, Narration};
-use crate::compare::pair::Verdict;
+use crate::compare::pair::{Pair, Verdict};
+use crate::model::case::{Frame, Frames};
 use crate::model::finding::Finding;
 use crate::model::moves::Site;
 use crate::model::origin::Origin;
 use crate::model::store::entry::Entry;
 use crate::model::store::read::{Entries, Located, entries};
+use crate::model::summary::caveats;
+use crate::model::terms::Terms;
+use crate::subjects::fault::Side;
 use crate::triage::FailedCase;
 use crate::triage::examine::{Examined, Examiner};
 
@@ -24,25 +29,82 @@ pub(crate) struct Inspection {
     pub located: Located,
     pub failure: Option<Failure>,
     pub engine_name: String,
+    /// The program that stood as the reference, now or when the vector was made.
+    program: Option<String>,
+    /// That program's outcome.
+    expected: Option<Vec<Frame>>,
+    pub terms: Terms,
+    /// The fields that were not compared.
+    left_out: Vec<String>,
     /// The cases that the engine had been given before it.
     log: Log,
 }
 
 impl Inspection {
+    /// What `pair` made of the case that it has just judged.
+    fn of(located: Located, failure: Option<Failure>, pair: &mut Pair) -> Self {
+        let entry = &located.entry;
+        let program = entry
+            .author
+            .as_ref()
+            .map(|author| author.name.as_str())
+            .or(pair.against())
+            .map(str::to_owned);
+        Self {
+            engine_name: pair.engine.greeting.name.clone(),
+            program,
+            expected: entry.authored_outcome().map(<[_]>::to_vec).or(pair.expected.take()),
+            terms: pair.terms_for(entry),
+            left_out: std::mem::take(&mut pair.left_out).into_iter().collect(),
+            log: Log::default(),
+            located,
+            failure,
+        }
+    }
+
     /// The verdict in a line.
     pub fn verdict(&self) -> String {
-        let agreed = || format!("{} and the reference agree", self.engine_name);
+        let agreed = || {
+            let other =
+                if self.located.entry.author.is_some() { "the vector" } else { "the reference" };
+            let caveats = caveats(&self.left_out, &[], &self.terms.tolerances);
+            [format!("{} and {other} agree", self.engine_name)]
+                .into_iter()
+                .chain(caveats)
+                .join("; ")
+        };
         self.failure.as_ref().map_or_else(agreed, Failure::to_string)
     }
 
     pub fn explanation(&self, is_full: bool) -> Vec<String> {
-        let explain =
-            |failure| explain::in_full(&self.located.entry.case, failure, self.narration(is_full));
+        let explain = |failure| {
+            explain::in_full(
+                &self.located.entry.case,
+                failure,
+                self.narration(is_full),
+                self.provenance(),
+            )
+        };
         self.failure.as_ref().map_or_else(|| vec![self.verdict()], explain)
     }
 
+    /// The outcome of whatever stood as the reference. A program that failed has none.
+    pub fn trusted_outcome(&self) -> Frames<'_> {
+        match self.program {
+            Some(_) => frames_in(self.expected.as_deref().unwrap_or_default()),
+            None => self.located.entry.case.outcome(),
+        }
+    }
+
     fn narration(&self, is_full: bool) -> Narration {
-        Narration { is_full, is_beside_program: false }
+        Narration { is_full, is_beside_program: self.program.is_some() }
+    }
+
+    fn provenance(&self) -> Vec<String> {
+        let Some((program, outcome)) = self.program.as_ref().zip(self.expected.as_ref()) else {
+            return Vec::new();
+        };
+        explain::provenance(&self.located.entry.case, &self.terms, program, outcome)
     }
 
     /// The verdict, and the reference's working in a frame: by default the one that differs.
@@ -53,9 +115,16 @@ impl Inspection {
             Site { frame: Some(frame), unit },
             self.narration(is_full),
         );
-        let working =
-            working.into_iter().pad_using(1, |_| "The reference does nothing there.".into());
-        [self.verdict(), String::new()].into_iter().chain(working).collect()
+        let nothing = match &self.program {
+            _ if self.located.entry.case.kind().is_foreign => {
+                "Only the program knows this kind's law, so there is no working."
+            }
+            Some(_) => "The built-in law does nothing there.",
+            None => "The reference does nothing there.",
+        };
+        let working = working.into_iter().pad_using(1, |_| nothing.to_owned()).collect();
+        let paragraphs = [vec![self.verdict()], self.provenance(), working];
+        paragraphs.into_iter().filter(|it| !it.is_empty()).collect_vec().join(&String::new())
     }
 }
 
@@ -76,7 +145,8 @@ impl Gate {
     pub fn shrink(&self, entry: &Entry) -> Result<Option<Shrunk>, Error> {
         let located =
             Located { place: "the given case".to_owned(), entry: entry.clone(), bytes: 0 };
-        self.shrink_inspected(self.first_failing([Ok(located)].into_iter())?)
+        let gate = self.meet_reference()?;
+        gate.shrink_inspected(gate.first_failing([Ok(located)].into_iter())?)
     }
 
     /// The first case at `path` that fails, or else the first.
@@ -107,8 +177,7 @@ impl Gate {
         &self,
         read: impl Iterator<Item = Result<Located, Error>>,
     ) -> Result<Inspection, Error> {
-        let mut pair = self.start_engine()?;
-        let engine_name = pair.engine.greeting.name.clone();
+        let mut pair = self.start_sides()?;
         let (mut agreed, mut declined, mut log) = (None, String::new(), Log::default());
         for located in read {
             let located = located?;
@@ -117,47 +186,70 @@ impl Gate {
             let given = Given::Stored { case: located.entry.case.clone(), bytes: located.bytes };
             match pair.judge_entry(&located.entry)? {
                 Verdict::Failed(failure) => {
-                    return Ok(Inspection { located, failure: Some(failure), engine_name, log });
+                    return Ok(Inspection {
+                        log,
+                        ..Inspection::of(located, Some(failure), &mut pair)
+                    });
                 }
-                Verdict::Agreed => agreed = agreed.or(Some(located)),
-                Verdict::Unsupported(why) => {
-                    declined = format!("{}: unsupported by {engine_name}: {why}", located.place)
+                Verdict::Agreed => {
+                    agreed = agreed.or_else(|| Some(Inspection::of(located, None, &mut pair)))
+                }
+                Verdict::Unsupported(side, why) => {
+                    let name = if side == Side::Engine {
+                        &pair.engine.greeting.name
+                    } else {
+                        "the reference"
+                    };
+                    declined = format!("{}: unsupported by {name}: {why}", located.place)
                 }
             }
             log.push(given);
             log.trim();
         }
-        Ok(Inspection {
-            located: agreed.ok_or(Error::Unverified(declined))?,
-            failure: None,
-            engine_name,
-            log: Log::default(),
-        })
+        agreed.ok_or(Error::Unverified(declined))
     }
 
     pub(crate) fn shrink_inspected(&self, inspection: Inspection) -> Result<Option<Shrunk>, Error> {
-        let Inspection { located: Located { entry, place, .. }, failure, engine_name, log } =
-            inspection;
-        let (mut pair, watch) = (self.start_engine()?, self.watch());
+        let Inspection {
+            located: Located { mut entry, place, .. }, failure, engine_name, log, ..
+        } = inspection;
+        let (mut pair, watch) = (self.start_sides()?, self.watch());
         let mut examiner = Examiner::new(&mut pair, &watch, self.shrink_budget);
         // One pass says little of a case that the user has seen fail.
         let failure = match failure {
             None => examiner.retest(&entry, None)?.failure(),
             failure => failure,
         };
-        let Some(failure) = failure else { return Ok(None) };
+        let Some(mut failure) = failure else { return Ok(None) };
+        if !failure.can_vary()
+            && let Some(own) = examiner.retest(&entry.bare(), None)?.failure()
+        {
+            self.progress.announce(&format!(
+                "not shrunk, since only this very case has a stored outcome: {failure}"
+            ));
+            (entry, failure) = (entry.bare(), own);
+        }
         let (triage, note) = (self.triage(&engine_name), entry.note.clone());
         let mut found = Examined::as_seen(&entry, &failure);
         let failed = FailedCase::new(entry, failure, 0, Origin::Stored(place));
         let step = examiner
-            .classify(&mut found, &log.stretch(log.since_start()))
+            .classify(&mut found, &log.whole())
             .and_then(|()| triage.examine(&failed, &mut found, &mut examiner));
         if let Err(Error::Unverified(why)) = &step {
             self.progress.announce(why);
         }
         found.cut_short |= step.is_err();
-        let finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
+        let mut finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
+        finding.explanation.extend(why_whole(&found.failure).map(str::to_owned));
         let step = step.ok().flatten().map(|step| step.entry);
         Ok(Some(Shrunk { entry: Entry { note, ..found.entry }, finding, step }))
     }
+}
+
+/// Why a case that fails so cannot be shrunk, if it cannot.
+fn why_whole(failure: &Failure) -> Option<&'static str> {
+    failure.is_against_stored().then_some(match failure.is_against_vector() {
+        true => "It is not shrunk: only the vector's outcome fails it, and no smaller case has one. That takes --against, with a program that fails it too.",
+        false => "It is not shrunk: only the stored outcome fails, and no smaller case has one. The engine and the reference agree on this case.",
+    })
 }

@@ -21,12 +21,12 @@ pub enum Given {
 }
 
 impl Given {
-    fn case(&self) -> Case {
+    fn case(&self) -> Option<Case> {
         match self {
-            Self::Stored { case, .. } => case.clone(),
+            Self::Stored { case, .. } => Some(case.clone()),
             Self::Generated { source, number, is_twin } => {
-                let case = source.item(*number).entry.case;
-                is_twin.then(|| case.twin()).flatten().map_or(case, |twin| twin.case)
+                let case = source.item(*number).ok()?.entry.case;
+                Some(is_twin.then(|| case.twin()).flatten().map_or(case, |twin| twin.case))
             }
         }
     }
@@ -63,8 +63,13 @@ impl Log {
         self.fresh_from..self.forgotten + self.given.len()
     }
 
-    pub fn stretch(&self, range: Range<usize>) -> impl Earlier {
-        Stretch { log: self, range }
+    pub fn stretch<'a>(&'a self, range: Range<usize>, rest_of_batch: &'a [Case]) -> impl Earlier {
+        Stretch { log: self, range, rest_of_batch }
+    }
+
+    /// All that the engine has been given since it last started.
+    pub fn whole(&self) -> impl Earlier {
+        self.stretch(self.since_start(), &[])
     }
 
     /// Forgets what no failure can need any more, and what there is no room for.
@@ -83,6 +88,7 @@ impl Log {
 struct Stretch<'a> {
     log: &'a Log,
     range: Range<usize>,
+    rest_of_batch: &'a [Case],
 }
 
 impl Earlier for Stretch<'_> {
@@ -94,6 +100,10 @@ impl Earlier for Stretch<'_> {
         let Log { given, forgotten, .. } = self.log;
         let start = self.range.end - count.min(self.range.len());
         let known = start.saturating_sub(*forgotten)..self.range.end.saturating_sub(*forgotten);
-        given.range(known).map(Given::case).collect()
+        given.range(known).filter_map(Given::case).collect()
+    }
+
+    fn rest_of_batch(&self) -> &[Case] {
+        self.rest_of_batch
     }
 }

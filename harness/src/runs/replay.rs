@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Item, Source};
@@ -13,6 +15,7 @@ use crate::base::error::Error;
 use crate::base::text::one_line;
 use crate::model::evidence::run::{Duty, Plan};
 use crate::model::origin::Origin;
+use crate::model::store::entry::Entry;
 use crate::model::store::read::{Located, entries_noting};
 
 /// Entries are read in batches of about this much text, so a file may be larger than the memory.
@@ -27,9 +30,14 @@ const MAX_NAMED: usize = 9;
 struct Stored(Vec<(u64, Located)>);
 
 impl Source for Stored {
-    fn item(&self, number: u64) -> Item {
+    fn item(&self, number: u64) -> Result<Item, Error> {
         let (index, located) = &self.0[number as usize];
-        Item { entry: located.entry.clone(), index: *index, stored_bytes: Some(located.bytes) }
+        Ok(Item {
+            entry: located.entry.clone(),
+            index: *index,
+            stored_bytes: Some(located.bytes),
+            is_mutation: false,
+        })
     }
 
     fn origin(&self, number: u64) -> Origin {
@@ -43,9 +51,16 @@ impl Gate {
         ledger: &Ledger,
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<(), Error> {
-        let kinds = self.registry.select(&self.kinds)?;
-        let named = kinds.iter().map(|kind| self.duty(kind.name)).filter(|duty| duty.named);
+        let named = self.kinds.iter().unique().map(|kind| self.duty(kind));
         self.begin(ledger, Plan::Replay, named.collect());
+        self.meet_reference()?.replay_paths(ledger, paths)
+    }
+
+    fn replay_paths(
+        &self,
+        ledger: &Ledger,
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<(), Error> {
         let mut run = Run::open(self, ledger)?;
         self.progress.begin("replay", None);
         let passed_over = |file: &Path| {
@@ -58,10 +73,14 @@ impl Gate {
         let read = |path: &Path| entries_noting(&self.registry, path, &self.kinds, passed_over);
         let mut read = paths.into_iter().flat_map(|path| read(path.as_ref())).fuse();
         let (mut counts, mut errors) = (HashMap::<_, u64>::new(), 0);
-        let mut patience = Patience::for_stored(self);
+        let (mut patience, mut left_out) = (Patience::for_stored(self), HashMap::new());
+        let most = run
+            .greeting
+            .batch
+            .map_or(BATCH_ENTRIES, |batch| BATCH_ENTRIES.next_multiple_of(batch * self.jobs));
         loop {
             let (mut batch, mut bytes) = (Vec::new(), 0);
-            while bytes < BATCH_BYTES && batch.len() < BATCH_ENTRIES && errors < MAX_ERRORS {
+            while bytes < BATCH_BYTES && batch.len() < most && errors < MAX_ERRORS {
                 let located = match read.next() {
                     Some(Ok(located)) => located,
                     Some(Err(error)) => {
@@ -74,13 +93,9 @@ impl Gate {
                 if !run.goes_on()? {
                     return Ok(());
                 }
-                let name = located.entry.case.kind_name();
-                let is_selected = kinds.iter().any(|kind| kind.name == name);
-                let (count, served) = (counts.entry(name).or_default(), run.greeting.serves(name));
-                if is_selected && *count == 0 && self.kinds.is_empty() {
-                    ledger.book().run.duties.push(Duty { served, ..self.duty(name) });
-                }
-                if is_selected && served {
+                let kind = located.entry.case.kind();
+                let count = counts.entry(kind.name).or_default();
+                if self.selects(kind.name) && run.takes(&located.entry, &mut left_out) {
                     bytes += located.bytes + located.entry.history.len() * size_of::<usize>();
                     batch.push((*count, located));
                 }
@@ -98,5 +113,24 @@ impl Gate {
             ledger.warn(format!("reading stopped after {MAX_ERRORS} refusals"));
         }
         Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// Whether a stored case is to be compared. The record gets a duty for its kind, unless that is `left_out`.
+    fn takes(&self, entry: &Entry, left_out: &mut HashMap<&str, bool>) -> bool {
+        let kind = entry.case.kind();
+        let greeting = if entry.author.is_some() { &self.engine_greeting } else { &self.greeting };
+        let served = greeting.serves(kind.name);
+        if served && *left_out.entry(kind.name).or_insert_with(|| self.leaves_out(kind)) {
+            return false;
+        }
+        let duties = &mut self.ledger.book().run.duties;
+        let at = duties.iter().position(|duty| duty.kind == kind.name).unwrap_or_else(|| {
+            duties.push(Duty { served, ..self.gate.duty(kind.name) });
+            duties.len() - 1
+        });
+        duties[at].served |= served;
+        duties[at].served
     }
 }

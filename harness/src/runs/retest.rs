@@ -137,7 +137,9 @@ impl Retester<'_, '_> {
                 Retested::Untested(why) => untested = Some(why),
                 Retested::Fails(entry, failure) => {
                     let is_as_before = |finding: &&Finding| {
-                        finding.file.as_ref() == Some(&path)
+                        // With known bugs it is examined again, since it may be one of them.
+                        self.gate.known.is_empty()
+                            && finding.file.as_ref() == Some(&path)
                             && finding.has_symptom(&failure.symptom())
                     };
                     if let Some(finding) = finding.filter(is_as_before) {
@@ -152,7 +154,7 @@ impl Retester<'_, '_> {
                     self.pair.set_watch(&self.run_watch);
                     let budget = self.gate.shrink_budget;
                     let mut examiner = Examiner::new(self.pair, &self.run_watch, budget);
-                    self.triage.admit(failed, &Vec::new(), &mut examiner)?;
+                    self.triage.admit(failed, false, &Vec::new(), &mut examiner)?;
                     has_failed = true;
                 }
             }
@@ -186,7 +188,7 @@ impl Retester<'_, '_> {
             match examiner.retest(&entry, known) {
                 Ok(Verdict::Agreed) => {}
                 Ok(Verdict::Failed(failure)) => return Ok(Retested::Fails(entry.into(), failure)),
-                Ok(Verdict::Unsupported(why)) => {
+                Ok(Verdict::Unsupported(_, why)) => {
                     return Ok(untested(&format!("unsupported: {why}")));
                 }
                 Err(Error::Interrupted) if !self.gate.progress.interrupted() => {

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
+use crate::base::error::Error;
 use crate::base::job::{Watch, is_past};
 use crate::model::case::Case;
 use crate::model::origin::Origin;
@@ -17,7 +18,7 @@ use crate::model::store::entry::Entry;
 use crate::model::trace::Trace;
 use crate::triage::Triage;
 
-/// The most cases that are sent to an engine ahead of its answers, twins aside.
+/// The most cases that are sent to an engine ahead of its answers, twins aside, unless it asks for batches.
 const MAX_BLOCK: u64 = 32;
 /// The most items in a round, for each job.
 const ROUND_PER_JOB: u64 = 1_024;
@@ -29,12 +30,14 @@ pub struct Item {
     pub index: u64,
     /// The length of a stored case's text. A case with none is generated, and has its twin compared.
     pub stored_bytes: Option<usize>,
+    /// Whether it is a mutation, which only the reference may know to be invalid.
+    pub is_mutation: bool,
 }
 
 /// Where a round's cases come from.
 pub trait Source: Send + Sync {
     /// The same number always gives the same item.
-    fn item(&self, number: u64) -> Item;
+    fn item(&self, number: u64) -> Result<Item, Error>;
 
     /// Where that item's case came from.
     fn origin(&self, number: u64) -> Origin;
@@ -104,10 +107,14 @@ impl<'a> Round<'a> {
         source: &'a Arc<dyn Source>,
         backlog: &'a mut Backlog,
         bounds: Bounds,
+        batch: Option<usize>,
     ) -> Self {
         let (jobs, Range { start, end }) = (run.gate.jobs as u64, backlog.fresh.clone());
-        let end = end.min(start.saturating_add(ROUND_PER_JOB * jobs));
-        let block = (end.saturating_sub(start) / (4 * jobs)).clamp(1, MAX_BLOCK);
+        let batch = batch.map(|cases| cases as u64);
+        let per_job = batch
+            .map_or(ROUND_PER_JOB, |batch| ROUND_PER_JOB.max(2 * batch).next_multiple_of(batch));
+        let end = end.min(start.saturating_add(per_job * jobs));
+        let block = batch.unwrap_or((end.saturating_sub(start) / (4 * jobs)).clamp(1, MAX_BLOCK));
         let (backlog, closed, lost_us) = (backlog.into(), false.into(), 0.into());
         Self { run, source, bounds, backlog, end, block, closed, lost_us }
     }

@@ -9,12 +9,12 @@ use serde::Serialize;
 use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::job::{Watch, in_parallel};
-use crate::compare::failure::{Failure, Side};
 use crate::model::case::{Case, Frames};
 use crate::model::kind::Kind;
 use crate::model::registry::Registry;
 use crate::model::store::read::{files_in, has_extension};
 use crate::subjects::engine::Engine;
+use crate::subjects::fault::Side;
 use crate::subjects::running::{NoOutcome, Running};
 
 pub use crate::base::documents::read_text;
@@ -93,7 +93,7 @@ impl Trial<'_> {
         case: K::Case,
         read: impl FnOnce(&mut dyn Iterator<Item = K::Frame>) -> T,
     ) -> Result<Result<T, String>, Error> {
-        outcome::<K, T>(&mut self.engine.start(&self.watch)?, case, read)
+        outcome::<K, T>(&mut self.engine.start(Side::Engine, &self.watch)?, case, read)
     }
 
     /// Runs the engine on `count` valid cases, on all jobs, and gives what `judge` makes of each
@@ -105,7 +105,7 @@ impl Trial<'_> {
         judge: impl Fn(usize, Result<Vec<K::Frame>, String>) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         self.watch.progress.begin(K::NAME, Some(count as u64));
-        let start = || self.engine.start(&self.watch);
+        let start = || self.engine.start(Side::Engine, &self.watch);
         in_parallel(self.jobs, count, start, |engine, index| {
             self.watch.go_on()?;
             let outcome = outcome::<K, _>(engine, case(index), |frames| frames.collect())?;
@@ -120,11 +120,16 @@ fn outcome<K: Kind, T>(
     case: K::Case,
     read: impl FnOnce(&mut dyn Iterator<Item = K::Frame>) -> T,
 ) -> Result<Result<T, String>, Error> {
+    if engine.greeting.fields.is_some() {
+        return Err(Error::Usage(
+            "a score needs whole outcomes, and the engine's greeting has `fields`".to_owned(),
+        ));
+    }
     let typed = |frames: Frames| read(&mut frames.map(|frame| frame.typed::<K::Frame>().clone()));
     Ok(match engine.read(&Case::new::<K>(case), typed)? {
         Ok((result, _)) => Ok(result),
         Err(NoOutcome::Unsupported(why)) => Err(format!("unsupported: {why}")),
-        Err(NoOutcome::Failed(fault)) => Err(Failure::Fault(Side::Engine, fault).to_string()),
+        Err(NoOutcome::Failed(fault)) => Err(fault.describe(Side::Engine)),
     })
 }
 

@@ -35,13 +35,13 @@ pub struct Patience {
 impl Patience {
     /// For stored cases, of which the first few say little about the rest.
     pub fn for_stored(gate: &Gate) -> Self {
-        let left = gate.engine.timeout().saturating_mul(TIMEOUTS_TO_LOSE).max(LEAST_TO_LOSE);
+        let left = gate.program_timeout().saturating_mul(TIMEOUTS_TO_LOSE).max(LEAST_TO_LOSE);
         Self { left, for_first_answer: None }
     }
 
     /// For generated cases, of which the first are the easiest.
     pub fn for_generated(gate: &Gate) -> Self {
-        let time_outs = gate.engine.timeout().saturating_mul(10);
+        let time_outs = gate.program_timeout().saturating_mul(10);
         let first = time_outs.clamp(SHORT_PATIENCE / 2, SHORT_PATIENCE);
         Self { for_first_answer: Some(first), ..Self::for_stored(gate) }
     }
@@ -71,10 +71,11 @@ impl Run<'_> {
             lost += self.round(&source, &mut backlog, Bounds { may_lose, ..Bounds::default() })?;
         }
         patience.left = patience.left.saturating_sub(lost);
+        let side = self.losing_side();
         let why = match stage {
             Stage::Done => return Ok(stage),
-            Stage::Wasteful => "the engine's hangs and restarts were taking too long",
-            Stage::Mute => "the engine answered none of its first cases",
+            Stage::Wasteful => format!("{side}'s hangs and restarts were taking too long"),
+            Stage::Mute => format!("{side} answered none of its first cases"),
         };
         self.ledger.book().run.shortfalls.push(format!("{name}: stopped early, because {why}"));
         Ok(stage)

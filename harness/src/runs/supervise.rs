@@ -14,11 +14,11 @@ use itertools::Itertools;
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::error::Error;
-use crate::compare::failure::{Failure, Side};
+use crate::compare::failure::Failure;
 use crate::compare::in_flight::{InFlight, Sample};
 use crate::model::case::Case;
 use crate::model::origin::Origin;
-use crate::subjects::fault::Fault;
+use crate::subjects::fault::{Fault, Side};
 use crate::subjects::process::SLOWNESS;
 use crate::triage::FailedCase;
 

@@ -29,7 +29,7 @@ pub fn declarations(kind: &AnyKind) -> Result<(), Error> {
 /// program's, so they are tried only `with_frames`.
 pub fn types(kind: &AnyKind, seed: u64, scope: &Scope, with_frames: bool) -> Result<(), Error> {
     for index in 0..SAMPLE {
-        let (case, origin) = (kind.seeded(seed, index, scope), Origin::seeded(seed, index));
+        let (case, origin) = (kind.seeded(seed, index, scope)?, Origin::seeded(seed, index));
         generated(&case, || origin.clone())?;
         let refuse = |what: &str, invalid: Invalid| {
             Error::input(
@@ -48,6 +48,18 @@ pub fn types(kind: &AnyKind, seed: u64, scope: &Scope, with_frames: bool) -> Res
         }
     }
     Ok(())
+}
+
+/// A warning if a program's generator gives two cases for one seed, so that no run can be repeated.
+pub fn generator(kind: &AnyKind, seed: u64, scope: &Scope) -> Result<Option<String>, Error> {
+    let case = || kind.seeded(seed, SAMPLE, scope).map(|case| case.to_json());
+    let warning = || {
+        format!(
+            "the reference gave two different `{}` cases for one seed, so this run cannot be repeated",
+            kind.name
+        )
+    };
+    Ok((kind.is_foreign && case()? != case()?).then(warning))
 }
 
 /// Refuses a generated case that is not valid. Saved, it could not be read again.

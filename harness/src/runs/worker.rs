@@ -10,15 +10,17 @@ use super::log::{Given, Log};
 use super::round::{Item, Round};
 use super::vet;
 use crate::base::error::Error;
-use crate::compare::audit::{asymmetry, audit};
+use crate::compare::audit::asymmetry;
 use crate::compare::failure::Failure;
 use crate::compare::in_flight::InFlight;
 use crate::compare::pair::{Pair, Verdict};
 use crate::model::case::{Case, Frame};
+use crate::model::class::Class;
 use crate::model::kind::Twin;
 use crate::model::store::entry::Entry;
 use crate::model::tally::KindTally;
 use crate::model::trace::Trace;
+use crate::subjects::fault::Side;
 use crate::triage::FailedCase;
 
 /// A failure, until it is triaged.
@@ -28,6 +30,9 @@ pub struct Seen {
     pub failed: FailedCase,
     /// The stretch of its worker's log that the engine had been given before it.
     pub earlier: Range<usize>,
+    /// The cases that went with it to a side that works in batches, and where those after it begin.
+    pub batch: Arc<[Case]>,
+    pub rest_of_batch: usize,
 }
 
 #[derive(Default)]
@@ -41,6 +46,12 @@ pub struct Worker {
     pub answers: u64,
     /// How many it has not.
     pub losses: u64,
+    /// How many of those were the reference's.
+    pub losses_by_reference: u64,
+    /// Whether a failure of this round may be a new bug.
+    pub has_news: bool,
+    /// The cases that are under way, where they go in batches.
+    batch: Arc<[Case]>,
     /// Whether the next case has to wait for the engine to start again.
     is_restarting: bool,
 }
@@ -62,7 +73,7 @@ impl Worker {
     ) -> Result<(), Error> {
         let mut pair = match self.pair.take() {
             Some(pair) => pair,
-            None => round.run.gate.start_further_engine(round.run.watch)?,
+            None => round.run.gate.start_further_sides(round.run.watch)?,
         };
         pair.in_flight.clone_from(in_flight);
         let mut rest = block;
@@ -85,7 +96,7 @@ impl Worker {
         rest: &mut Range<u64>,
     ) -> Result<bool, Error> {
         let task = |number| {
-            let item = round.source.item(number);
+            let item = round.source.item(number)?;
             if item.stored_bytes.is_some() {
                 return Ok(Task { number, item, twin: None });
             }
@@ -100,15 +111,21 @@ impl Worker {
         let is_plain = |task: &Task| task.item.entry.history.is_empty();
         for tasks in tasks.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
             for Task { item, twin, .. } in tasks.iter().filter(|task| is_plain(task)) {
-                pair.engine.send(&item.entry.case);
-                twin.iter().for_each(|twin| pair.engine.send(&twin.case));
+                pair.send(&item.entry);
+                twin.iter().for_each(|twin| pair.send(&twin.case.clone().into()));
             }
+            let batched = tasks.iter().filter(|_| pair.batch().is_some());
+            self.batch = batched.map(|task| task.item.entry.case.clone()).collect();
             for task in tasks {
-                if round.is_called_off() || round.run.gate.fail_fast && !self.seen.is_empty() {
+                // A fault that has cost its time already would cost it again.
+                let is_called_off = round.is_called_off() && !pair.has_fault_ahead();
+                if is_called_off || round.run.gate.fail_fast && self.has_news {
                     return Ok(false);
                 }
                 let is_whole = self.compare(round, pair, task)?;
-                KindTally::of(&mut self.tallies, task.item.entry.case.kind()).cases += 1;
+                let tally = KindTally::of(&mut self.tallies, task.item.entry.case.kind());
+                tally.cases += 1;
+                tally.left_out.append(&mut pair.left_out);
                 round.run.gate.progress.advance(1);
                 rest.start += 1;
                 if !is_whole {
@@ -131,22 +148,27 @@ impl Worker {
         if !entry.history.is_empty() {
             self.log.restart();
             let verdict = pair.judge_entry(entry)?;
-            self.time(round, &verdict, start);
+            self.time(round, pair, &verdict, start);
             self.count(round, task, entry, verdict);
             pair.reset();
             return Ok(true);
         }
         let (mut mirrored, mut trace) = (Vec::new(), Trace::new(kind, round.source.wants_turns()));
-        let mirror =
-            |frame: &Frame| mirrored.extend(twin.iter().map(|_| law.mirror(&entry.case, frame)));
-        let mut verdict = pair.judge(&entry.case, &mut trace, mirror)?;
-        self.time(round, &verdict, start);
+        // Only the kind's own reference is held to the law's symmetry.
+        let is_own = pair.against().is_none();
+        let mirror = |frame: &Frame| {
+            mirrored.extend(twin.iter().filter(|_| is_own).map(|_| law.mirror(&entry.case, frame)))
+        };
+        let mut verdict = pair.judge(entry, Some(&mut trace), mirror)?;
+        self.time(round, pair, &verdict, start);
         let case_agreed = matches!(verdict, Verdict::Agreed);
-        let has_hung = matches!(&verdict, Verdict::Failed(f) if f.is_fatal() && f.is_time_out());
+        let has_hung = matches!(&verdict, Verdict::Failed(f) if matches!(f.class(), Class::Hang | Class::ReferenceHang));
         if case_agreed || matches!(&verdict, Verdict::Failed(f) if !f.is_fatal()) {
             KindTally::of(&mut self.tallies, kind).record(kind, &trace);
         }
         if case_agreed {
+            trace.note(entry.case.data());
+            pair.expected.iter().flatten().for_each(|frame| trace.note(frame.data()));
             round.source.agreed(&entry.case, &trace);
         }
         let given = |is_twin| match item.stored_bytes {
@@ -154,7 +176,7 @@ impl Worker {
             None => Given::Generated { source: round.source.clone(), number: *number, is_twin },
         };
         if item.stored_bytes.is_some() {
-            verdict = audit(entry).map_or(verdict, Verdict::Failed);
+            verdict = pair.audit(entry).map_or(verdict, Verdict::Failed);
         }
         self.count(round, task, entry, verdict);
         self.note_given(pair, &entry.case, given(false));
@@ -166,15 +188,16 @@ impl Worker {
 
         let start = Instant::now();
         let (mut mirrored, mut is_mirrored) = (mirrored.iter(), true);
-        let verdict = pair.judge(&twin.case, &mut (), |frame| {
+        let twin_entry = twin.case.clone().into();
+        let verdict = pair.judge(&twin_entry, None, |frame| {
             is_mirrored = is_mirrored
                 && mirrored.next().is_some_and(|ours| twin.case.agree(ours, frame).is_ok());
         })?;
-        self.time(round, &verdict, start);
+        self.time(round, pair, &verdict, start);
         let both_agreed = case_agreed && matches!(verdict, Verdict::Agreed);
-        self.count(round, task, &twin.case.clone().into(), verdict);
+        self.count(round, task, &twin_entry, verdict);
         self.note_given(pair, &twin.case, given(true));
-        if both_agreed {
+        if both_agreed && is_own {
             let is_mirrored = is_mirrored && mirrored.next().is_none();
             let tally = KindTally::of(&mut self.tallies, kind);
             tally.exact_twins += u64::from(twin.exact && is_mirrored);
@@ -189,14 +212,16 @@ impl Worker {
     }
 
     /// Counts the time since `start` as lost if it went on a time-out, a crash or a restart.
-    fn time(&mut self, round: &Round, verdict: &Verdict, start: Instant) {
-        let is_fatal = matches!(verdict, Verdict::Failed(failure) if failure.is_fatal());
-        let is_loss = is_fatal || matches!(verdict, Verdict::Failed(f) if f.is_time_out());
-        if is_loss || self.is_restarting {
+    fn time(&mut self, round: &Round, pair: &Pair, verdict: &Verdict, start: Instant) {
+        let failure = if let Verdict::Failed(failure) = verdict { Some(failure) } else { None };
+        let loss = failure.filter(|failure| failure.is_loss());
+        if loss.is_some() || self.is_restarting || pair.has_fault_ahead() {
             round.lose(start.elapsed());
         }
-        *(if is_loss { &mut self.losses } else { &mut self.answers }) += 1;
-        self.is_restarting = is_fatal;
+        *(if loss.is_some() { &mut self.losses } else { &mut self.answers }) += 1;
+        self.losses_by_reference +=
+            u64::from(matches!(loss, Some(Failure::Fault(Side::Reference, _))));
+        self.is_restarting = failure.is_some_and(Failure::is_fatal);
     }
 
     fn note_given(&mut self, pair: &Pair, case: &Case, given: Given) {
@@ -212,7 +237,12 @@ impl Worker {
         let tally = KindTally::of(&mut self.tallies, entry.case.kind());
         match verdict {
             Verdict::Agreed => tally.compared += 1,
-            Verdict::Unsupported(reason) => tally.decline(reason, 1),
+            Verdict::Unsupported(Side::Reference, _)
+                if task.item.is_mutation && entry.case.kind().is_foreign => {}
+            Verdict::Unsupported(Side::Reference, reason) => {
+                tally.decline(format!("by the reference: {reason}"), 1)
+            }
+            Verdict::Unsupported(Side::Engine, reason) => tally.decline(reason, 1),
             Verdict::Failed(failure) => {
                 tally.compared += 1;
                 tally.failed += 1;
@@ -230,6 +260,7 @@ impl Worker {
         let triage = round.run.triage;
         if triage.place_of(&failed).or_else(|| triage.unsteady_like(&failed)).is_none() {
             round.close();
+            self.has_news = true;
             if !self.seen.iter().any(|seen| seen.failed.symptom == failed.symptom) {
                 let untriaged = triage.save_untriaged(&failed);
                 let mut book = round.run.ledger.book();
@@ -238,6 +269,14 @@ impl Worker {
                 let _ = book.save();
             }
         }
-        self.seen.push(Seen { item: task.number, failed, earlier: self.log.since_start() });
+        let at = self.batch.iter().position(|case| case.is_clone_of(&task.item.entry.case));
+        let (batch, rest_of_batch) = (self.batch.clone(), at.map_or(self.batch.len(), |at| at + 1));
+        self.seen.push(Seen {
+            item: task.number,
+            failed,
+            earlier: self.log.since_start(),
+            batch,
+            rest_of_batch,
+        });
     }
 }

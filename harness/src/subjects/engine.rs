@@ -7,8 +7,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Subject;
+use super::fault::Side;
+use super::generator::Generator;
 use super::in_process::{OwnEngine, OwnReference};
-use super::process::{Process, Timeouts, command_line};
+use super::process::{Process, Timeouts};
+use super::program::command_line;
 use super::running::Running;
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -68,16 +71,24 @@ impl Engine {
         Self(Choice::Subject(Starter(Arc::new(AssertUnwindSafe(start)))))
     }
 
-    pub(crate) fn start(&self, watch: &Watch) -> Result<Running, Error> {
+    pub(crate) fn start(&self, side: Side, watch: &Watch) -> Result<Running, Error> {
         let mut running = Running::new(match &self.0 {
             Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
             Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
             Choice::Reference => Box::new(OwnReference),
-            Choice::Program(words, timeouts) => Box::new(Process::start(words, *timeouts, watch)?),
+            Choice::Program(words, timeouts) => {
+                Box::new(Process::start(words, *timeouts, side, watch)?)
+            }
             Choice::Subject(Starter(start)) => (start.0)()?,
         });
         running.set_watch(watch);
         Ok(running)
+    }
+
+    /// What asks it for cases, if it is a program. That starts when it is first asked.
+    pub(crate) fn generator(&self, watch: &Watch) -> Option<Generator> {
+        let Choice::Program(words, timeouts) = &self.0 else { return None };
+        Some(Generator::new(words, *timeouts, watch))
     }
 
     /// Whether it runs in a process of its own.
@@ -101,18 +112,15 @@ impl Engine {
         }
     }
 
-    /// The flags that choose this engine on the command line.
-    pub(crate) fn flags(&self) -> Vec<String> {
+    /// The flags that choose it for one side on the command line, but for its time-out.
+    pub(crate) fn flags(&self, side: Side) -> Vec<String> {
         match &self.0 {
             Choice::Canaries(names) => {
                 names.iter().flat_map(|name| ["--canary".to_owned(), name.clone()]).collect()
             }
-            Choice::Program(words, timeouts) => {
-                let mut flags = vec!["--engine".to_owned(), command_line(words)];
-                if timeouts.case != Timeouts::default().case {
-                    flags.extend(["--timeout".to_owned(), timeouts.case.as_secs_f64().to_string()]);
-                }
-                flags
+            Choice::Program(words, _) => {
+                let flag = if side == Side::Engine { "--engine" } else { "--against" };
+                vec![flag.to_owned(), command_line(words)]
             }
             _ => Vec::new(),
         }
@@ -122,7 +130,7 @@ impl Engine {
     pub(crate) fn command_line(&self) -> String {
         match &self.0 {
             Choice::Program(words, _) => command_line(words),
-            _ => shell_words::join(self.flags()),
+            _ => shell_words::join(self.flags(Side::Engine)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How a subject fails to answer.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use crate::base::panic::Panic;
 use crate::base::text::one_line;
@@ -14,6 +14,21 @@ pub struct Fault {
     /// The part of it that one bug has in common on every case.
     pub(crate) constant: String,
     pub(crate) stderr: String,
+    /// Whether it is an answer that lacks a field, as those of a partial engine do.
+    pub(crate) lacks_field: bool,
+}
+
+/// One of the two implementations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Reference,
+    Engine,
+}
+
+impl Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Engine { "the engine" } else { "the reference" })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +45,7 @@ impl Fault {
     /// Numbers are left out of `constant`, since they change from case to case.
     pub(crate) fn new(kind: FaultKind, detail: String, constant: &str) -> Self {
         let constant = constant.replace(|c: char| c.is_ascii_digit() || c == '-', "");
-        Self { kind, detail, constant, stderr: String::new() }
+        Self { kind, detail, constant, stderr: String::new(), lacks_field: false }
     }
 
     /// It gave up. Crashes whose messages differ only in their numbers are taken for one bug.
@@ -52,7 +67,7 @@ impl Fault {
 
     pub(crate) fn panic(Panic { message, place }: Panic) -> Self {
         let detail = format!("{place}: {}", one_line(&message, 300));
-        Self { kind: FaultKind::Panic, detail, constant: place, stderr: String::new() }
+        Self { constant: place, ..Self::new(FaultKind::Panic, detail, "") }
     }
 
     /// Whether the subject lost its state by it.

@@ -24,6 +24,9 @@ impl Subject for OwnReference {
         case: &'a Case,
         observer: &'a mut dyn Observer,
     ) -> Result<Answer<'a>, Error> {
+        if case.kind().is_foreign {
+            return Ok(Answer::Unsupported("its kind is a program's own; give --against".into()));
+        }
         Ok(Answer::Frames(case.reference(observer)))
     }
 }
@@ -54,6 +57,9 @@ impl Subject for OwnEngine {
     }
 
     fn answer<'a>(&'a mut self, case: &'a Case, _: &mut dyn Observer) -> Result<Answer<'a>, Error> {
+        if case.kind().is_foreign {
+            return Ok(Answer::Unsupported("its kind is a program's own; give --engine".into()));
+        }
         let case = match self.canaries.as_slice() {
             [] => case,
             names => self.misread.insert(case.law().misread(case, names)),

@@ -1,25 +1,30 @@
 //! The two sides of a comparison: each in this process, a program that speaks the protocol, or a
 //! [`Subject`] of the user's own.
 
+mod batch;
 mod child;
 pub mod engine;
 pub mod fault;
+pub mod generator;
 mod group;
 mod in_process;
 pub mod process;
+mod program;
 pub mod protocol;
+pub mod reply;
 pub mod running;
 pub mod serve;
 
 use twinstep_observe::Observer;
 
-use self::fault::{Fault, FaultKind};
-use self::protocol::{Greeting, parse_answer};
+use self::fault::Fault;
+use self::protocol::Greeting;
+use self::reply::Reply;
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::base::text::one_line;
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::data::Data;
+use crate::model::store::outcome::Strictness;
 
 /// An implementation of some kinds, which keeps its state from case to case. The reference is one,
 /// and so is each engine. Test your own with [`Engine::subject`](crate::Engine::subject).
@@ -68,6 +73,15 @@ pub trait Subject: Send {
     /// From now on, a wait should end in [`Error::Interrupted`] once `watch` is over.
     fn set_watch(&mut self, _watch: &Watch) {}
 
+    /// From now on only some fields are compared, or numbers only roughly, so that it may read its
+    /// answers with [`Answer::from_partial_json`].
+    fn allow_partial_answers(&mut self) {}
+
+    /// Whether it has failed on a case that was sent ahead. Answers are then asked for up to that one.
+    fn has_fault_ahead(&self) -> bool {
+        false
+    }
+
     /// Lets it end, and gives a warning if it ended badly.
     fn finish(&mut self) -> Option<String> {
         None
@@ -95,14 +109,11 @@ impl<'a> Answer<'a> {
 
     /// Reads an answer to `case` as the engine protocol writes one.
     pub fn from_json(case: &Case, line: &str) -> Self {
-        match parse_answer(case.kind(), line) {
-            Ok(Ok(frames)) => Self::Frames(Box::new(frames.into_iter())),
-            Ok(Err(why)) => Self::Unsupported(why),
-            Err(invalid) => {
-                let problem = one_line(&invalid.to_string(), 200);
-                let detail = format!("{problem}, in the line {}", one_line(line, 200));
-                Self::Failed(Fault::new(FaultKind::Malformed, detail, &problem))
-            }
-        }
+        Reply::parse(case, line, Strictness::Typed).into()
+    }
+
+    /// Like [`from_json`](Self::from_json), where fields may be missing and integers may be fractions.
+    pub fn from_partial_json(case: &Case, line: &str) -> Self {
+        Reply::parse(case, line, Strictness::Lenient).into()
     }
 }

@@ -1,4 +1,4 @@
-//! A program as the subject: cases pipelined, and a restart after each fatal fault.
+//! A program as the subject: cases pipelined or in batches, and a restart after each fatal fault.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -6,26 +6,28 @@ use std::time::{Duration, Instant};
 
 use twinstep_observe::Observer;
 
+use super::batch::Batching;
 use super::child::{Child, GRACE, Heard};
-use super::fault::{Fault, FaultKind};
-use super::protocol::{Greeting, MAX_LINE_BYTES};
+use super::fault::{Fault, FaultKind, Side};
+use super::program::{Program, crashed, hung, with_stderr};
+use super::protocol::{FLUSH, Greeting, MAX_LINE_BYTES};
+use super::reply::Reply;
 use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::panic::catch;
-use crate::base::text::one_line;
 use crate::model::case::{Case, Frame};
+use crate::model::store::outcome::Strictness;
 
 /// A port may be this many times slower than the reference, on top of the time-out.
 pub const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
 const LAST_GRACE: Duration = Duration::from_secs(3);
-const STOPPED: &str = "a signal has stopped it, as when a program reads the terminal";
 
 /// How long a program may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Timeouts {
-    /// For one case, on top of 200 times what the reference takes for it.
+    /// For one case or one batch, on top of 200 times what the reference takes for it.
     pub case: Duration,
     /// For the greeting.
     pub start: Duration,
@@ -38,10 +40,9 @@ impl Default for Timeouts {
 }
 
 pub struct Process {
-    words: Vec<OsString>,
-    timeouts: Timeouts,
-    watch: Watch,
+    program: Program,
     greeting: Greeting,
+    strictness: Strictness,
     /// `None` from a fault or a reset until the next answer is wanted.
     child: Option<Child>,
     /// Whether the child has been given a case.
@@ -49,74 +50,169 @@ pub struct Process {
     /// Whether a child has stayed on after its input closed, so that waiting is of no use.
     lingers: bool,
     unanswered: VecDeque<Case>,
+    /// Answers that have been read, and not yet asked for.
+    ready: VecDeque<Reply>,
+    /// `None` for a program that answers each line as it comes.
+    batching: Option<Batching>,
     /// The first time that a child ended badly after its last answer.
     bad_exit: Option<String>,
 }
 
-/// What came of waiting for an answer.
+/// What came of waiting for the answers to some cases.
 struct Wait {
-    heard: Heard,
+    /// The lines that came in time, or all of them if there is only one case.
+    lines: Vec<String>,
+    /// Why there are no more, unless all came.
+    end: Option<Heard>,
     allowed: Duration,
     /// How long it was, where that is more than is allowed.
     overdue: Option<Duration>,
 }
 
 impl Process {
-    pub fn start(words: &[OsString], timeouts: Timeouts, watch: &Watch) -> Result<Self, Error> {
-        let (child, greeting) = launch(words, timeouts.start, watch)?;
+    pub fn start(
+        words: &[OsString],
+        timeouts: Timeouts,
+        side: Side,
+        watch: &Watch,
+    ) -> Result<Self, Error> {
+        let program = Program { words: words.to_vec(), timeouts, side, watch: watch.clone() };
+        let (child, greeting) = program.launch()?;
         Ok(Self {
-            words: words.to_vec(),
-            timeouts,
-            watch: watch.clone(),
+            program,
+            strictness: if greeting.fields.is_some() {
+                Strictness::Lenient
+            } else {
+                Strictness::Typed
+            },
+            batching: greeting.batch.map(Batching::new),
             greeting,
             child: Some(child),
             is_used: false,
             lingers: false,
             unanswered: VecDeque::new(),
+            ready: VecDeque::new(),
             bad_exit: None,
         })
     }
 
-    fn restart(&self) -> Result<Child, Error> {
-        let (child, _) = launch(&self.words, self.timeouts.start, &self.watch)?;
-        self.unanswered.iter().for_each(|case| child.write(case.to_json()));
+    /// The child, which has been given the next `count` cases.
+    fn child_with(&mut self, count: usize) -> Result<Child, Error> {
+        let is_new = self.child.is_none();
+        let child =
+            self.child.take().map_or_else(|| Ok::<_, Error>(self.program.launch()?.0), Ok)?;
+        let lines = self.unanswered.iter().map(|case| case.law().line(case));
+        if self.batching.is_some() {
+            child.write(itertools::join(lines.take(count).chain([FLUSH.to_owned()]), "\n"));
+        } else if is_new {
+            lines.for_each(|line| child.write(line));
+        }
         Ok(child)
     }
 
-    /// Waits for the answer to `case`, and then as long again, to tell a slow engine from a hung one.
-    fn wait(&self, child: &mut Child, case: &Case) -> Wait {
-        let start = Instant::now();
-        let mut allowed = self.timeouts.case;
-        let mut heard = child.listen(allowed, &self.watch);
-        if matches!(heard, Heard::Silence) {
+    /// Waits for `count` answers and, if `is_patient`, as long again, to tell slow from hung.
+    fn wait(&self, child: &mut Child, count: usize, is_patient: bool) -> Wait {
+        let (start, mut lines) = (Instant::now(), Vec::new());
+        let mut listen = |lines: &mut Vec<String>, patience: Duration| {
+            let start = Instant::now();
+            while lines.len() < count {
+                match child.listen(patience.saturating_sub(start.elapsed()), &self.program.watch) {
+                    Heard::Line(line) => lines.push(line),
+                    end => return Some(end),
+                }
+            }
+            None
+        };
+        let mut allowed = self.program.timeouts.case;
+        let mut end = listen(&mut lines, allowed);
+        if matches!(end, Some(Heard::Silence)) {
             // Only a late answer needs the reference timed.
             let timed = Instant::now();
-            let _ = catch(|| case.outcome().count());
+            self.unanswered.range(..count).for_each(|case| drop(catch(|| case.outcome().count())));
             let extra = timed.elapsed() * SLOWNESS;
             allowed = allowed.saturating_add(extra);
-            heard = child.listen(extra, &self.watch);
+            end = listen(&mut lines, extra);
         }
-        if !matches!(heard, Heard::Silence) {
-            return Wait { heard, allowed, overdue: None };
+        if !matches!(end, Some(Heard::Silence)) {
+            return Wait { lines, end, allowed, overdue: None };
         }
-        let heard = match child.listen(allowed, &self.watch) {
-            Heard::Interrupted => Heard::Silence,
-            heard => heard,
+        let in_time = lines.len();
+        if is_patient {
+            end = listen(&mut lines, allowed).map(|end| match end {
+                Heard::Interrupted if count == 1 => Heard::Silence,
+                end => end,
+            });
+        }
+        lines.truncate(if count == 1 { 1 } else { in_time });
+        Wait { lines, end, allowed, overdue: Some(start.elapsed()) }
+    }
+
+    /// Reads the answers to the next case or batch, as far as there are any.
+    fn exchange(&mut self) -> Result<(), Error> {
+        let batching = self.batching.as_ref();
+        let count = batching.map_or(1, |batching| batching.next_size(self.unanswered.len()));
+        let is_patient = count == 1 || !batching.is_some_and(Batching::is_searching);
+        let mut child = self.child_with(count)?;
+        let Wait { lines, end, allowed, overdue } = self.wait(&mut child, count, is_patient);
+        let mut slow = overdue.map(|took| slow(took, allowed));
+        for line in &lines {
+            match Reply::parse(&self.unanswered[0], line, self.strictness) {
+                // The lines after it may belong to any case.
+                Reply::Failed(malformed) => {
+                    self.settle(Reply::Failed(malformed.with_stderr(child.kill())));
+                    return Ok(());
+                }
+                reply => {
+                    self.settle(slow.take_if(|_| count == 1).into_iter().fold(reply, Reply::late))
+                }
+            }
+        }
+        let fault = match (end, slow) {
+            (None, None) => {
+                self.child = Some(child);
+                self.batching.iter_mut().for_each(Batching::went_well);
+                return Ok(());
+            }
+            (None, Some(slow)) => slow.with_stderr(child.kill()),
+            (Some(Heard::Interrupted), _) => {
+                // A batch that is half read cannot be taken up again.
+                self.child = self.batching.is_none().then_some(child);
+                return Err(Error::Interrupted);
+            }
+            (Some(Heard::Overlong), _) => {
+                self.settle(overlong(&self.unanswered[0], child));
+                return Ok(());
+            }
+            (Some(Heard::Silence), _) => hung(child, overdue.unwrap_or(allowed)),
+            (Some(Heard::Ended | Heard::Line(_)), _) => crashed(child, &self.program.watch),
         };
-        Wait { heard, allowed, overdue: Some(start.elapsed()) }
+        match self.batching.as_mut().filter(|_| count > 1) {
+            Some(batching) => batching.suspect(count - lines.len(), count, fault),
+            None => self.settle(Reply::Failed(fault)),
+        }
+        Ok(())
+    }
+
+    /// Has `reply` be the answer to the first case that has none.
+    fn settle(&mut self, reply: Reply) {
+        self.unanswered.pop_front();
+        let reply =
+            self.batching.iter_mut().fold(reply, |reply, batching| batching.answered(reply));
+        self.ready.push_back(reply);
     }
 
     /// Closes the child's input, and gives it `patience` to leave by itself.
     fn dismiss(&mut self, patience: Duration) {
         let is_idle = std::mem::take(&mut self.unanswered).is_empty();
-        self.is_used = false;
+        self.ready.clear();
+        (self.is_used, self.batching) = (false, self.greeting.batch.map(Batching::new));
         let Some(mut child) = self.child.take() else { return };
         child.close_input();
-        let status = child.wait_for_exit(patience, &self.watch);
+        let status = child.wait_for_exit(patience, &self.program.watch);
         self.lingers |= is_idle && status.is_none();
         let stderr = child.kill();
         if let Some(status) = status.filter(|status| !status.success()) {
-            let what = format!("after its last answer the engine ended with {status}");
+            let what = format!("after its last answer {} ended with {status}", self.program.side);
             self.bad_exit.get_or_insert(with_stderr(what, &stderr));
         }
     }
@@ -128,7 +224,9 @@ impl Subject for Process {
     }
 
     fn send(&mut self, case: &Case) {
-        self.child.iter().for_each(|child| child.write(case.to_json()));
+        if let Some(child) = self.child.as_ref().filter(|_| self.batching.is_none()) {
+            child.write(case.law().line(case));
+        }
         self.unanswered.push_back(case.clone());
         self.is_used = true;
     }
@@ -143,7 +241,15 @@ impl Subject for Process {
     fn recover(&mut self) {}
 
     fn set_watch(&mut self, watch: &Watch) {
-        self.watch = watch.clone();
+        self.program.watch = watch.clone();
+    }
+
+    fn allow_partial_answers(&mut self) {
+        self.strictness = Strictness::Lenient;
+    }
+
+    fn has_fault_ahead(&self) -> bool {
+        self.ready.back().is_some_and(|reply| reply.fault().is_some())
     }
 
     fn finish(&mut self) -> Option<String> {
@@ -152,50 +258,17 @@ impl Subject for Process {
     }
 
     fn answer<'a>(&'a mut self, case: &'a Case, _: &mut dyn Observer) -> Result<Answer<'a>, Error> {
-        self.watch.go_on()?;
-        if self.unanswered.is_empty() {
+        if self.ready.is_empty() && self.unanswered.is_empty() {
             self.send(case);
         }
-        let mut child = self.child.take().map_or_else(|| self.restart(), Ok)?;
-        let Wait { heard, allowed, overdue } = self.wait(&mut child, case);
-        if !matches!(heard, Heard::Interrupted) {
-            self.unanswered.pop_front();
+        loop {
+            let is_searching = self.batching.as_ref().is_some_and(Batching::is_searching);
+            if !is_searching && let Some(reply) = self.ready.pop_front() {
+                return Ok(reply.into());
+            }
+            self.program.watch.go_on()?;
+            self.exchange()?;
         }
-        let fault = match heard {
-            Heard::Line(line) => match Answer::from_json(case, &line) {
-                Answer::Failed(malformed) => malformed.with_stderr(child.kill()),
-                answer => {
-                    self.child = Some(child);
-                    return Ok(match (answer, overdue.map(|took| slow(took, allowed))) {
-                        (answer, None) => answer,
-                        (Answer::Frames(frames), Some(slow)) => Answer::Late(frames, slow),
-                        (_, Some(slow)) => Answer::Failed(slow),
-                    });
-                }
-            },
-            Heard::Overlong => {
-                let too_long = format!("longer than {} MiB", MAX_LINE_BYTES >> 20);
-                if may_be_overlong(case) {
-                    child.kill();
-                    let why = format!("its right answer can be {too_long}, the protocol's limit");
-                    return Ok(Answer::Unsupported(why));
-                }
-                let fault =
-                    Fault::new(FaultKind::Malformed, format!("its line is {too_long}"), "overlong");
-                fault.with_stderr(child.kill())
-            }
-            Heard::Silence => {
-                let why = if child.is_stopped() { format!("; {STOPPED}") } else { String::new() };
-                let detail = format!("no answer in {:.1?}{why}", overdue.unwrap_or(allowed));
-                Fault::hang(detail).with_stderr(child.kill())
-            }
-            Heard::Ended => crashed(child, &self.watch),
-            Heard::Interrupted => {
-                self.child = Some(child);
-                return Err(Error::Interrupted);
-            }
-        };
-        Ok(Answer::Failed(fault))
     }
 }
 
@@ -203,9 +276,20 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.dismiss(GRACE);
         if let Some(warning) = self.bad_exit.take() {
-            self.watch.progress.announce(&format!("warning: {warning}"));
+            self.program.watch.progress.announce(&format!("warning: {warning}"));
         }
     }
+}
+
+fn overlong(case: &Case, child: Child) -> Reply {
+    let (too_long, stderr) = (format!("longer than {} MiB", MAX_LINE_BYTES >> 20), child.kill());
+    if may_be_overlong(case) {
+        return Reply::Unsupported(format!(
+            "its right answer can be {too_long}, the protocol's limit"
+        ));
+    }
+    let fault = Fault::new(FaultKind::Malformed, format!("its line is {too_long}"), "overlong");
+    Reply::Failed(fault.with_stderr(stderr))
 }
 
 /// Whether the right answer may be over the line limit. An engine's own spacing and spelling of
@@ -222,58 +306,4 @@ fn may_be_overlong(case: &Case) -> bool {
 fn slow(took: Duration, allowed: Duration) -> Fault {
     let detail = format!("it answered after {took:.1?}, and {allowed:.1?} is allowed");
     Fault::new(FaultKind::Slow, detail, "")
-}
-
-fn crashed(mut child: Child, watch: &Watch) -> Fault {
-    let status = child.wait_for_exit(GRACE, watch);
-    let detail = status.map_or("it closed its output".to_owned(), |status| status.to_string());
-    let stderr = child.kill();
-    // The last words of a program that gives up name its fault; those before a signal are chatter.
-    let gave_up = status.is_some_and(|status| status.code().is_some_and(|code| code != 0));
-    let last_words = stderr.lines().rfind(|line| gave_up && !line.starts_with("note:"));
-    let constant = format!("{detail} {}", last_words.unwrap_or_default());
-    Fault::new(FaultKind::Crash, detail, &constant).with_stderr(stderr)
-}
-
-fn launch(
-    words: &[OsString],
-    patience: Duration,
-    watch: &Watch,
-) -> Result<(Child, Greeting), Error> {
-    watch.go_on()?;
-    let command = one_line(&command_line(words), 200);
-    let failed = |why| Error::Unverified(format!("the engine `{command}` did not start: {why}"));
-    let mut child = Child::spawn(words).map_err(|error| failed(error.to_string()))?;
-    let why = match child.listen(patience, watch) {
-        Heard::Line(line) => match Greeting::parse(&line) {
-            Ok(greeting) => return Ok((child, greeting)),
-            Err(problem) => format!(
-                "its first line is no greeting ({}): {}",
-                one_line(&problem, 200),
-                one_line(&line, 200)
-            ),
-        },
-        Heard::Overlong => "its first line is too long".to_owned(),
-        Heard::Silence if child.is_stopped() => format!("no greeting in {patience:?}; {STOPPED}"),
-        Heard::Silence => format!(
-            "no greeting in {patience:?}; it must flush its output, and --start-timeout allows more"
-        ),
-        Heard::Ended => match child.wait_for_exit(GRACE, watch) {
-            Some(status) => format!("it ended before its greeting, with {status}"),
-            None => "it closed its output before its greeting".to_owned(),
-        },
-        Heard::Interrupted => {
-            child.kill();
-            return Err(Error::Interrupted);
-        }
-    };
-    Err(failed(with_stderr(why, &child.kill())))
-}
-
-fn with_stderr(what: String, stderr: &str) -> String {
-    if stderr.is_empty() { what } else { format!("{what}\nIts standard error ends:\n{stderr}") }
-}
-
-pub fn command_line(words: &[OsString]) -> String {
-    shell_words::join(words.iter().map(|word| word.to_string_lossy()))
 }

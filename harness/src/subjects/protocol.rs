@@ -1,20 +1,26 @@
 //! The lines of the engine protocol: the greeting, and an answer.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use twinstep_observe::limits::Invalid;
+use twinstep_observe::limits::{Invalid, within};
 
 use crate::base::json;
 use crate::base::text::one_line;
 use crate::model::any_kind::AnyKind;
 use crate::model::case::{Case, Frame};
 use crate::model::generate::Scope;
-use crate::model::store::outcome::parse_outcome;
+use crate::model::store::outcome::{Strictness, parse_outcome};
 
 /// The version of the protocol that is spoken.
 pub const VERSION: u64 = 1;
 /// The longest answer.
 pub const MAX_LINE_BYTES: u64 = 256 << 20;
+/// The most cases in a batch.
+pub const MAX_BATCH: usize = 1 << 16;
+/// The line that ends a batch.
+pub const FLUSH: &str = r#"{"flush": true}"#;
 
 /// What a [`Subject`](crate::Subject) says of itself: its name, and which cases it takes.
 #[derive(Clone, Debug)]
@@ -23,6 +29,21 @@ pub struct Greeting {
     /// The kinds that it takes; `None` is all of them.
     kinds: Option<Vec<String>>,
     pub(crate) scope: Scope,
+    /// The fields that its outcomes have; `None` is all of them.
+    pub(crate) fields: Option<BTreeSet<String>>,
+    /// How many cases it works on at once, if it waits for them.
+    pub(crate) batch: Option<usize>,
+    /// Whether it can generate cases, of kinds that may be its own.
+    pub(crate) generates: bool,
+}
+
+/// The fields of a greeting that ask for something other than one whole outcome for each line.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Options {
+    fields: Option<BTreeSet<String>>,
+    batch: Option<i64>,
+    generates: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +56,14 @@ struct GreetingLine {
 impl Greeting {
     /// The greeting of a subject that takes every case of every kind.
     pub fn new(name: impl AsRef<str>) -> Self {
-        Self { name: name.as_ref().to_owned(), kinds: None, scope: Scope::default() }
+        Self {
+            name: name.as_ref().to_owned(),
+            kinds: None,
+            scope: Scope::default(),
+            fields: None,
+            batch: None,
+            generates: false,
+        }
     }
 
     /// It takes only the kinds with these names.
@@ -50,6 +78,33 @@ impl Greeting {
         Self { scope, ..self }
     }
 
+    /// Only the fields with these names are compared. Read its answers with
+    /// [`Answer::from_partial_json`](crate::Answer::from_partial_json).
+    #[must_use]
+    pub fn fields(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { fields: Some(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// It works on up to so many cases at once, at most 65,536. Where there are so many, they are
+    /// [sent](crate::Subject::send) before the first answer is asked for.
+    #[must_use]
+    pub fn batch(self, cases: usize) -> Self {
+        Self { batch: Some(cases.clamp(1, MAX_BATCH)), ..self }
+    }
+
+    /// What suits both this subject and `other`, under this one's name.
+    pub(crate) fn and(&self, other: &Self) -> Self {
+        let listed = self.kinds.as_ref().or(other.kinds.as_ref());
+        let common =
+            |kinds: &Vec<String>| kinds.iter().filter(|it| other.serves(it)).cloned().collect();
+        let (scope, batch) = (self.scope.and(&other.scope), self.batch.max(other.batch));
+        Self { kinds: listed.map(common), scope, batch, ..self.clone() }
+    }
+
+    pub(crate) fn listed_kinds(&self) -> &[String] {
+        self.kinds.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn parse(line: &str) -> Result<Self, String> {
         let whole: &RawValue = serde_json::from_str(line).map_err(|_| "it is not JSON")?;
         let said: GreetingLine = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
@@ -57,7 +112,14 @@ impl Greeting {
             return Err(format!("protocol: {} is not spoken, only {VERSION}", said.protocol));
         }
         let scope = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
-        Ok(Self { name: one_line(&said.name, 80), kinds: Some(said.kinds), scope })
+        let Options { fields, batch, generates } =
+            json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
+        if fields.as_ref().is_some_and(BTreeSet::is_empty) {
+            return Err("fields: it is empty, so nothing could be compared".to_owned());
+        }
+        within("batch", batch.unwrap_or(1), 1..=MAX_BATCH as i64).map_err(|it| it.to_string())?;
+        let (name, batch) = (one_line(&said.name, 80), batch.map(|cases| cases as usize));
+        Ok(Self { name, kinds: Some(said.kinds), scope, fields, batch, generates })
     }
 
     /// The line with which to greet as an engine of `kinds`.
@@ -79,9 +141,9 @@ impl Greeting {
     /// Why `case` may not be sent, if it may not.
     pub(crate) fn refusal(&self, case: &Case) -> Option<&'static str> {
         if !self.serves(case.kind_name()) {
-            Some("its kind is not in the engine's greeting")
+            Some("its kind is not in the greeting")
         } else if !case.fits(&self.scope) {
-            Some("it is outside the bounds in the engine's greeting")
+            Some("it is outside the bounds in the greeting")
         } else {
             None
         }
@@ -89,7 +151,11 @@ impl Greeting {
 }
 
 /// Reads an answer: the outcome's frames, or why the case is unsupported.
-pub fn parse_answer(kind: &AnyKind, line: &str) -> Result<Result<Vec<Frame>, String>, Invalid> {
+pub fn parse_answer(
+    kind: &AnyKind,
+    line: &str,
+    strictness: Strictness,
+) -> Result<Result<Vec<Frame>, String>, Invalid> {
     let whole: &RawValue = serde_json::from_str(line).map_err(|_| Invalid::new("", "not JSON"))?;
     // Looking for the word first saves a pass over every long answer.
     if line.contains("\"unsupported\"")
@@ -99,5 +165,5 @@ pub fn parse_answer(kind: &AnyKind, line: &str) -> Result<Result<Vec<Frame>, Str
         let why: String = json::parse(why).map_err(|invalid| invalid.inside("unsupported"))?;
         return Ok(Err(one_line(&why, 160)));
     }
-    parse_outcome(kind, whole).map(Ok)
+    parse_outcome(kind, whole, strictness).map(Ok)
 }

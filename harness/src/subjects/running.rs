@@ -2,8 +2,11 @@
 
 use twinstep_observe::Observer;
 
-use super::fault::Fault;
+use super::fault::{Fault, Side};
+use super::in_process::OwnReference;
+use super::program::with_stderr;
 use super::protocol::Greeting;
+use super::reply::Reply;
 use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -22,9 +25,23 @@ pub enum NoOutcome {
     Failed(Fault),
 }
 
+impl NoOutcome {
+    /// What `side` did, with the end of its standard error.
+    pub fn describe(&self, side: Side) -> String {
+        match self {
+            Self::Unsupported(why) => format!("unsupported by {side}: {why}"),
+            Self::Failed(fault) => with_stderr(fault.describe(side), &fault.stderr),
+        }
+    }
+}
+
 impl Running {
     pub fn new(subject: Box<dyn Subject>) -> Self {
         Self { greeting: subject.greeting(), subject }
+    }
+
+    pub fn own_reference() -> Self {
+        Self::new(Box::new(OwnReference))
     }
 
     pub fn send(&mut self, case: &Case) {
@@ -64,6 +81,23 @@ impl Running {
             Answer::Failed(fault) => Err(fault),
         };
         Ok(result.inspect_err(|fault| self.recover_from(fault)).map_err(NoOutcome::Failed))
+    }
+
+    /// The whole answer.
+    pub fn reply(&mut self, case: &Case) -> Result<Reply, Error> {
+        Ok(match self.read(case, |frames| frames.collect())? {
+            Ok((frames, late)) => Reply::Frames(frames, late),
+            Err(NoOutcome::Unsupported(why)) => Reply::Unsupported(why),
+            Err(NoOutcome::Failed(fault)) => Reply::Failed(fault),
+        })
+    }
+
+    pub fn allow_partial_answers(&mut self) {
+        self.subject.allow_partial_answers();
+    }
+
+    pub fn has_fault_ahead(&self) -> bool {
+        self.subject.has_fault_ahead()
     }
 
     pub fn recover_from(&mut self, fault: &Fault) {

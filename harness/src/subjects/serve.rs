@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::Answer;
 use super::engine::Engine;
+use super::fault::Side;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -23,7 +24,7 @@ pub fn serve(
     output: &mut dyn Write,
 ) -> Result<(), Error> {
     let closed = |cause| Error::io(Path::new("standard output"))(cause);
-    let mut subject = engine.start(&Watch::default())?;
+    let mut subject = engine.start(Side::Engine, &Watch::default())?;
     let greeting = subject.greeting.line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;
     for document in Documents::lines("standard input", input) {

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::narrow::needed_features;
+use super::narrow::Narrowing;
 use super::recurrence::Effort;
 use super::shrink::Shrinker;
 use crate::base::error::Error;
@@ -26,8 +26,12 @@ pub struct Examined {
     pub recurrence: Recurrence,
     pub reruns: Option<Reruns>,
     pub cause: Features,
+    /// The features of `cause` that have been taken away, and the failure with them.
+    pub needed: Features,
     pub shrink_steps: u64,
     pub cut_short: bool,
+    /// Whether shrinking has run to its end.
+    pub is_minimal: bool,
 }
 
 impl Examined {
@@ -38,6 +42,8 @@ impl Examined {
             recurrence: Recurrence::Steady,
             reruns: None,
             cause: Features::new(),
+            needed: Features::new(),
+            is_minimal: false,
             shrink_steps: 0,
             cut_short: false,
         }
@@ -48,7 +54,7 @@ impl Examined {
 pub struct Examiner<'a> {
     pub(super) pair: &'a mut Pair,
     pub(super) watch: &'a Watch,
-    budget: Duration,
+    pub(super) budget: Duration,
     /// How long the latest try on a fresh engine took.
     pub(super) last_try: Duration,
 }
@@ -87,13 +93,19 @@ impl<'a> Examiner<'a> {
         self.confirm(found)
     }
 
+    /// Shrinks on one engine and with no reruns, for at most `time`: enough to see which bug it is.
+    pub fn shrink_quickly(&mut self, found: &mut Examined, time: Duration) -> Result<(), Error> {
+        self.shrink_until(after(time), found, Trying { afresh: false, times: 1 })
+    }
+
     /// Measures how often a failure recurs, well enough to report it.
     pub fn confirm(&mut self, found: &mut Examined) -> Result<(), Error> {
-        if found.recurrence == Recurrence::Flaky || found.failure.is_against_stored() {
+        if found.recurrence == Recurrence::Flaky || !found.failure.can_vary() {
             return Ok(());
         }
         if !self.measure(found)?.all_failed() {
             (found.recurrence, found.cause) = (Recurrence::Flaky, Features::new());
+            found.needed.clear();
             self.shrink(found)?;
         }
         Ok(())
@@ -101,7 +113,9 @@ impl<'a> Examiner<'a> {
 
     /// The first of the one-step parts of the failing frame that fails on its own, examined.
     pub fn failing_step(&mut self, whole: &Examined) -> Result<Option<Examined>, Error> {
-        let worth_it = whole.recurrence == Recurrence::Steady && !self.budget.is_zero();
+        let worth_it = whole.recurrence == Recurrence::Steady
+            && !self.budget.is_zero()
+            && !whole.failure.is_against_vector();
         let Some(frame) = whole.failure.site().frame.filter(|_| worth_it) else { return Ok(None) };
         let steps = whole.entry.case.law().steps(&whole.entry.case, frame);
         for step in steps.into_iter().filter(|step| step.validate().is_ok()).map(Entry::from) {
@@ -134,7 +148,9 @@ impl<'a> Examiner<'a> {
     fn narrow_cause(&mut self, found: &mut Examined, deadline: Instant) -> Result<(), Error> {
         if !found.cause.is_empty() && !found.cut_short {
             self.watch.progress.doing("narrowing down the cause");
-            found.cause = needed_features(found, self.pair, &self.watch.until(deadline))?;
+            let narrowing = Narrowing::of(found, self.pair, &self.watch.until(deadline))?;
+            found.cause = narrowing.cause(&found.cause);
+            found.needed = narrowing.needed(&found.cause);
         }
         Ok(())
     }
@@ -178,20 +194,23 @@ impl<'a> Examiner<'a> {
             if has_cause { features(&found.entry.case, &found.failure) } else { Features::new() };
         self.pair.reset();
         self.pair.set_watch(&watch);
-        let mut attempt = |entry: &Entry| {
+        let is_independent = has_cause && !trying.afresh && !found.failure.is_loss();
+        let batch = self.pair.batch().filter(|_| is_independent).unwrap_or(1);
+        let mut attempt = |entries: &[Entry]| {
             for _ in 0..trying.times {
                 watch.go_on()?;
                 if trying.afresh {
                     self.pair.reset();
                 }
-                let failure = self.pair.judge_entry(entry)?.failure();
-                if let Some(failure) = failure.filter(|failure| failure.symptom() == symptom) {
-                    return Ok(Some(failure));
+                if let Some(first) =
+                    self.pair.first_to_fail(entries, |it| it.symptom() == symptom)?
+                {
+                    return Ok(Some(first));
                 }
             }
             Ok(None)
         };
-        let mut shrinker = Shrinker::new(found.entry.clone(), found.failure.clone(), &watch);
+        let mut shrinker = Shrinker::new(found.entry.clone(), found.failure.clone(), &watch, batch);
         let ended = shrinker.run(&mut attempt, &mut |case, failure| {
             if !cause.is_empty() {
                 cause = &cause & &features(case, failure);
@@ -200,7 +219,7 @@ impl<'a> Examiner<'a> {
         self.pair.set_watch(self.watch);
         (found.entry, found.failure, found.cause) = (shrinker.entry, shrinker.failure, cause);
         found.shrink_steps += shrinker.steps;
-        found.cut_short = ended.is_err();
+        (found.cut_short, found.is_minimal) = (ended.is_err(), ended.is_ok());
         match ended {
             // The end of the budget is no error, but the end of the run is.
             Err(Error::Interrupted) => {

@@ -1,46 +1,40 @@
 //! From many failing cases to few findings.
 //!
-//! A failure that a known finding explains is only counted. Any other is rerun and shrunk, and then
+//! A failure that a finding explains is mostly only counted. Any other is rerun and shrunk, and then
 //! joins a finding with the same [signature](crate::model::signature) or starts one. The number that
 //! are shrunk is bounded. A failure joins a flaky finding, or one that needs a history, only after its
 //! case has been seen to pass.
 
+mod describe;
+mod doubt;
 pub mod examine;
 pub mod files;
+mod known;
 mod narrow;
+mod place;
 mod rarity;
 pub mod recurrence;
 mod shrink;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
+use self::doubt::Doubts;
 use self::examine::{Examined, Examiner, features};
 use self::files::{FindingFiles, ORIGINAL};
+use self::known::KnownCase;
 use self::rarity::Rarity;
 use self::recurrence::Earlier;
 use crate::base::error::Error;
 use crate::base::job::Progress;
-use crate::base::text::one_line;
-use crate::compare::explain;
 use crate::compare::failure::Failure;
 use crate::model::class::Symptom;
 use crate::model::finding::Finding;
 use crate::model::origin::Origin;
 use crate::model::recurrence::Recurrence;
-use crate::model::signature::{Features, Signature};
+use crate::model::signature::Features;
 use crate::model::store::entry::Entry;
-use crate::model::store::history::repeats;
-
-/// After this many signatures, a finding takes any failure that has its rarest feature.
-const SIGNATURES_ENOUGH: usize = 4;
-/// After this many failures with one symptom have been examined, the rest join the nearest finding.
-const MAX_EXAMINED: usize = 16;
-/// Failures with no site are told apart by their messages, which may vary without end.
-const MAX_SITELESS_FINDINGS: usize = 5;
-/// The longest case that a finding quotes.
-const MAX_QUOTED_BYTES: usize = 6_000;
 
 /// One case that failed.
 pub struct FailedCase {
@@ -70,9 +64,13 @@ pub struct Triage<'a> {
     pub files: FindingFiles,
     progress: &'a dyn Progress,
     engine_name: String,
+    /// Whether a program is the reference, so that features are only the built-in law's.
+    pub is_beside_program: bool,
     replay_command: HowToReplay<'a>,
     rarity: Mutex<HashMap<&'static str, Rarity>>,
     examined: HashMap<(&'static str, Symptom), usize>,
+    doubts: Doubts,
+    known_cases: HashMap<KnownCase, usize>,
 }
 
 impl<'a> Triage<'a> {
@@ -90,54 +88,10 @@ impl<'a> Triage<'a> {
             progress,
             rarity: Mutex::default(),
             examined: HashMap::new(),
+            is_beside_program: false,
+            doubts: Doubts::default(),
+            known_cases: HashMap::new(),
         }
-    }
-
-    /// The position of the finding that `failed` belongs to, if it need not be examined.
-    pub fn place_of(&self, failed: &FailedCase) -> Option<usize> {
-        let FailedCase { symptom, features, failure, .. } = failed;
-        let kind = failed.entry.case.kind_name();
-        let peers = self.findings.iter().enumerate();
-        let peers = peers.filter(|(_, found)| {
-            found.class() == Some(failure.class()) && found.recurrence == Recurrence::Steady
-        });
-        let signatures = peers
-            .clone()
-            .flat_map(|(at, found)| found.signatures.iter().map(move |signature| (at, signature)))
-            .filter(|(_, signature)| signature.kind == kind);
-        let peers = peers.filter(|(_, found)| found.kind == kind);
-        let is_settled = |at: usize| self.findings[at].signatures.len() >= SIGNATURES_ENOUGH;
-        let explains = |&(at, signature): &(usize, &Signature)| {
-            signature.covers(symptom, features)
-                || is_settled(at) && signature.resembles(symptom, features)
-        };
-        // Of several that explain it, the most specific does so best.
-        let best = signatures
-            .clone()
-            .filter(explains)
-            .min_by_key(|(_, w)| std::cmp::Reverse(w.rare_features.len()));
-        let spent = self.examined.get(&(kind, symptom.clone())).is_some_and(|&n| n >= MAX_EXAMINED)
-            || failure.difference().is_none() && peers.count() >= MAX_SITELESS_FINDINGS;
-        let distance = |(_, w): &(_, &Signature)| {
-            (w.symptom != *symptom, w.cause.difference(features).count())
-        };
-        best.or_else(|| signatures.filter(|_| spent).min_by_key(distance)).map(|(at, _)| at)
-    }
-
-    /// The position of a finding that is not steady, and that `failed` may well belong to.
-    pub fn unsteady_like(&self, failed: &FailedCase) -> Option<usize> {
-        self.findings.iter().position(|found| {
-            found.recurrence != Recurrence::Steady
-                && found.kind == failed.entry.case.kind_name()
-                && found.class() == Some(failed.failure.class())
-        })
-    }
-
-    /// The position of a finding, of any kind, that fails in the same way as `failed`.
-    pub fn with_symptom(&self, failed: &FailedCase) -> Option<usize> {
-        self.findings.iter().position(|found| {
-            found.recurrence == Recurrence::Steady && found.has_symptom(&failed.symptom)
-        })
     }
 
     /// Puts the case on disk as it was seen, and gives the finding that it is until it is triaged.
@@ -155,25 +109,33 @@ impl<'a> Triage<'a> {
 
     /// Counts `failed` toward the finding at `place`.
     pub fn count(&mut self, place: usize, failed: FailedCase) {
-        self.findings[place].add(1, [failed.origin.to_string()]);
-        self.findings[place].inherited.extend(failed.inherited);
+        let found = &mut self.findings[place];
+        found.add(1, [failed.origin.to_string()]);
+        found.inherited.extend(failed.inherited);
+        found.retract_unless(failed.entry.case.kind_name(), &failed.symptom, &failed.features);
     }
 
-    /// Counts `failed` toward a finding, old or new. It does so even where examining it ends in
-    /// an error.
+    /// Counts `failed` toward a finding, old or new. One that has a [place](Self::place_of) gets a second
+    /// look if it `is_doubted`. It is counted even where examining it ends in an error.
     pub fn admit(
         &mut self,
         failed: FailedCase,
+        is_doubted: bool,
         earlier: &dyn Earlier,
         examiner: &mut Examiner,
     ) -> Result<(), Error> {
-        let passes = |_: &usize| {
-            matches!(examiner.may_be_steady(&failed.entry.case, &failed.failure), Ok(false))
+        let passes =
+            |_: &usize| matches!(examiner.may_be_steady(&failed.entry, &failed.failure), Ok(false));
+        let (place, looked) = match self.place_of(&failed) {
+            Some(place) if is_doubted => match self.look_again(place, &failed, examiner) {
+                Ok(shown) => (shown, Ok(())),
+                Err(error) => (Some(place), Err(error)),
+            },
+            place => (place.or_else(|| self.unsteady_like(&failed).filter(passes)), Ok(())),
         };
-        let place = self.place_of(&failed);
-        if let Some(place) = place.or_else(|| self.unsteady_like(&failed).filter(passes)) {
+        if let Some(place) = place {
             self.count(place, failed);
-            return Ok(());
+            return looked;
         }
         let mut original = self.save_original(&failed, &failed.entry);
         let mut found = Examined::as_seen(&failed.entry, &failed.failure);
@@ -190,8 +152,8 @@ impl<'a> Triage<'a> {
         let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&failed, &found) };
         let one_step = step.as_ref().ok().and_then(Option::as_ref);
         finding.signatures.extend(one_step.map(|step| self.signature(step)));
-        if let Some(known) = self.same_bug(&finding).filter(|_| !finding.untriaged) {
-            self.findings[known].absorb(finding);
+        if let Some(old) = self.same_bug(&finding).filter(|_| !finding.untriaged) {
+            self.findings[old].absorb(finding);
             return Ok(());
         }
         finding.original = original;
@@ -203,19 +165,19 @@ impl<'a> Triage<'a> {
         step.map(drop)
     }
 
-    /// Examines a classified failure until it turns out to be known, and gives its failing step.
+    /// Examines a classified failure until it turns out to be a finding already, and gives its failing step.
     pub fn examine(
         &self,
         failed: &FailedCase,
         found: &mut Examined,
         examiner: &mut Examiner,
     ) -> Result<Option<Examined>, Error> {
-        let is_known = |found: &Examined| self.same_bug(&self.describe(failed, found)).is_some();
-        if found.recurrence != Recurrence::Steady && is_known(found) {
+        let is_old = |found: &Examined| self.same_bug(&self.describe(failed, found)).is_some();
+        if found.recurrence != Recurrence::Steady && is_old(found) {
             return Ok(None);
         }
         examiner.shrink(found)?;
-        if is_known(found) {
+        if is_old(found) {
             return Ok(None);
         }
         examiner.confirm(found)?;
@@ -223,7 +185,7 @@ impl<'a> Triage<'a> {
     }
 
     fn same_bug(&self, finding: &Finding) -> Option<usize> {
-        self.findings.iter().position(|known| known.is_same_bug(finding))
+        self.findings.iter().position(|old| old.is_same_bug(finding))
     }
 
     /// Takes up an earlier run's finding that this engine has too. Its count stays with that run.
@@ -239,76 +201,6 @@ impl<'a> Triage<'a> {
     /// Removes the originals that were saved in case they were new, and were not.
     pub fn sweep(&self) {
         self.files.sweep(&Finding::files_of(&self.findings));
-    }
-
-    /// The finding that `examined` would be on its own, with nothing saved yet.
-    pub fn describe(&self, failed: &FailedCase, examined: &Examined) -> Finding {
-        let Examined { entry, failure, .. } = examined;
-        let (kind, signature) = (entry.case.kind(), self.signature(examined));
-        let rare_features = &signature.rare_features;
-        let is_sure = examined.recurrence == Recurrence::Steady && !examined.cut_short;
-        let suspects = &rare_features[..if is_sure { rare_features.len().min(3) } else { 0 }];
-        let may_be_short = repeats(&entry.history).count() <= MAX_QUOTED_BYTES / 10;
-        let unsaveable = may_be_short.then(|| entry.reads_back().err()).flatten();
-        let case = (may_be_short && unsaveable.is_none()).then(|| entry.to_value());
-        let mut explanation = explain::in_brief(&entry.case, failure, suspects);
-        if let Some(invalid) = unsaveable {
-            let case = one_line(&format!("{:?}", entry.case.data()), MAX_QUOTED_BYTES);
-            explanation.push(format!("The case: {case}"));
-            explanation
-                .push(format!("It is not saved, since it does not read back from JSON: {invalid}"));
-        }
-        Finding {
-            kind: kind.name.to_owned(),
-            index: failed.index,
-            field: failure.field(),
-            class: failure.class().to_string(),
-            recurrence: examined.recurrence,
-            reruns: examined.reruns.filter(|reruns| reruns.of > 0),
-            after_cases: entry.history.len() as u64,
-            untriaged: false,
-            count: 1,
-            sources: vec![failed.origin.to_string()],
-            summary: failure.to_string(),
-            explanation,
-            stderr: failure.stderr().to_owned(),
-            case: case
-                .filter(|case| case.to_string().len() <= MAX_QUOTED_BYTES)
-                .unwrap_or_default(),
-            shrink_steps: examined.shrink_steps,
-            cut_short: examined.cut_short,
-            signatures: vec![signature],
-            inherited: failed.inherited.iter().cloned().collect(),
-            file: None,
-            original: None,
-            step: None,
-            replay: None,
-        }
-    }
-
-    fn signature(&self, examined: &Examined) -> Signature {
-        let Examined { entry, failure, cause, .. } = examined;
-        let kind = entry.case.kind();
-        let rare_features = match cause.is_empty() {
-            true => Vec::new(),
-            false => {
-                let mut rarity = self.rarity.lock().unwrap_or_else(PoisonError::into_inner);
-                rarity
-                    .entry(kind.name)
-                    .or_insert_with(|| Rarity::measure(kind))
-                    .rare_features(cause)
-            }
-        };
-        Signature {
-            kind: kind.name.to_owned(),
-            symptom: failure.symptom(),
-            fields: failure
-                .difference()
-                .map(|found| found.siblings(&entry.case))
-                .unwrap_or_default(),
-            cause: cause.clone(),
-            rare_features,
-        }
     }
 
     fn save(&self, examined: &Examined, note: Option<String>) -> Option<PathBuf> {

@@ -20,7 +20,7 @@ impl Rarity {
         const FULL_SIZE_FROM: u64 = 100;
         const FRAMES: usize = 100;
         let sample = FULL_SIZE_FROM..FULL_SIZE_FROM + if kind.framed { 40 } else { 400 };
-        let cases = sample.map(|index| kind.seeded(0, index, &Scope::default()));
+        let cases = sample.flat_map(|index| kind.seeded(0, index, &Scope::default()));
         let turns = cases.flat_map(|case| features_by_turn(&case, FRAMES)).collect_vec();
         let total = turns.len() as f64;
         let counts = turns.into_iter().flatten().counts();

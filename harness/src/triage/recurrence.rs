@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::examine::{Examined, Examiner};
 use crate::base::error::Error;
-use crate::compare::failure::{Failure, Side};
+use crate::compare::failure::Failure;
 use crate::compare::pair::Verdict;
 use crate::model::case::Case;
 use crate::model::recurrence::{Recurrence, Reruns};
@@ -43,6 +43,11 @@ pub trait Earlier: Sync {
 
     /// The last `count` of them, or as many of those as are still known.
     fn last(&self, count: usize) -> Vec<Case>;
+
+    /// The cases that came after it in the same batch.
+    fn rest_of_batch(&self) -> &[Case] {
+        &[]
+    }
 }
 
 impl Earlier for Vec<Case> {
@@ -58,13 +63,14 @@ impl Earlier for Vec<Case> {
 impl Examiner<'_> {
     /// Works out the recurrence of `found`, and gives it the history that it needs.
     pub fn classify(&mut self, found: &mut Examined, earlier: &dyn Earlier) -> Result<(), Error> {
-        if found.failure.is_against_stored() {
+        if !found.failure.can_vary() {
             return Ok(());
         }
         self.watch.progress.doing("rerunning on a fresh engine");
         self.blame_history(found)?;
+        self.unbind(found)?;
         let (own, failure) = (found.entry.history.clone(), found.failure.clone());
-        let alone = Entry::from(found.entry.case.clone());
+        let alone = alone(&found.entry, &failure);
         let mut reruns = Reruns::default();
         self.rerun(&alone, &failure, Effort::Quick, &mut reruns)?;
         if reruns.all_failed() {
@@ -91,11 +97,29 @@ impl Examiner<'_> {
     /// Where the engine does not get through the history, makes the case that stops it the case.
     fn blame_history(&mut self, found: &mut Examined) -> Result<(), Error> {
         if found.failure.difference().is_none()
-            && let Some((at, fault)) = self.pair.play(&found.entry.history)?
+            && let Some((at, failure)) = self.pair.play(&found.entry, false)?
         {
             let history = &found.entry.history;
             found.entry = Entry { history: history[..at].to_vec(), ..history[at].clone().into() };
-            found.failure = Failure::Fault(Side::Engine, fault);
+            found.failure = failure;
+        }
+        // The case itself may have been sent, and will not be asked for.
+        self.pair.reset();
+        Ok(())
+    }
+
+    /// Takes a vector's case without its outcome, if it fails so against the program at hand too.
+    /// Only then is there an outcome for each smaller case.
+    fn unbind(&mut self, found: &mut Examined) -> Result<(), Error> {
+        if found.failure.is_against_vector() && self.pair.against().is_some() {
+            let bare = [found.entry.bare()];
+            self.pair.reset();
+            let symptom = found.failure.symptom();
+            if let Some((_, failure)) =
+                self.pair.first_to_fail(&bare, |it| it.symptom() == symptom)?
+            {
+                ([found.entry], found.failure) = (bare, failure);
+            }
         }
         Ok(())
     }
@@ -119,7 +143,9 @@ impl Examiner<'_> {
                 std::iter::repeat_n(filler.clone(), count - known.len()).chain(known).collect_vec()
             })
         });
-        for history in recent.chain(whole) {
+        // Cases that are stepped together can disturb each other in any order.
+        let later = Some(earlier.rest_of_batch().to_vec()).filter(|cases| !cases.is_empty());
+        for history in recent.chain(whole).chain(later) {
             if let Some(found) = self.fails_after(history, alone, failure)? {
                 return Ok(Some(found));
             }
@@ -184,10 +210,10 @@ impl Examiner<'_> {
         Ok(tries)
     }
 
-    /// Whether `case` may fail steadily. It is quick to say no, since it mostly needs no new engine.
-    pub fn may_be_steady(&mut self, case: &Case, failure: &Failure) -> Result<bool, Error> {
+    /// Whether a case may fail steadily. It is quick to say no, since it mostly needs no new engine.
+    pub fn may_be_steady(&mut self, entry: &Entry, failure: &Failure) -> Result<bool, Error> {
         let (engines, tries) = if failure.is_time_out() { (3, 1) } else { (8, 4) };
-        let alone = Entry::from(case.clone());
+        let alone = alone(entry, failure);
         for _ in 0..engines {
             for _ in 0..tries {
                 if !self.fails(&alone, failure)? {
@@ -235,5 +261,13 @@ impl Examiner<'_> {
         self.watch.go_on()?;
         let again = self.pair.judge_entry(entry)?.failure();
         Ok(again.is_some_and(|again| again.symptom() == failure.symptom()))
+    }
+}
+
+/// The case with no history, and with only what it takes to see `failure`.
+fn alone(entry: &Entry, failure: &Failure) -> Entry {
+    match failure.is_against_vector() {
+        true => Entry { history: Vec::new(), ..entry.clone() },
+        false => entry.case.clone().into(),
     }
 }

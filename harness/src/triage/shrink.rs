@@ -1,7 +1,9 @@
 //! The shrinker: a kind's passes, run to a fixed point within a budget.
 //!
 //! Every step is a valid case that is strictly smaller and fails in the same way, so shrinking
-//! ends, and with the same result every time unless the budget cuts it short.
+//! ends, and with the same result every time unless the budget cuts it short. For an engine
+//! that works in batches, the next moves are tried at once and the first that works is taken, which
+//! gives the same result.
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
@@ -16,8 +18,22 @@ use crate::model::moves::{stretches, widths};
 use crate::model::store::entry::Entry;
 use crate::model::store::history::repeats;
 
-/// Says how an entry fails, if it does so in the way that is being shrunk.
-pub(crate) type Attempt<'a> = &'a mut dyn FnMut(&Entry) -> Result<Option<Failure>, Error>;
+/// Gives the first of some entries that fails in the way that is being shrunk, with its place.
+pub(crate) type Attempt<'a> =
+    &'a mut dyn FnMut(&[Entry]) -> Result<Option<(usize, Failure)>, Error>;
+
+/// The moves after one that works are wasted, so a batch starts at this size, and doubles while none does.
+const FIRST_BATCH: usize = 32;
+
+/// A pass, and a position among its moves.
+type Position = (usize, usize);
+
+/// A move that is worth trying.
+struct Candidate {
+    position: Position,
+    hash: u64,
+    case: Case,
+}
 
 pub(crate) struct Shrinker<'a> {
     /// The smallest entry so far.
@@ -29,11 +45,13 @@ pub(crate) struct Shrinker<'a> {
     watch: &'a Watch,
     /// Hashes of the cases that have been tried with the present history.
     tried: HashSet<u64>,
+    /// The most moves that are tried at once.
+    batch: usize,
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(entry: Entry, failure: Failure, watch: &'a Watch) -> Self {
-        Self { entry, failure, steps: 0, watch, tried: HashSet::new() }
+    pub fn new(entry: Entry, failure: Failure, watch: &'a Watch, batch: usize) -> Self {
+        Self { entry, failure, steps: 0, watch, tried: HashSet::new(), batch }
     }
 
     /// Shrinks to a fixed point, unless the watch ends it first. `kept` hears of each smaller case.
@@ -45,14 +63,10 @@ impl<'a> Shrinker<'a> {
         loop {
             let steps_before = self.steps;
             self.shorten_history(attempt)?;
-            for (pass, name) in self.entry.case.law().pass_names().into_iter().enumerate() {
-                let mut position = 0;
-                self.report(name);
-                while let Some(found) = self.next_move(pass, position, attempt)? {
-                    kept(&self.entry.case, &self.failure);
-                    self.report(name);
-                    position = found;
-                }
+            let mut position = (0, 0);
+            while let Some(found) = self.next_move(position, attempt)? {
+                kept(&self.entry.case, &self.failure);
+                position = found;
             }
             if self.steps == steps_before {
                 return Ok(());
@@ -60,26 +74,51 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Takes the first move of `pass` from `position` on that works, and gives its position.
+    /// Takes the first move from a position on that works, and gives its position.
     fn next_move(
         &mut self,
-        pass: usize,
-        position: usize,
+        (first_pass, from): Position,
         attempt: Attempt,
-    ) -> Result<Option<usize>, Error> {
-        let current = self.entry.case.clone();
-        let size = current.law().size(&current);
-        let moves = current.law().moves(&current, pass, self.failure.site(), position);
-        for (found, case) in (position..).zip(moves) {
-            self.watch.go_on()?;
-            let worth_trying = case.validate().is_ok()
-                && case.law().size(&case) < size
-                && self.tried.insert(FxBuildHasher.hash_one(case.to_json()));
-            if worth_trying && self.adopt(Entry { case, ..self.entry.clone() }, attempt)? {
-                return Ok(Some(found));
+    ) -> Result<Option<Position>, Error> {
+        let (current, mut candidates) = (self.entry.case.clone(), Vec::new());
+        let (size, mut batch) = (current.law().size(&current), self.batch.min(FIRST_BATCH));
+        for (pass, name) in current.law().pass_names().into_iter().enumerate().skip(first_pass) {
+            self.report(name);
+            let from = if pass == first_pass { from } else { 0 };
+            for (at, case) in
+                (from..).zip(current.law().moves(&current, pass, self.failure.site(), from))
+            {
+                self.watch.go_on()?;
+                let is_smaller = case.validate().is_ok() && case.law().size(&case) < size;
+                let hash = is_smaller.then(|| FxBuildHasher.hash_one(case.to_json()));
+                let new = hash.filter(|&hash| self.tried.insert(hash));
+                candidates.extend(new.map(|hash| Candidate { position: (pass, at), hash, case }));
+                if candidates.len() == batch {
+                    if let Some(found) =
+                        self.take_first(&std::mem::take(&mut candidates), attempt)?
+                    {
+                        return Ok(Some(found));
+                    }
+                    batch = self.batch.min(batch * 2);
+                }
             }
         }
-        Ok(None)
+        if candidates.is_empty() { Ok(None) } else { self.take_first(&candidates, attempt) }
+    }
+
+    fn take_first(
+        &mut self,
+        candidates: &[Candidate],
+        attempt: Attempt,
+    ) -> Result<Option<Position>, Error> {
+        let entry = |it: &Candidate| Entry { case: it.case.clone(), ..self.entry.bare() };
+        let Some(taken) = self.adopt(candidates.iter().map(entry).collect(), attempt)? else {
+            return Ok(None);
+        };
+        for untried in &candidates[taken + 1..] {
+            self.tried.remove(&untried.hash);
+        }
+        Ok(Some(candidates[taken].position))
     }
 
     fn shorten_history(&mut self, attempt: Attempt) -> Result<(), Error> {
@@ -114,18 +153,18 @@ impl<'a> Shrinker<'a> {
         self.report("shorten the history");
         let mut shorter = self.entry.clone();
         shorter.history.drain(stretch);
-        let adopted = self.adopt(shorter, attempt)?;
+        let adopted = self.adopt(vec![shorter], attempt)?.is_some();
         if adopted {
             self.tried.clear();
         }
         Ok(adopted)
     }
 
-    fn adopt(&mut self, entry: Entry, attempt: Attempt) -> Result<bool, Error> {
-        let Some(failure) = attempt(&entry)? else { return Ok(false) };
-        (self.entry, self.failure) = (entry, failure);
+    fn adopt(&mut self, mut entries: Vec<Entry>, attempt: Attempt) -> Result<Option<usize>, Error> {
+        let Some((at, failure)) = attempt(&entries)? else { return Ok(None) };
+        (self.entry, self.failure) = (entries.swap_remove(at), failure);
         self.steps += 1;
-        Ok(true)
+        Ok(Some(at))
     }
 
     fn report(&self, pass: &str) {

@@ -16,7 +16,8 @@ use serde_path_to_error::Track;
 use twinstep_observe::limits::Invalid;
 
 use self::lossless::{Reading, Writing};
-use self::numbers::with_integers;
+pub use self::numbers::first_overlong;
+use self::numbers::{canonical, with_integers};
 
 /// The most fields that [`fields`] takes.
 pub const MAX_FIELDS: usize = 256;
@@ -90,6 +91,12 @@ pub fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
         Cow::Borrowed(_) => Err(refusal),
         Cow::Owned(text) => read(&text),
     })
+}
+
+/// Reads any JSON, so that numbers which are equal compare so however they were written.
+pub fn parse_any(text: &str) -> Result<Value, Invalid> {
+    serde_json::from_str(&canonical(text))
+        .map_err(|error| Invalid::new("", without_position(&error)))
 }
 
 /// The `T` that `value` holds, if it holds one.

@@ -7,6 +7,41 @@ const MAX_DIGITS: i64 = 39;
 
 /// `json` with each whole number written as an integer. It is borrowed if none had to be.
 pub fn with_integers(json: &str) -> Cow<'_, str> {
+    with_numbers(json, as_integer)
+}
+
+/// `json` with one spelling for each number, for a reader that has no types to go by. An integer
+/// that neither 64 bits nor a double can hold becomes a string, so that it is not rounded.
+pub fn canonical(json: &str) -> Cow<'_, str> {
+    with_numbers(json, |number| {
+        if is_overlong(number) {
+            return Some(format!("\"{number}\""));
+        }
+        as_integer(number)?;
+        let whole: i128 = number.parse::<f64>().ok()?.to_string().parse().ok()?;
+        Some(whole.to_string())
+    })
+}
+
+/// The first integer in `json` that would be rounded by reading it.
+pub fn first_overlong(json: &str) -> Option<String> {
+    let mut first = None;
+    with_numbers(json, |number| {
+        first = first.take().or_else(|| is_overlong(number).then(|| number.to_owned()));
+        None
+    });
+    first
+}
+
+fn is_overlong(number: &str) -> bool {
+    let is_double = |double: f64| number == double.to_string() || number == format!("{double:.0}");
+    !number.contains(['.', 'e', 'E'])
+        && number.parse::<i64>().is_err()
+        && number.parse::<u64>().is_err()
+        && !number.parse().is_ok_and(is_double)
+}
+
+fn with_numbers(json: &str, mut respell: impl FnMut(&str) -> Option<String>) -> Cow<'_, str> {
     let bytes = json.as_bytes();
     let (mut respelt, mut copied, mut at) = (String::new(), 0, 0);
     while let Some(&byte) = bytes.get(at) {
@@ -21,8 +56,8 @@ pub fn with_integers(json: &str) -> Cow<'_, str> {
             let is_part =
                 |byte: &&u8| matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+' | b'-');
             at += bytes[at..].iter().take_while(is_part).count();
-            if let Some(integer) = as_integer(&json[start..at]) {
-                respelt.extend([&json[copied..start], &integer]);
+            if let Some(number) = respell(&json[start..at]) {
+                respelt.extend([&json[copied..start], &number]);
                 copied = at;
             }
         }
@@ -60,6 +95,16 @@ mod tests {
             with_integers("[-0, 0.0, -0.0e5, 3337.0, -10.00, 1e3, 1.25E+2, 1200e-2, 0.07e2, 7]"),
             "[0, 0, 0, 3337, -10, 1000, 125, 12, 7, 7]"
         );
+    }
+
+    #[test]
+    fn equal_numbers_get_one_spelling_and_unequal_ones_keep_two() {
+        assert_eq!(
+            canonical("[-0, -0.0, 3.0, 1e3, 2.5, 1e20]"),
+            "[0, 0, 3, 1000, 2.5, 100000000000000000000]"
+        );
+        assert_eq!(canonical("18446744073709551617"), r#""18446744073709551617""#);
+        assert_eq!(first_overlong("[18446744073709551615, 18446744073709551616]"), None);
     }
 
     #[test]

@@ -43,11 +43,14 @@ impl Path {
 
     /// The path without its indices, and without those keys of maps that are numbers or tuples.
     pub fn shape(&self) -> String {
-        let is_name =
-            |name: &str| name.starts_with(|first: char| first.is_alphabetic() || first == '_');
         let names = self.0.iter().filter(|step| matches!(step, Step::Field(name) if is_name(name)));
         Self(names.cloned().collect()).to_string()
     }
+}
+
+/// Whether a key is the name of a field, and not a number or a tuple in a map.
+pub fn is_name(key: &str) -> bool {
+    key.starts_with(|first: char| first.is_alphabetic() || first == '_')
 }
 
 impl Step {

@@ -12,6 +12,7 @@ use super::timeline::Timeline;
 use crate::model::finding::Finding;
 use crate::model::shard::Shard;
 use crate::model::tally::{KindTally, total};
+use crate::model::terms::Terms;
 
 pub type RunId = String;
 
@@ -27,11 +28,25 @@ pub struct RunRecord {
     pub command: String,
     /// The name in the engine's greeting, once it has given one.
     pub engine: Option<String>,
+    /// The name in the greeting of a program that stood as the reference.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(default, skip_serializing_if = "Terms::is_exact")]
+    pub terms: Terms,
+    /// The kinds that were not run, since they have none of the fields that were asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kinds_left_out: Vec<String>,
     pub duties: Vec<Duty>,
     pub max_unsupported: f64,
     pub ending: Ending,
     pub seconds: f64,
     pub findings: Vec<Finding>,
+    /// The known bugs that the engine still has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<Finding>,
+    /// Where the known cases that it passes were read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mended: Vec<String>,
     /// The files that it saved, including those that it then found to be spare.
     pub saved: BTreeSet<String>,
     pub unknown_kinds: Vec<String>,
@@ -152,6 +167,28 @@ impl RunRecord {
     /// What reports call its engine.
     pub fn engine_name(&self) -> &str {
         self.engine.as_deref().unwrap_or(&self.command)
+    }
+
+    /// Whether both put the same question: one engine, against one reference, on the same terms.
+    pub fn tests_the_same(&self, other: &Self) -> bool {
+        (&self.engine, &self.reference, &self.terms)
+            == (&other.engine, &other.reference, &other.terms)
+    }
+
+    /// That question, in words.
+    pub fn test_name(&self) -> String {
+        let against = self.reference.iter().map(|name| format!("against {name}"));
+        [self.engine_name().to_owned()]
+            .into_iter()
+            .chain(against)
+            .chain(self.terms.flags())
+            .join(" ")
+    }
+
+    /// Whether it had a failure that was no known bug's.
+    pub fn has_failed(&self) -> bool {
+        let failed = total(self.tallies.iter().map(|tally| tally.failed));
+        !self.findings.is_empty() || failed > total(self.known.iter().map(|known| known.count))
     }
 
     pub fn duty(&self, kind: &str) -> Option<&Duty> {

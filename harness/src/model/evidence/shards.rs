@@ -21,7 +21,7 @@ pub fn makes_up_for(later: &RunRecord, run: &RunRecord) -> bool {
     (later.ending == Ending::Finished && run.ending != Ending::Finished)
         && (ours.0 == theirs.0 && ours.1.contains(theirs.1))
         && later.command == run.command
-        && (run.engine.is_none() || run.engine == later.engine)
+        && (run.engine.is_none() || run.tests_the_same(later))
         && run.errors.is_empty()
         && !run.duties.is_empty()
         && run.duties.iter().filter(|duty| duty.served || duty.named).all(is_done)
@@ -41,7 +41,8 @@ pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a Ki
         let end = |shard: Shard, tally: &KindTally| shard.index(tally.cases);
         all.iter().any(|theirs @ (_, (other, more))| {
             other.plan.as_check().is_some_and(|(their_seed, their_shard)| {
-                (their_seed, &other.engine, &more.kind) == (seed, &run.engine, &tally.kind)
+                (their_seed, &more.kind) == (seed, &tally.kind)
+                    && other.tests_the_same(run)
                     && their_shard.contains(shard)
                     && shard.share_of(end(their_shard, more)) >= tally.cases
                     && rank(theirs) > rank(ours)

@@ -54,9 +54,8 @@ impl Runs<'_> {
 
     /// A run that failed earns no pass when its failures are mended: its engine is not today's.
     fn outdated(&self, run: &RunRecord) -> Option<Shortfall> {
-        let has_failed = !run.findings.is_empty() || run.tallies.iter().any(|it| it.failed > 0);
         let why = "its failures have been mended since it ran, so it must be run again";
-        (has_failed && self.evidence.open_findings(run).next().is_none())
+        (run.has_failed() && self.evidence.open_findings(run).next().is_none())
             .then(|| Shortfall::of_no_kind(why.to_owned()))
     }
 
@@ -69,10 +68,11 @@ impl Runs<'_> {
             Plan::Check { shard, .. } | Plan::Campaign { shard, .. } => format!("shard {shard}"),
             Plan::Replay | Plan::Joined(_) => return String::new(),
         };
-        let is_one_engine = self.current.iter().flat_map(|run| &run.engine).all_equal();
+        let started = self.current.iter().filter(|run| run.engine.is_some());
+        let is_one_test = started.map(|run| run.test_name()).all_equal();
         match &run.engine {
             _ if self.current.len() == 1 => String::new(),
-            Some(engine) if !is_one_engine => format!("{job} of {engine}: "),
+            Some(_) if !is_one_test => format!("{job} of {}: ", run.test_name()),
             _ => format!("{job}: "),
         }
     }
@@ -83,13 +83,13 @@ impl Runs<'_> {
             let checks = run.plan.parts().into_iter().filter_map(Plan::as_check);
             let duties = run.duties.iter().filter(|duty| duty.served);
             itertools::iproduct!(checks, duties).map(move |((seed, shard), duty)| {
-                ((run.engine_name(), seed, duty.kind.as_str()), (shard, duty))
+                ((run.test_name(), seed, duty.kind.as_str()), (shard, duty))
             })
         });
         let parts = parts.collect_vec();
         let mut shortfalls: Vec<Shortfall> = Vec::new();
-        for &check @ (engine, seed, kind) in parts.iter().map(|(check, _)| check).unique() {
-            let ours = parts.iter().filter(|(other, _)| *other == check).map(|&(_, part)| part);
+        for check @ &(ref engine, seed, kind) in parts.iter().map(|(check, _)| check).unique() {
+            let ours = parts.iter().filter(|(other, _)| other == check).map(|&(_, part)| part);
             let cases = ours.clone().filter_map(|(_, duty)| duty.cases).max();
             let full = ours.filter(|(_, duty)| duty.cases.is_none() || duty.cases == cases);
             let present = full.clone().map(|(shard, _)| shard).collect_vec();
@@ -108,13 +108,13 @@ impl Runs<'_> {
     }
 
     /// The counts of one kind over a check's shards, if all its `cases` were compared and agree.
-    fn whole_tally(&self, check: (&str, u64, &str), cases: Option<u64>) -> Option<KindTally> {
+    fn whole_tally(&self, check: &(String, u64, &str), cases: Option<u64>) -> Option<KindTally> {
         let mut sum = Vec::new();
         for (run, tally) in &self.tallies {
             let seed = run.plan.as_check().map(|(seed, _)| seed);
             if self.evidence.is_current(&run.id)
-                && (run.engine_name(), seed, tally.kind.as_str())
-                    == (check.0, Some(check.1), check.2)
+                && (&run.test_name(), seed, tally.kind.as_str())
+                    == (&check.0, Some(check.1), check.2)
             {
                 (*tally).clone().add_to(&mut sum);
             }
@@ -170,7 +170,12 @@ fn cases_left(run: &RunRecord, duty: &Duty) -> Option<u64> {
 
 fn unmet(run: &RunRecord, duty: &Duty) -> Option<String> {
     if !duty.served {
-        let why = "asked for with --kind, but the engine's greeting does not list it";
+        let why = match run.reference {
+            None => "asked for with --kind, but the engine's greeting does not list it",
+            Some(_) => {
+                "asked for with --kind, but the engine and the reference do not both list it"
+            }
+        };
         return duty.named.then(|| why.to_owned());
     }
     let tally = run.tally(&duty.kind).cloned().unwrap_or_default();

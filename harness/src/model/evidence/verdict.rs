@@ -58,8 +58,25 @@ impl Evidence {
             counted: runs.is_counted(run),
             resumed: self.resumed.contains(&run.id),
         };
+        let references =
+            current().filter_map(|run| run.reference.as_deref()).unique().join(" and ");
+        let tolerances = current().flat_map(|run| run.terms.tolerances.clone());
+        let mut unknown_kinds = of_current(|run| &run.unknown_kinds);
+        // A vector can bring its kind with it.
+        unknown_kinds.retain(|name| kinds.iter().all(|tally| tally.kind != *name));
         Summary {
             engine: names.unique().join(" and "),
+            reference: (!references.is_empty()).then_some(references),
+            left_out: kinds
+                .iter()
+                .flat_map(|tally| tally.left_out.clone())
+                .sorted()
+                .dedup()
+                .collect(),
+            kinds_left_out: of_current(|run| &run.kinds_left_out),
+            tolerances: tolerances.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect(),
+            known: runs.known(),
+            mended: of_current(|run| &run.mended),
             seed: common(current().map(|run| run.plan.seed())),
             compared: total(kinds.iter().map(|tally| tally.compared)),
             unsupported: total(kinds.iter().map(|tally| tally.unsupported)),
@@ -72,7 +89,7 @@ impl Evidence {
             shortfalls: shortfalls.into_iter().map(|shortfall| shortfall.text).unique().collect(),
             warnings,
             runs: listed.map(part).collect(),
-            unknown_kinds: of_current(|run| &run.unknown_kinds),
+            unknown_kinds,
             passed_over: total(current().map(|run| run.passed_over)),
             passed_over_files: of_current(|run| &run.passed_over_files),
             evidence: Some(Arc::new(self.clone())),
@@ -97,7 +114,7 @@ impl<'a> Runs<'a> {
 
         // Counts belong to the engine that earned them.
         let is_ours = |run: &&RunRecord| {
-            !evidence.replaced.contains(&run.id) && current.iter().any(|c| c.engine == run.engine)
+            !evidence.replaced.contains(&run.id) && current.iter().any(|c| c.tests_the_same(run))
         };
         // Where only the sum of some runs is known, none of them may be counted again.
         let (mut counted, mut taken) =
@@ -144,6 +161,16 @@ impl<'a> Runs<'a> {
             }
         }
         bugs.into_iter().map(|(_, bug)| Finding { count: bug.count.max(1), ..bug }).collect()
+    }
+
+    /// Each known bug that the engine still has, with its cases in all the runs that are counted.
+    fn known(&self) -> Vec<Finding> {
+        let count = |bug: &Finding| {
+            let all = self.counted().into_iter().flat_map(|run| &run.known);
+            total(all.filter(|other| other.known_as == bug.known_as).map(|other| other.count))
+        };
+        let bugs = self.current.iter().flat_map(|run| &run.known).unique_by(|bug| &bug.known_as);
+        bugs.map(|bug| Finding { count: count(bug), ..bug.clone() }).collect()
     }
 
     fn outcomes(&self, shortfalls: &[Shortfall]) -> Vec<KindOutcome> {

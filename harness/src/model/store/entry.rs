@@ -1,16 +1,19 @@
 //! What a file holds: a case, perhaps with its known outcome and the cases that must come before it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use twinstep_observe::limits::Invalid;
 
 use super::history;
-use super::outcome::{parse_outcome, write_outcome};
+use super::outcome::{Strictness, parse_outcome, write_outcome};
 use crate::base::json::{self, Fields};
+use crate::base::text::one_line;
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::kind::Recorded;
 use crate::model::registry::Registry;
@@ -28,7 +31,17 @@ pub struct Entry {
     /// The cases that a fresh engine gets first.
     pub history: Vec<Case>,
     pub(crate) outcome: Option<Vec<Frame>>,
+    /// The program whose outcome that is, if it is not the law's. It then binds only the engine.
+    pub(crate) author: Option<Arc<Author>>,
     pub(crate) recording: Option<Recording>,
+}
+
+/// A program that stood as the reference when a vector was made.
+#[derive(Debug)]
+pub(crate) struct Author {
+    pub name: String,
+    /// The fields that its outcomes have, if not all.
+    pub fields: Option<BTreeSet<String>>,
 }
 
 /// What was observed to happen in a case.
@@ -46,7 +59,9 @@ impl Recording {
 
     /// `frames`, with each observed value in its place.
     pub fn over<'a>(&'a self, frames: Frames<'a>) -> Frames<'a> {
-        Box::new(frames.enumerate().map(|(number, frame)| (self.recorded)(number, &frame)))
+        Box::new(frames.enumerate().map(|(number, frame)| {
+            if frame.is_untyped() { frame } else { (self.recorded)(number, &frame) }
+        }))
     }
 }
 
@@ -58,7 +73,7 @@ impl fmt::Debug for Recording {
 
 impl From<Case> for Entry {
     fn from(case: Case) -> Self {
-        Self { case, note: None, history: Vec::new(), outcome: None, recording: None }
+        Self { case, note: None, history: Vec::new(), outcome: None, author: None, recording: None }
     }
 }
 
@@ -83,13 +98,17 @@ impl Entry {
             return Ok(Self { note, ..case.into() });
         };
         let outer_note = take_envelope(&mut fields)?;
+        let (author, is_foreign) = take_author(&mut fields)?;
+        let registry = if is_foreign { &registry.for_foreign_kinds() } else { registry };
+        let is_partial = author.as_ref().is_some_and(|author| author.fields.is_some());
+        let strictness = if is_partial { Strictness::Lenient } else { Strictness::Typed };
         let (case, note) = parse_case(registry, case.get()).map_err(|e| e.inside("case"))?;
-        let mut entry = Self { note: note.or(outer_note), ..case.into() };
+        let mut entry =
+            Self { note: note.or(outer_note), author: author.map(Arc::new), ..case.into() };
         for (name, value) in fields {
             match name.as_str() {
-                "outcome" => {
-                    parse_outcome(entry.case.kind(), value).map(|o| entry.outcome = Some(o))
-                }
+                "outcome" => parse_outcome(entry.case.kind(), value, strictness)
+                    .map(|o| entry.outcome = Some(o)),
                 "history" => history::parse(registry, value, &mut entry.history),
                 "observed" => {
                     Recording::parse(&entry.case, value).map(|r| entry.recording = Some(r))
@@ -97,7 +116,7 @@ impl Entry {
                 "source" => Ok(()),
                 _ => Err(Invalid::new(
                     "",
-                    "unknown field, expected `case`, `outcome`, `history` or `observed`",
+                    "unknown field, expected `case`, `outcome`, `against`, `history` or `observed`",
                 )),
             }
             .map_err(|invalid| invalid.inside(name))?;
@@ -127,7 +146,11 @@ impl Entry {
             .recording
             .as_ref()
             .map(|recording| serde_json::to_value(&recording.observed).unwrap_or_default());
+        let author = self.author.as_deref();
         let parts = [
+            ("against", author.map(|author| json!(author.name))),
+            ("fields", author.and_then(|author| author.fields.as_ref()).map(|names| json!(names))),
+            ("generates", author.filter(|_| self.case.kind().is_foreign).map(|_| json!(true))),
             ("history", history),
             ("case", Some(case)),
             ("outcome", outcome),
@@ -141,7 +164,17 @@ impl Entry {
     #[must_use]
     pub fn with_outcome(self) -> Self {
         let outcome = Some(self.case.outcome().collect());
-        Self { outcome, ..self }
+        Self { outcome, author: None, ..self }
+    }
+
+    /// The case and its history, with nothing stored of how it goes.
+    pub(crate) fn bare(&self) -> Self {
+        Self { note: self.note.clone(), history: self.history.clone(), ..self.case.clone().into() }
+    }
+
+    /// The stored outcome, if it binds only the engine.
+    pub(crate) fn authored_outcome(&self) -> Option<&[Frame]> {
+        self.author.as_ref().and(self.outcome.as_deref())
     }
 
     /// Whether it is a vector.
@@ -244,8 +277,21 @@ fn case_from_fields(
         )
     })?;
     let name: String = json::parse(name).map_err(|invalid| invalid.inside("kind"))?;
-    let kind = registry.kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
+    let kind = registry.stored_kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
     Ok((kind.parse_case(&fields)?, note))
+}
+
+/// Takes out what a vector says of the program that made it, and whether its kind is that program's own.
+fn take_author(fields: &mut Fields) -> Result<(Option<Author>, bool), Invalid> {
+    fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<Option<T>, Invalid> {
+        json::take(fields, name).map(json::parse).transpose().map_err(|e| e.inside(name))
+    }
+    let Some(name) = take::<String>(fields, "against")? else { return Ok((None, false)) };
+    if !fields.iter().any(|(name, _)| name == "outcome") {
+        return Err(Invalid::new("outcome", "missing, and `against` says whose it is"));
+    }
+    let author = Author { name: one_line(&name, 80), fields: take(fields, "fields")? };
+    Ok((Some(author), take(fields, "generates")?.unwrap_or(false)))
 }
 
 /// Takes out `format`, which it checks, `note`, which it gives, and an editor's `$schema`.

@@ -10,21 +10,38 @@ use crate::base::json;
 use crate::model::any_kind::AnyKind;
 use crate::model::case::Frame;
 
+/// What a frame must be to be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    /// A frame of its kind's type.
+    Typed,
+    /// Any JSON, since only some fields are compared, or numbers only roughly.
+    Lenient,
+}
+
 /// Reads an outcome of `kind`.
-pub fn parse_outcome(kind: &AnyKind, outcome: &RawValue) -> Result<Vec<Frame>, Invalid> {
+pub fn parse_outcome(
+    kind: &AnyKind,
+    outcome: &RawValue,
+    strictness: Strictness,
+) -> Result<Vec<Frame>, Invalid> {
     #[derive(Deserialize)]
     struct Framed<'a> {
         #[serde(borrow, deserialize_with = "at_most::<MAX_OUTCOME_LIST, _, _>")]
         frames: Vec<&'a RawValue>,
     }
+    let read = |frame: &RawValue| match kind.law.parse_frame(frame.get()) {
+        Err(_) if strictness == Strictness::Lenient => {
+            json::parse_any(frame.get()).map(Frame::untyped)
+        }
+        typed => typed,
+    };
     if !kind.framed {
-        return Ok(vec![kind.law.parse_frame(outcome.get())?]);
+        return Ok(vec![read(outcome)?]);
     }
     let Framed { frames } = json::parse(outcome)?;
     let parse = |(number, frame): (usize, &RawValue)| {
-        kind.law
-            .parse_frame(frame.get())
-            .map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
+        read(frame).map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
     };
     frames.into_iter().enumerate().map(parse).collect()
 }

@@ -212,7 +212,8 @@ fn decode(path: &Path, kinds: &[AnyKind]) -> Result<Vec<Located>, Error> {
         .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
         .map_err(Error::io(path))?;
     let cases = kinds.iter().map(|kind| kind.decode(&bytes, &Scope::default()));
-    let with_twins = cases.flat_map(|case| case.and_twin());
+    let with_twins =
+        cases.collect::<Result<Vec<_>, _>>()?.into_iter().flat_map(|case| case.and_twin());
     let place = path.display().to_string();
     let locate =
         |case| Located { place: place.clone(), entry: Entry::from(case), bytes: bytes.len() };

@@ -30,9 +30,8 @@ use super::run::Run;
 use crate::base::error::Error;
 use crate::base::job::after;
 use crate::base::write::remove;
-use crate::model::any_kind::AnyKind;
 use crate::model::evidence::Evidence;
-use crate::model::evidence::run::Plan;
+use crate::model::evidence::run::{Duty, Plan};
 use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 
 const SLICE: Duration = Duration::from_secs(1);
@@ -50,9 +49,28 @@ pub(crate) enum Length {
 
 impl Gate {
     pub(crate) fn fuzz_in(&self, ledger: &Ledger, length: Length) -> Result<(), Error> {
-        let kinds = self.registry.select(&self.kinds);
-        let (cursor, saved) = self.resume(ledger, kinds.as_deref().unwrap_or_default())?;
-        let kinds = kinds?;
+        let (cursor, saved) = self.resume(ledger)?;
+        self.meet_reference()?.fuzz_from(ledger, &cursor, &saved, length)
+    }
+
+    fn campaign_duties(&self) -> Vec<Duty> {
+        self.registry
+            .select(&self.kinds)
+            .iter()
+            .flatten()
+            .map(|kind| self.duty(kind.name))
+            .collect()
+    }
+
+    fn fuzz_from(
+        &self,
+        ledger: &Ledger,
+        cursor: &Cursor,
+        saved: &Evidence,
+        length: Length,
+    ) -> Result<(), Error> {
+        let kinds = self.registry.select(&self.kinds)?;
+        ledger.book().run.duties = self.campaign_duties();
         self.progress.begin("fuzz", None);
         let run = Run::open(self, ledger)?;
         let (seed, shard, scope) = (cursor.seed, cursor.shard, run.greeting.scope);
@@ -60,9 +78,9 @@ impl Gate {
         let pools = run.served(kinds, seed)?.into_iter().map(open).try_collect()?;
         let mut campaign = Campaign { run, pools };
         match length {
-            Length::Time(duration) => campaign.work(&saved, cursor.unfinished_seconds, duration),
+            Length::Time(duration) => campaign.work(saved, cursor.unfinished_seconds, duration),
             #[cfg(test)]
-            Length::Cases(cases) => campaign.work_through(&saved, cases),
+            Length::Cases(cases) => campaign.work_through(saved, cases),
         }
     }
 
@@ -72,7 +90,7 @@ impl Gate {
     }
 
     /// Takes the folder, and adds this run to its record. It gives all that the folder knows.
-    fn resume(&self, ledger: &Ledger, kinds: &[AnyKind]) -> Result<(Cursor, Evidence), Error> {
+    fn resume(&self, ledger: &Ledger) -> Result<(Cursor, Evidence), Error> {
         let warn = |warning| ledger.warn(warning);
         let lock = Lock::take(&self.out)?;
         let Record { evidence: mut earlier, cursor } =
@@ -83,7 +101,7 @@ impl Gate {
         earlier.resume(&whole);
 
         let cursor = self.cursor(cursor);
-        let duties = kinds.iter().map(|kind| self.duty(kind.name)).collect();
+        let duties = self.campaign_duties();
         self.begin(ledger, Plan::Campaign { seed: cursor.seed, shard: cursor.shard }, duties);
         // A kill must not leave the last run's page to speak for this one.
         remove(&self.report_path())?;
@@ -117,7 +135,8 @@ impl Campaign<'_> {
         let had =
             Some(Duration::from_secs_f64(had)).filter(|&had| had < duration).unwrap_or_default();
         let left = duration - had;
-        let overtime = gate.engine.timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
+        let overtime =
+            gate.program_timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
         self.run.end_by(after(left.saturating_add(overtime)));
         let pairs = self.pairs().into();
         let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs };

@@ -58,6 +58,7 @@ impl Pool {
                     && case.work() <= MAX_FUZZED_WORK
                     && catch(|| case.reference(&mut trace).count()).is_ok()
                 {
+                    trace.note(case.data());
                     guide.learn(&trace);
                     files.push(file.clone());
                     kept.push(case);
@@ -117,10 +118,12 @@ impl Mix {
 }
 
 impl Source for Mix {
-    fn item(&self, number: u64) -> Item {
+    fn item(&self, number: u64) -> Result<Item, Error> {
         let index = self.seeded.shard.index(number);
         match self.is_mutation(number).then(|| self.mutation(index)).flatten() {
-            Some(case) => Item { entry: case.into(), index, stored_bytes: None },
+            Some(case) => {
+                Ok(Item { entry: case.into(), index, stored_bytes: None, is_mutation: true })
+            }
             None => self.seeded.item(number),
         }
     }

@@ -67,7 +67,9 @@ impl Book {
 
     /// Records the findings as triage has them now, and says whether they have other files.
     pub fn set_findings(&mut self, findings: &[Finding]) -> bool {
-        let before = std::mem::replace(&mut self.run.findings, findings.to_vec());
+        let before =
+            [std::mem::take(&mut self.run.known), std::mem::take(&mut self.run.findings)].concat();
+        (self.run.known, self.run.findings) = findings.iter().cloned().partition(Finding::is_known);
         let files = Finding::files_of(findings);
         let is_news = files != Finding::files_of(&before);
         self.run.saved.extend(files);
@@ -110,10 +112,13 @@ impl Book {
         }
         self.run.revision = self.run.revision.saturating_add(1);
         let has_failed = !self.run.findings.is_empty() || !self.untriaged.is_empty();
+        if let Some(Home::CheckIfFailed(folder)) = self.home.as_ref().filter(|_| has_failed) {
+            // The failure may yet turn out to be known, and the record must then say so.
+            self.home = Some(Home::Check(folder.clone()));
+        }
         let (folder, name) = match &self.home {
             Some(Home::Campaign(folder, _)) => (folder, CAMPAIGN_FILE),
             Some(Home::Check(folder)) => (folder, SUMMARY_FILE),
-            Some(Home::CheckIfFailed(folder)) if has_failed => (folder, SUMMARY_FILE),
             _ => return Ok(()),
         };
         let (record, summary) = self.standing();

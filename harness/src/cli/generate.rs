@@ -1,0 +1,90 @@
+//! `generate`: a check's cases as JSON Lines, with or without their outcomes.
+
+use std::io::{self, BufWriter, Write};
+
+use itertools::Itertools;
+
+use super::args::{BoundsArgs, Generate};
+use super::console;
+use crate::base::error::{Error, Status};
+use crate::base::text::counted;
+use crate::model::generate::{DEFAULT_SEED, Scope};
+use crate::model::scope::MOVER;
+use crate::model::store::entry::Entry;
+use crate::runs::gate::Gate;
+use crate::subjects::fault::Side;
+use crate::subjects::running::NoOutcome;
+
+/// A case that is out of bounds, or that the reference declines, is left out and counted.
+pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
+    let (seed, shard) = (args.seed.seed.unwrap_or(DEFAULT_SEED), args.seed.shard);
+    let gate = args.timeouts.against(gate, args.against.as_ref()).meet_reference()?;
+    let (mut kinds, scope) = (gate.registry.select(&args.kinds.names)?, args.bounds.scope());
+    if let Some(complaint) = scope.unknown_choices(&gate.registry.kinds).pop() {
+        return Err(Error::Usage(complaint));
+    }
+    let mut maker = gate.vector_maker()?;
+    let scope = scope.and(&maker.greeting().scope);
+    kinds.retain(|kind| !args.kinds.names.is_empty() || maker.greeting().serves(kind.name));
+
+    let (mut out, mut status) = (BufWriter::new(io::stdout().lock()), Status::Agreed);
+    let (mut printed, mut declined, mut reason) = (0, 0, String::new());
+    let cases = itertools::iproduct!(&kinds, 0..shard.share_of(args.cases));
+    for batch in &cases
+        .map(|(kind, number)| kind.seeded(seed, shard.index(number), &scope))
+        .chunks(maker.batch())
+    {
+        let (cases, outside): (Vec<_>, Vec<_>) =
+            batch.collect::<Result<Vec<_>, _>>()?.into_iter().partition(|case| case.fits(&scope));
+        let entries = cases.into_iter().map(Entry::from);
+        let made: Box<dyn Iterator<Item = _>> = match args.outcomes {
+            true => Box::new(maker.vectors(entries.collect())),
+            false => Box::new(entries.map(|entry| Ok(Ok(entry)))),
+        };
+        let outside = outside
+            .iter()
+            .map(|_| Ok(Err(NoOutcome::Unsupported("it is outside the bounds".to_owned()))));
+        for entry in made.chain(outside) {
+            match entry? {
+                Ok(entry) => match writeln!(out, "{}", entry.to_value()) {
+                    Ok(()) => printed += 1,
+                    closed => return console::written(closed).map(|()| status),
+                },
+                Err(NoOutcome::Unsupported(why)) => (declined, reason) = (declined + 1, why),
+                Err(failed) => {
+                    console::complain(failed.describe(Side::Reference));
+                    status = Status::Diverged;
+                }
+            }
+        }
+    }
+    if declined > 0 {
+        console::tell(format_args!(
+            "warning: {} left out, the last because: {reason}",
+            counted(declined, "case")
+        ));
+    }
+    let is_empty = printed == 0 && (declined > 0 || kinds.is_empty());
+    if is_empty && status == Status::Agreed {
+        return Err(Error::Unverified(
+            "there is no case that the reference takes within these bounds".to_owned(),
+        ));
+    }
+    console::written(out.flush()).map(|()| status)
+}
+
+impl BoundsArgs {
+    fn scope(&self) -> Scope {
+        let mut scope = Scope::default();
+        (scope.standard_only, scope.max_bodies, scope.max_cells) =
+            (self.standard_only, self.max_bodies, self.max_cells);
+        let rules = self.rules.iter().flat_map(|(rule, values)| {
+            values.split(',').map(|value| (rule.as_str(), value.trim()))
+        });
+        let settings = self.movers.iter().map(|mover| (MOVER, mover.as_str())).chain(rules);
+        settings
+            .into_group_map()
+            .into_iter()
+            .fold(scope, |scope, (setting, values)| scope.only(setting, values))
+    }
+}

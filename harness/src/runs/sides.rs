@@ -1,0 +1,108 @@
+//! Starting the two sides of a gate, and settling which kinds and fields they are compared on.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, PoisonError};
+
+use itertools::Itertools;
+
+use super::gate::Gate;
+use crate::base::error::Error;
+use crate::base::job::Watch;
+use crate::base::text::one_line;
+use crate::compare::pair::Pair;
+use crate::model::any_kind::AnyKind;
+use crate::model::schema::field_names;
+use crate::model::terms::Terms;
+use crate::subjects::fault::Side;
+use crate::subjects::running::Running;
+
+impl Gate {
+    /// This gate once its reference has greeted: with that program's kinds, if it generates.
+    pub(crate) fn meet_reference(&self) -> Result<Self, Error> {
+        let (mut gate, watch) = (self.clone(), self.watch());
+        let Some(against) = &self.against else { return Ok(gate) };
+        self.progress.doing("starting the reference");
+        let reference = against.start(Side::Reference, &watch)?;
+        if let Some(generator) = against.generator(&watch).filter(|_| reference.greeting.generates)
+        {
+            gate.registry.kinds = generator.kinds(&reference.greeting, &self.registry)?;
+        }
+        gate.met = Arc::new(Some(reference).into());
+        Ok(gate)
+    }
+
+    pub(crate) fn start_reference(&self, watch: &Watch) -> Result<Option<Running>, Error> {
+        let met = self.met.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let start = || self.against.as_ref().map(|it| it.start(Side::Reference, watch));
+        met.map(Ok).or_else(start).transpose()
+    }
+
+    pub(crate) fn start_sides(&self) -> Result<Pair, Error> {
+        self.check_canaries()?;
+        self.check_terms()?;
+        self.progress.doing("starting the engine");
+        self.start_pair(&self.watch()).inspect(|_| self.progress.doing(""))
+    }
+
+    /// Starts both sides beside a pair that is running.
+    pub(crate) fn start_further_sides(&self, watch: &Watch) -> Result<Pair, Error> {
+        self.start_pair(watch).map_err(|error| match error {
+            Error::Unverified(why) => Error::Unverified(
+                why + "\nIt started once. If only one of it can run at a time, use --jobs 1.",
+            ),
+            other => other,
+        })
+    }
+
+    fn start_pair(&self, watch: &Watch) -> Result<Pair, Error> {
+        let against = self.start_reference(watch)?;
+        Ok(Pair::new(self.engine.start(Side::Engine, watch)?, against, self.terms.clone()))
+    }
+
+    pub(crate) fn check_canaries(&self) -> Result<(), Error> {
+        let known = self.registry.canaries().into_iter().map(|(name, _)| name).collect_vec();
+        if let Some(name) = self.engine.canary_names().iter().find(|n| !known.contains(&n.as_str()))
+        {
+            let known = known.join(", ");
+            return Err(Error::Usage(format!("unknown canary `{name}`, expected one of {known}")));
+        }
+        Ok(())
+    }
+
+    fn check_terms(&self) -> Result<(), Error> {
+        let Terms { fields, tolerances } = &self.terms;
+        if let Some((name, most)) =
+            tolerances.iter().find(|(_, most)| !(0.0..f64::INFINITY).contains(*most))
+        {
+            return Err(Error::Usage(format!(
+                "the tolerance of `{name}` is {most}, expected a finite number from 0 up"
+            )));
+        }
+        let unknown = self.unknown_field(fields.iter().flatten().chain(tolerances.keys()));
+        unknown.map_or(Ok(()), |complaint| Err(Error::Usage(complaint)))
+    }
+
+    /// A complaint about the first of `names` that no outcome can have, as far as schemas tell.
+    pub(crate) fn unknown_field<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a String>,
+    ) -> Option<String> {
+        let mut names = names.into_iter().peekable();
+        names.peek()?;
+        let known: Vec<_> = self.registry.kinds.iter().map(field_names).collect::<Option<_>>()?;
+        let known = BTreeSet::from_iter(known.into_iter().flatten());
+        let name = one_line(names.find(|name| !known.contains(*name))?, 60);
+        Some(format!(
+            "no outcome has a field `{name}`, expected one of {}",
+            known.iter().join(", ")
+        ))
+    }
+}
+
+/// Whether the schema of `kind` shows that `terms` leave nothing of its outcomes to compare.
+pub fn has_nothing_to_compare(kind: &AnyKind, terms: &Terms) -> bool {
+    terms
+        .fields
+        .iter()
+        .any(|wanted| field_names(kind).is_some_and(|names| names.is_disjoint(wanted)))
+}

@@ -1,0 +1,68 @@
+//! Making vectors: cases with the outcome that the gate's reference gives.
+
+use std::sync::Arc;
+
+use super::gate::Gate;
+use crate::base::error::Error;
+use crate::model::store::entry::{Author, Entry};
+use crate::subjects::fault::Side;
+use crate::subjects::protocol::Greeting;
+use crate::subjects::reply::Reply;
+use crate::subjects::running::{NoOutcome, Running};
+
+/// How many cases go ahead to a program that does not ask for batches.
+const SENT_AHEAD: usize = 32;
+
+/// The reference, as a source of outcomes.
+pub struct VectorMaker {
+    reference: Running,
+    /// `None` for the kinds' own reference.
+    author: Option<Arc<Author>>,
+}
+
+impl Gate {
+    pub(crate) fn vector_maker(&self) -> Result<VectorMaker, Error> {
+        let program = self.start_reference(&self.watch())?;
+        let author = |it: &Running| {
+            Arc::new(Author { name: it.greeting.name.clone(), fields: it.greeting.fields.clone() })
+        };
+        Ok(VectorMaker {
+            author: program.as_ref().map(author),
+            reference: program.unwrap_or_else(Running::own_reference),
+        })
+    }
+}
+
+impl VectorMaker {
+    pub fn greeting(&self) -> &Greeting {
+        &self.reference.greeting
+    }
+
+    /// How many entries it likes at once.
+    pub fn batch(&self) -> usize {
+        self.greeting().batch.unwrap_or(SENT_AHEAD)
+    }
+
+    /// Each entry as a vector, or why the reference has no outcome for it.
+    pub fn vectors(
+        &mut self,
+        entries: Vec<Entry>,
+    ) -> impl Iterator<Item = Result<Result<Entry, NoOutcome>, Error>> {
+        entries.iter().for_each(|entry| self.reference.send(&entry.case));
+        entries.into_iter().map(|entry| {
+            Ok(match self.reference.reply(&entry.case)? {
+                Reply::Frames(frames, _) => {
+                    Ok(Entry { outcome: Some(frames), author: self.author.clone(), ..entry.bare() })
+                }
+                Reply::Unsupported(why) => Err(NoOutcome::Unsupported(why)),
+                Reply::Failed(fault) => Err(NoOutcome::Failed(fault)),
+            })
+        })
+    }
+
+    /// The entry as a vector.
+    pub fn vector(&mut self, entry: Entry) -> Result<Entry, Error> {
+        let made = self.vectors(vec![entry]).next().expect("each entry has an answer")?;
+        made.map_err(|lack| Error::Unverified(lack.describe(Side::Reference)))
+    }
+}

@@ -1,0 +1,101 @@
+//! Writing up an examined failure as a finding.
+
+use std::sync::PoisonError;
+
+use super::examine::Examined;
+use super::rarity::Rarity;
+use super::{FailedCase, Triage};
+use crate::base::text::one_line;
+use crate::compare::explain;
+use crate::model::any_kind::AnyKind;
+use crate::model::finding::Finding;
+use crate::model::recurrence::Recurrence;
+use crate::model::signature::{Features, Signature};
+use crate::model::store::history::repeats;
+use crate::model::traits::outline;
+
+/// The longest case that a finding quotes.
+const MAX_QUOTED_BYTES: usize = 6_000;
+
+/// The most features that a finding says it needs.
+const MAX_CLAIMS: usize = 3;
+
+impl Triage<'_> {
+    /// The finding that `examined` would be on its own, with nothing saved yet.
+    pub fn describe(&self, failed: &FailedCase, examined: &Examined) -> Finding {
+        let Examined { entry, failure, .. } = examined;
+        let (kind, signature) = (entry.case.kind(), self.signature(examined));
+        let needed = signature.rare_features.iter().filter(|it| examined.needed.contains(*it));
+        let needed = Vec::from_iter(needed.take(MAX_CLAIMS).cloned());
+        let may_be_short = repeats(&entry.history).count() <= MAX_QUOTED_BYTES / 10;
+        let unsaveable = may_be_short.then(|| entry.reads_back().err()).flatten();
+        let case = (may_be_short && unsaveable.is_none()).then(|| entry.to_value());
+        let is_beside_program = self.is_beside_program || failure.is_against_vector();
+        let (mut explanation, claims) =
+            explain::in_brief(&entry.case, failure, &needed, is_beside_program);
+        if let Some(invalid) = unsaveable {
+            let case = one_line(&format!("{:?}", entry.case.data()), MAX_QUOTED_BYTES);
+            explanation.push(format!("The case: {case}"));
+            explanation
+                .push(format!("It is not saved, since it does not read back from JSON: {invalid}"));
+        }
+        Finding {
+            kind: kind.name.to_owned(),
+            index: failed.index,
+            field: failure.field(),
+            class: failure.class().to_string(),
+            recurrence: examined.recurrence,
+            reruns: examined.reruns.filter(|reruns| reruns.of > 0),
+            after_cases: entry.history.len() as u64,
+            untriaged: false,
+            count: 1,
+            sources: vec![failed.origin.to_string()],
+            summary: failure.to_string(),
+            explanation,
+            stderr: failure.stderr().to_owned(),
+            case: case
+                .filter(|case| case.to_string().len() <= MAX_QUOTED_BYTES)
+                .unwrap_or_default(),
+            shrink_steps: examined.shrink_steps,
+            cut_short: examined.cut_short,
+            signatures: vec![signature],
+            inherited: failed.inherited.iter().cloned().collect(),
+            file: None,
+            original: None,
+            step: None,
+            replay: None,
+            known_as: None,
+            claims,
+        }
+    }
+
+    pub(super) fn signature(&self, examined: &Examined) -> Signature {
+        let Examined { entry, failure, cause, .. } = examined;
+        let kind = entry.case.kind();
+        let stands_for_cause = !kind.has_rules()
+            && examined.is_minimal
+            && examined.recurrence == Recurrence::Steady
+            && failure.difference().is_some();
+        let example = stands_for_cause.then(|| entry.case.data().to_value());
+        Signature {
+            kind: kind.name.to_owned(),
+            symptom: failure.symptom(),
+            fields: failure
+                .difference()
+                .map(|found| found.siblings(&entry.case))
+                .unwrap_or_default(),
+            cause: cause.clone(),
+            rare_features: self.rare_features(kind, cause),
+            outline: example.as_ref().map(outline),
+            example,
+        }
+    }
+
+    pub(super) fn rare_features(&self, kind: &AnyKind, features: &Features) -> Vec<String> {
+        if features.is_empty() {
+            return Vec::new();
+        }
+        let mut rarity = self.rarity.lock().unwrap_or_else(PoisonError::into_inner);
+        rarity.entry(kind.name).or_insert_with(|| Rarity::measure(kind)).rare_features(features)
+    }
+}

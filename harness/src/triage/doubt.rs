@@ -1,0 +1,118 @@
+//! A second look at failures that a finding seems to explain.
+//!
+//! A cause with no rare feature is part of nearly every failure in its field, and so would hide any
+//! other bug there. Those failures that look unlike the earlier ones are therefore shrunk too.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::examine::{Examined, Examiner};
+use super::{FailedCase, Triage};
+use crate::base::error::Error;
+use crate::model::class::Symptom;
+use crate::model::finding::Finding;
+use crate::model::recurrence::Recurrence;
+use crate::model::traits::traits;
+
+/// How many failures of one symptom get a second look for what is new in their cases.
+const LOOKS: usize = 4;
+/// The same, where a kind has no rules to go by, or where the finding would not fail the run.
+const LOOKS_IN_DOUBT: usize = 32;
+/// How many get one for each size of error.
+const LOOKS_PER_ERROR: usize = 2;
+
+/// The second looks so far.
+#[derive(Default)]
+pub struct Doubts {
+    looks: HashMap<(&'static str, Symptom), Looks>,
+    /// All of them together get one shrinking budget.
+    spent: Duration,
+}
+
+#[derive(Default)]
+struct Looks {
+    count: usize,
+    traits: BTreeSet<String>,
+    errors: HashMap<String, usize>,
+}
+
+impl Triage<'_> {
+    /// Whether `failed` is worth shrinking, although the finding at `place` explains it. If so it is
+    /// taken as looked at.
+    pub fn doubts(&mut self, place: usize, failed: &FailedCase, budget: Duration) -> bool {
+        let (found, case) = (&self.findings[place], &failed.entry.case);
+        let is_vague = |found: &Finding| {
+            found
+                .signatures
+                .iter()
+                .any(|it| it.symptom == failed.symptom && it.rare_features.is_empty())
+        };
+        let Some(difference) = failed.failure.difference() else { return false };
+        if self.doubts.spent >= budget
+            || found.recurrence != Recurrence::Steady
+            || !is_vague(found)
+            || failed.failure.is_against_stored()
+            || !failed.entry.history.is_empty()
+            || self.has_enough_like(failed)
+        {
+            return false;
+        }
+        let (key, has_rules) =
+            ((case.kind_name(), failed.symptom.clone()), case.kind().has_rules());
+        let is_in_doubt = found.is_known() || !has_rules;
+        let has_room = self.doubts.looks.get(&key).map_or(0, |it| it.count)
+            < if is_in_doubt { LOOKS_IN_DOUBT } else { LOOKS };
+        let traits = match has_rules {
+            _ if !has_room => BTreeSet::new(),
+            true => self.rare_features(case.kind(), &failed.features).into_iter().collect(),
+            false => traits(&case.data().to_value()),
+        };
+        let looks = self.doubts.looks.entry(key).or_default();
+        let alike = looks.errors.entry(error_class(&difference.values)).or_default();
+        let is_new = *alike < if is_in_doubt { LOOKS_PER_ERROR } else { 1 }
+            || !traits.is_subset(&looks.traits);
+        if is_new {
+            (*alike, looks.count) = (*alike + 1, looks.count + 1);
+            looks.traits.extend(traits);
+        }
+        is_new
+    }
+
+    /// The finding whose bug `failed` shows when it is shrunk, if any. With no time to tell, it is `place`.
+    pub(super) fn look_again(
+        &mut self,
+        place: usize,
+        failed: &FailedCase,
+        examiner: &mut Examiner,
+    ) -> Result<Option<usize>, Error> {
+        let (mut found, start) =
+            (Examined::as_seen(&failed.entry, &failed.failure), Instant::now());
+        let shrunk = examiner.shrink_quickly(&mut found, examiner.budget / 4);
+        self.doubts.spent += start.elapsed();
+        shrunk.map(|()| {
+            if found.cut_short {
+                Some(place)
+            } else {
+                self.same_bug(&self.describe(failed, &found))
+            }
+        })
+    }
+}
+
+/// Roughly how two values differ: for numbers, the direction and the order of magnitude.
+fn error_class(values: &[Option<Value>; 2]) -> String {
+    let numbers = |value: &Value| match value {
+        Value::Array(entries) => entries.iter().map(Value::as_f64).collect(),
+        other => other.as_f64().map(|number| vec![number]),
+    };
+    let [Some(ours), Some(theirs)] = values.each_ref().map(|side| side.as_ref().and_then(numbers))
+    else {
+        return format!("{:?}", values.each_ref().map(|side| side.as_ref().map(|it| it.as_bool())));
+    };
+    let errors = ours.iter().zip(&theirs).map(|(ours, theirs)| theirs - ours);
+    let largest = errors.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default();
+    let magnitude = (largest.abs().log2() / 2.0).floor().clamp(-4.0, 8.0);
+    format!("{} {magnitude} {:?}", largest.signum(), ours.len().cmp(&theirs.len()))
+}
