@@ -12,6 +12,7 @@ use crate::model::store::FINDINGS;
 use crate::model::store::read::{CAMPAIGN_FILE, Located, SUMMARY_FILE, entries};
 use crate::triage::FailedCase;
 use crate::triage::examine::Examiner;
+use crate::triage::files::ORIGINAL;
 
 impl Run<'_> {
     pub fn learn_known_bugs(&mut self) -> Result<(), Error> {
@@ -30,7 +31,8 @@ impl Run<'_> {
             .filter_map(|path| cases_in(path))
             .flat_map(|path| entries(&gate.registry, &path, &[]));
         let is_wanted = |it: &Located| gate.selects(it.entry.case.kind_name());
-        let cases: Vec<_> = read.filter_ok(is_wanted).try_collect()?;
+        let mut cases: Vec<_> = read.filter_ok(is_wanted).try_collect()?;
+        cases.sort_by_key(|it| it.place.contains(ORIGINAL));
         self.with_engine(|pair, triage| {
             let mut examiner = Examiner::new(pair, &watch, gate.shrink_budget);
             for Located { place, entry, .. } in cases {

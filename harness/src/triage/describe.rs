@@ -86,7 +86,7 @@ impl Triage<'_> {
                 .unwrap_or_default(),
             cause: cause.clone(),
             rare_features: self.rare_features(kind, cause),
-            outline: example.as_ref().map(outline),
+            outline: examined.outline.clone().or_else(|| example.as_ref().map(outline)),
             example,
         }
     }

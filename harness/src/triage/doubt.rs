@@ -89,7 +89,9 @@ impl Triage<'_> {
     ) -> Result<Option<usize>, Error> {
         let (mut found, start) =
             (Examined::as_seen(&failed.entry, &failed.failure), Instant::now());
-        let shrunk = examiner.shrink_quickly(&mut found, examiner.budget / 4);
+        let shrunk = examiner
+            .shrink_quickly(&mut found, examiner.budget / 4)
+            .and_then(|()| self.relate(&mut found, examiner));
         self.doubts.spent += start.elapsed();
         shrunk.map(|()| {
             if found.cut_short {

@@ -3,6 +3,7 @@
 //! Each step improves an [`Examined`] in place, so what is known survives an interruption, or an
 //! engine that will not start again.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use super::narrow::Narrowing;
@@ -28,6 +29,8 @@ pub struct Examined {
     pub cause: Features,
     /// The features of `cause` that have been taken away, and the failure with them.
     pub needed: Features,
+    /// The outline of another case of the same bug, to stand for its own.
+    pub outline: Option<BTreeSet<String>>,
     pub shrink_steps: u64,
     pub cut_short: bool,
     /// Whether shrinking has run to its end.
@@ -44,6 +47,7 @@ impl Examined {
             cause: Features::new(),
             needed: Features::new(),
             is_minimal: false,
+            outline: None,
             shrink_steps: 0,
             cut_short: false,
         }

@@ -23,7 +23,9 @@ impl Triage<'_> {
             None => {
                 let mut found = Examined::as_seen(&failed.entry, &failed.failure);
                 examiner.classify(&mut found, &Vec::new())?;
-                let step = self.examine(&failed, &mut found, examiner)?;
+                examiner.shrink(&mut found)?;
+                self.relate(&mut found, examiner)?;
+                let step = examiner.failing_step(&found)?;
                 let mut bug = Finding {
                     known_as: Some(place),
                     count: 0,

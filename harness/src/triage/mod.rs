@@ -5,6 +5,7 @@
 //! are shrunk is bounded. A failure joins a flaky finding, or one that needs a history, only after its
 //! case has been seen to pass.
 
+mod between;
 mod describe;
 mod doubt;
 pub mod examine;
@@ -177,6 +178,7 @@ impl<'a> Triage<'a> {
             return Ok(None);
         }
         examiner.shrink(found)?;
+        self.relate(found, examiner)?;
         if is_old(found) {
             return Ok(None);
         }
