@@ -1,16 +1,25 @@
 //! The `twinstep` binary, end to end.
 
+#[cfg(unix)]
+mod against;
+#[cfg(unix)]
+mod batches;
 mod bench;
 #[cfg(unix)]
 mod campaign;
 #[cfg(unix)]
 mod endings;
 mod findings;
+#[cfg(unix)]
+mod foreign;
 mod input;
+mod known;
 mod manual;
 #[cfg(unix)]
 mod misbehaviour;
 mod output;
+#[cfg(unix)]
+mod partial;
 #[cfg(unix)]
 mod programs;
 mod score;

@@ -48,6 +48,7 @@ fn check_transcripts(with_python: bool) -> usize {
     for (path, page) in pages() {
         let bench = Bench::new();
         bench.copy_in(&project().join("examples/python"), "examples/python");
+        bench.write("examples/bisect.sh", fs::read(project().join("examples/bisect.sh")).unwrap());
         if with_python && path.ends_with("README.md") {
             // A reader comes to the walk-through with what the first screen left in the folder.
             let lines = blocks(&page, "sh").flat_map(str::lines);
@@ -83,7 +84,7 @@ fn every_transcript_is_what_the_commands_print() {
 }
 
 #[test]
-#[ignore = "it needs python3; `.ci/run` runs it"]
+#[ignore = "it needs git, and python3 with NumPy; `.ci/run` runs it"]
 fn the_walk_through_is_what_the_commands_print() {
     assert!(check_transcripts(true) > 10);
 }

@@ -174,3 +174,15 @@ fn a_skirmish_traces_parking_to_the_tick_before_and_a_slide_may_go_nowhere() {
     let wanted = ["in tick 12:", "stalls 13", "in tick 13:", "other part, if any", "is parked"];
     assert_tells(&text, &wanted, &["slides"]);
 }
+
+#[test]
+fn a_rule_that_shrinking_only_happened_to_leave_is_not_named() {
+    // The mistake is in where a building's box lies, and has nothing to do with the ground or the seat.
+    let summary =
+        Bench::new().run("check --kind route --cases 300 --canary box-snap --json").exits(1).json();
+    let said =
+        summary["findings"].as_array().unwrap().iter().map(|it| it["explanation"].to_string());
+    said.for_each(|text| assert_tells(&text, &[], &["crosses water", "every candidate is poor"]));
+    let water = "check --kind route --cases 300 --canary water-wall";
+    Bench::new().run(water).exits(1).says("§2.2 the list crosses water");
+}

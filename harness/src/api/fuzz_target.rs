@@ -78,7 +78,7 @@ impl FuzzTarget {
                     (self.gate.watch(), self.gate.triage(&pair.engine.greeting.name));
                 let mut examiner = Examiner::new(&mut pair, &watch, self.gate.shrink_budget);
                 let failed = FailedCase::new(entry, failure, 0, origin());
-                triage.admit(failed, false, &log.whole(), &mut examiner)?;
+                triage.admit(failed, &log.whole(), &mut examiner)?;
                 triage.sweep();
                 return Ok(triage.findings.pop().map(|found| found.in_full()));
             }

@@ -154,7 +154,7 @@ impl Retester<'_, '_> {
                     self.pair.set_watch(&self.run_watch);
                     let budget = self.gate.shrink_budget;
                     let mut examiner = Examiner::new(self.pair, &self.run_watch, budget);
-                    self.triage.admit(failed, false, &Vec::new(), &mut examiner)?;
+                    self.triage.admit(failed, &Vec::new(), &mut examiner)?;
                     has_failed = true;
                 }
             }

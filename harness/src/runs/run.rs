@@ -203,15 +203,15 @@ impl<'a> Run<'a> {
         let budget = if partial.is_some() { Duration::ZERO } else { self.gate.shrink_budget };
         let (mut ended, mut watch, mut lenders) = (Ok(()), self.watch.clone(), Vec::new());
         let has_failures = !seen.is_empty();
-        for (number, seen) in seen {
+        for (number, mut seen) in seen {
             if self.has_failed_fast() {
                 break;
             }
             let alike = || self.triage.with_symptom(&seen.failed).filter(|_| self.is_hopeless);
             let place = self.triage.place_of(&seen.failed).or_else(alike);
-            let is_doubted = ended.is_ok()
-                && place.is_some_and(|place| self.triage.doubts(place, &seen.failed, budget));
-            if let Some(place) = place.filter(|_| !is_doubted) {
+            seen.failed.doubted = place
+                .filter(|&place| ended.is_ok() && self.triage.doubts(place, &seen.failed, budget));
+            if let Some(place) = place.filter(|_| seen.failed.doubted.is_none()) {
                 self.triage.count(place, seen.failed);
                 continue;
             }
@@ -220,7 +220,7 @@ impl<'a> Run<'a> {
             let mut examiner = Examiner::new(pair, &watch, budget);
             let before = self.triage.findings.len();
             let earlier = log.stretch(seen.earlier, &seen.batch[seen.rest_of_batch..]);
-            let admit = || self.triage.admit(seen.failed, is_doubted, &earlier, &mut examiner);
+            let admit = || self.triage.admit(seen.failed, &earlier, &mut examiner);
             let admitted = self.supervisor.run_one(number, admit);
             drop(earlier);
             lenders.push(number);

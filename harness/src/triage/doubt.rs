@@ -103,6 +103,14 @@ impl Triage<'_> {
     }
 }
 
+/// Whether a doubted failure has not been shown to be another bug. Shrinking leaves rare features by
+/// chance too, so where there are rules it must have been shown to need one.
+pub fn settles_nothing(finding: &Finding, found: &Examined) -> bool {
+    found.recurrence == Recurrence::Steady
+        && found.entry.case.kind().has_rules()
+        && finding.claims.is_empty()
+}
+
 /// Roughly how two values differ: for numbers, the direction and the order of magnitude.
 fn error_class(values: &[Option<Value>; 2]) -> String {
     let numbers = |value: &Value| match value {

@@ -21,7 +21,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use self::doubt::Doubts;
+use self::doubt::{Doubts, settles_nothing};
 use self::examine::{Examined, Examiner, features};
 use self::files::{FindingFiles, ORIGINAL};
 use self::known::KnownCase;
@@ -48,12 +48,14 @@ pub struct FailedCase {
     features: Features,
     /// The name of the file in which an earlier run saved it.
     pub inherited: Option<String>,
+    /// The position of a finding that explains it, if it is to have a second look all the same.
+    pub doubted: Option<usize>,
 }
 
 impl FailedCase {
     pub fn new(entry: Entry, failure: Failure, index: u64, origin: Origin) -> Self {
         let (symptom, features) = (failure.symptom(), features(&entry.case, &failure));
-        Self { entry, failure, index, origin, symptom, features, inherited: None }
+        Self { entry, failure, index, origin, symptom, features, inherited: None, doubted: None }
     }
 }
 
@@ -116,23 +118,25 @@ impl<'a> Triage<'a> {
         found.retract_unless(failed.entry.case.kind_name(), &failed.symptom, &failed.features);
     }
 
-    /// Counts `failed` toward a finding, old or new. One that has a [place](Self::place_of) gets a second
-    /// look if it `is_doubted`. It is counted even where examining it ends in an error.
+    /// Counts `failed` toward a finding, old or new. It does so even where examining it ends in
+    /// an error.
     pub fn admit(
         &mut self,
         failed: FailedCase,
-        is_doubted: bool,
         earlier: &dyn Earlier,
         examiner: &mut Examiner,
     ) -> Result<(), Error> {
         let passes =
             |_: &usize| matches!(examiner.may_be_steady(&failed.entry, &failed.failure), Ok(false));
-        let (place, looked) = match self.place_of(&failed) {
-            Some(place) if is_doubted => match self.look_again(place, &failed, examiner) {
+        let (place, looked) = match failed.doubted {
+            Some(place) => match self.look_again(place, &failed, examiner) {
                 Ok(shown) => (shown, Ok(())),
                 Err(error) => (Some(place), Err(error)),
             },
-            place => (place.or_else(|| self.unsteady_like(&failed).filter(passes)), Ok(())),
+            None => (
+                self.place_of(&failed).or_else(|| self.unsteady_like(&failed).filter(passes)),
+                Ok(()),
+            ),
         };
         if let Some(place) = place {
             self.count(place, failed);
@@ -151,6 +155,12 @@ impl<'a> Triage<'a> {
             *self.examined.entry((kind, failed.symptom.clone())).or_default() += 1;
         }
         let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&failed, &found) };
+        if let Some(place) =
+            failed.doubted.filter(|_| step.is_err() || settles_nothing(&finding, &found))
+        {
+            self.count(place, failed);
+            return step.map(drop);
+        }
         let one_step = step.as_ref().ok().and_then(Option::as_ref);
         finding.signatures.extend(one_step.map(|step| self.signature(step)));
         if let Some(old) = self.same_bug(&finding).filter(|_| !finding.untriaged) {
@@ -173,7 +183,11 @@ impl<'a> Triage<'a> {
         found: &mut Examined,
         examiner: &mut Examiner,
     ) -> Result<Option<Examined>, Error> {
-        let is_old = |found: &Examined| self.same_bug(&self.describe(failed, found)).is_some();
+        let is_old = |found: &Examined| {
+            let finding = self.describe(failed, found);
+            self.same_bug(&finding).is_some()
+                || failed.doubted.is_some() && settles_nothing(&finding, found)
+        };
         if found.recurrence != Recurrence::Steady && is_old(found) {
             return Ok(None);
         }
