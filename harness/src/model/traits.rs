@@ -21,7 +21,7 @@ pub fn traits(value: &Value) -> BTreeSet<String> {
 /// numbers can share out what a bug needs in many ways, so their magnitudes are then left out.
 pub fn outline(case: &Value) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    visit(case, "", nonzero_numbers(case) <= 2, &mut found);
+    visit(case, "", telling_numbers(case) <= 2, &mut found);
     found
 }
 
@@ -68,11 +68,14 @@ fn is_nothing(value: &Value) -> bool {
     }
 }
 
-fn nonzero_numbers(value: &Value) -> usize {
+/// How many numbers are more than the 0 or 1 that shrinking leaves of one that plays no part.
+fn telling_numbers(value: &Value) -> usize {
     match value {
-        Value::Array(entries) => entries.iter().map(nonzero_numbers).sum(),
-        Value::Object(fields) => fields.values().map(nonzero_numbers).sum(),
-        other => usize::from(other.is_number() && !is_nothing(other)),
+        Value::Array(entries) => entries.iter().map(telling_numbers).sum(),
+        Value::Object(fields) => fields.values().map(telling_numbers).sum(),
+        other => {
+            usize::from(other.as_f64().is_some_and(|number| ![0.0, 1.0].contains(&number.abs())))
+        }
     }
 }
 
@@ -120,6 +123,10 @@ mod tests {
             json!({"a": [0]}),
         ];
         assert_eq!(distinct.iter().map(outline).collect::<BTreeSet<_>>().len(), distinct.len());
+        assert_ne!(
+            outline(&json!({"a": 90, "b": 1, "c": 1})),
+            outline(&json!({"a": 1, "b": 1, "c": 90}))
+        );
         assert_eq!(outline(&json!([100, 100, 56])), outline(&json!([1, 85, 85, 85])));
     }
 

@@ -14,6 +14,7 @@ pub mod round;
 pub mod run;
 pub mod score;
 mod sides;
+mod sort_out;
 pub mod stage;
 pub mod supervise;
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::model::case::Case;
 use crate::model::generate::{Draw, entropy};
 use crate::model::store::entry::Entry;
 
-const PROBES: u64 = 64;
+const PROBES: u64 = 128;
 
 impl Triage<'_> {
     /// Gives `found` the outline of an earlier shrunk case, if some case between the two fails too.
@@ -33,8 +33,14 @@ impl Triage<'_> {
         for other in earlier().filter(|it| it.kind == ours.kind && it.symptom == ours.symptom) {
             let probes = (0..PROBES).filter_map(|index| {
                 let bytes = entropy(0, "between", index, 256);
-                let value =
-                    between(&mut Unstructured::new(&bytes), example, other.example.as_ref()?)?;
+                let u = &mut Unstructured::new(&bytes);
+                // Numbers that must stay near each other do so only if all go the same share of the way.
+                let common = (index % 2 == 0).then(|| share(u));
+                let value = between(
+                    &mut || common.unwrap_or_else(|| share(u)),
+                    example,
+                    other.example.as_ref()?,
+                )?;
                 Some(Case::of_kind(case.kind(), case.data().sibling(&value)?))
             });
             let probes = probes.filter(|probe| probe.validate().is_ok()).unique_by(Case::to_json);
@@ -52,27 +58,31 @@ impl Triage<'_> {
     }
 }
 
+fn share(u: &mut Unstructured) -> f64 {
+    f64::from(u.int(1..=u32::MAX - 1)) / f64::from(u32::MAX)
+}
+
 /// A value with each number strictly between those of two others, which must be alike in all else.
-fn between(u: &mut Unstructured, one: &Value, other: &Value) -> Option<Value> {
+fn between(share: &mut dyn FnMut() -> f64, one: &Value, other: &Value) -> Option<Value> {
     match (one, other) {
         _ if one == other => Some(one.clone()),
-        (Value::Number(one), Value::Number(other)) => number_between(u, one, other),
+        (Value::Number(one), Value::Number(other)) => number_between(share(), one, other),
         (Value::Array(one), Value::Array(other)) if one.len() == other.len() => {
-            one.iter().zip(other).map(|(one, other)| between(u, one, other)).collect()
+            one.iter().zip(other).map(|(one, other)| between(share, one, other)).collect()
         }
         (Value::Object(one), Value::Object(other)) if one.len() == other.len() => one
             .iter()
-            .map(|(name, one)| Some((name.clone(), between(u, one, other.get(name)?)?)))
+            .map(|(name, one)| Some((name.clone(), between(share, one, other.get(name)?)?)))
             .collect(),
         _ => None,
     }
 }
 
-fn number_between(u: &mut Unstructured, one: &Number, other: &Number) -> Option<Value> {
-    if let Some((one, other)) = one.as_i128().zip(other.as_i128()) {
-        let inside = one.min(other) + 1..=one.max(other) - 1;
-        return (!inside.is_empty()).then(|| Number::from_i128(u.int(inside)))?.map(Value::from);
-    }
-    let share = f64::from(u.int(1..=u32::MAX - 1)) / f64::from(u32::MAX);
-    Some((one.as_f64()? * share + other.as_f64()? * (1.0 - share)).into())
+fn number_between(share: f64, one: &Number, other: &Number) -> Option<Value> {
+    let Some((one, other)) = one.as_i128().zip(other.as_i128()) else {
+        return Some((one.as_f64()? * (1.0 - share) + other.as_f64()? * share).into());
+    };
+    let inside = (other - one).abs() - 1;
+    let steps = inside.min(1 + (inside as f64 * share) as i128);
+    Number::from_i128(one + steps * (other - one).signum()).filter(|_| inside > 0).map(Value::from)
 }
