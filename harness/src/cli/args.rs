@@ -1,11 +1,14 @@
-//! The command line's grammar and its help.
+//! The commands, with their own arguments and their help.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::model::shard::Shard;
+use super::flags::{
+    BoundsArgs, BudgetArgs, CaseArgs, EngineArgs, GateArgs, JobArgs, KindArgs, ReportArgs,
+    SeedArgs, TimeoutArgs, Words, duration, words,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,128 +92,6 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Engine")]
-pub struct EngineArgs {
-    /// A program to test in place of the built-in engine; split like a shell line, but not run by one
-    #[arg(long, value_name = "CMD", value_parser = words, conflicts_with = "canary")]
-    pub engine: Option<Words>,
-    /// Give the built-in engine a known mistake (repeatable); `examples` lists them
-    #[arg(long, value_name = "NAME")]
-    pub canary: Vec<String>,
-    #[command(flatten)]
-    pub timeouts: TimeoutArgs,
-}
-
-#[derive(Debug, Args)]
-pub struct TimeoutArgs {
-    /// How long an engine may take for a case or a batch, on top of 200 times what the reference takes
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    pub timeout: Duration,
-    /// How long a program may take to greet
-    #[arg(long, value_name = "TIME", default_value = "120s", value_parser = duration)]
-    pub start_timeout: Duration,
-}
-
-/// The engine, what it is compared with, and how.
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Comparison")]
-pub struct SidesArgs {
-    /// A program to stand as the reference; split like --engine
-    #[arg(long, value_name = "CMD", value_parser = words)]
-    pub against: Option<Words>,
-    /// Compare only the outcome's fields with these names
-    #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
-    pub fields: Vec<String>,
-    /// Let the numbers in the fields with this name differ by up to so much (repeatable)
-    #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = tolerance)]
-    pub tolerance: Vec<(String, f64)>,
-    #[command(flatten)]
-    pub engine: EngineArgs,
-}
-
-/// A program and its arguments.
-#[derive(Clone, Debug)]
-pub struct Words(pub Vec<String>);
-
-#[derive(Debug, Args)]
-pub struct KindArgs {
-    /// Only this kind (repeatable)
-    #[arg(long = "kind", value_name = "KIND")]
-    pub names: Vec<String>,
-}
-
-#[derive(Debug, Args)]
-pub struct JobArgs {
-    /// How many engines run at once [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-}
-
-#[derive(Debug, Args)]
-pub struct BudgetArgs {
-    /// How long one finding may be shrunk
-    #[arg(long, alias = "budget", value_name = "TIME", default_value = "30s", value_parser = duration)]
-    pub shrink_budget: Duration,
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Reports")]
-pub struct ReportArgs {
-    /// Print one JSON object in place of the text
-    #[arg(long)]
-    pub json: bool,
-    /// Also write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Also write a Markdown report, fit for a CI job's summary
-    #[arg(long, alias = "summary", value_name = "FILE")]
-    pub markdown: Option<PathBuf>,
-    /// List how many cases landed on each margin of each boundary
-    #[arg(long)]
-    pub boundaries: bool,
-}
-
-/// What every command that compares many cases takes.
-#[derive(Debug, Args)]
-pub struct GateArgs {
-    #[command(flatten)]
-    pub kinds: KindArgs,
-    #[command(flatten)]
-    pub jobs: JobArgs,
-    /// The folder for what is saved [default: twinstep-out]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    #[command(flatten)]
-    pub budget: BudgetArgs,
-    /// Report findings as they were seen
-    #[arg(long)]
-    pub no_shrink: bool,
-    /// Stop at the first finding
-    #[arg(long)]
-    pub fail_fast: bool,
-    /// The share of a kind's cases that may be unsupported, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value = "0.5", value_parser = share)]
-    pub max_unsupported: f64,
-    /// Cases of known bugs, which are listed and do not fail the run (repeatable)
-    #[arg(long, value_name = "DIR", conflicts_with = "no_shrink")]
-    pub known: Vec<PathBuf>,
-    #[command(flatten)]
-    pub sides: SidesArgs,
-    #[command(flatten)]
-    pub report: ReportArgs,
-}
-
-#[derive(Debug, Args)]
-pub struct SeedArgs {
-    /// The seed [default: 1, but fresh for a new campaign]
-    #[arg(long, value_name = "S")]
-    pub seed: Option<u64>,
-    /// Only every Nth case, from the Ith on
-    #[arg(long, value_name = "I/N", default_value = "1/1")]
-    pub shard: Shard,
-}
-
-#[derive(Debug, Args)]
 pub struct Check {
     /// How many cases of each kind [default: the kind's own count]
     #[arg(long, value_name = "N")]
@@ -251,21 +132,6 @@ pub struct Merge {
     pub out: PathBuf,
     #[command(flatten)]
     pub report: ReportArgs,
-}
-
-/// What every command about one case takes.
-#[derive(Debug, Args)]
-pub struct CaseArgs {
-    /// A case, a vector, a libFuzzer crash file or `example:NAME`; `-` is standard input
-    pub file: PathBuf,
-    /// The fuzz target that wrote a crash file, where its folder does not say
-    #[arg(long, value_name = "KIND")]
-    pub kind: Option<String>,
-    /// Print one JSON object in place of the text
-    #[arg(long)]
-    pub json: bool,
-    #[command(flatten)]
-    pub sides: SidesArgs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -376,27 +242,6 @@ pub struct Generate {
     pub bounds: BoundsArgs,
 }
 
-/// The bounds that a greeting can give.
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Bounds")]
-pub struct BoundsArgs {
-    /// Only the standard board, under the default rules
-    #[arg(long)]
-    pub standard_only: bool,
-    /// The most bodies in one case
-    #[arg(long, value_name = "N")]
-    pub max_bodies: Option<usize>,
-    /// The most cells in one board
-    #[arg(long, value_name = "N")]
-    pub max_cells: Option<usize>,
-    /// Only these movers
-    #[arg(long, alias = "mover", value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
-    pub movers: Vec<String>,
-    /// Only these values of a rule (repeatable)
-    #[arg(long = "rule", alias = "rules", value_name = "NAME=VALUE,…", value_parser = setting)]
-    pub rules: Vec<(String, String)>,
-}
-
 #[derive(Debug, Args)]
 pub struct Serve {
     /// Which side answers
@@ -422,38 +267,4 @@ pub struct Schema {
     /// Print one schema, which accepts this part of any of the kinds [default: an object of both, by kind]
     #[arg(long, value_name = "PART")]
     pub of: Option<Part>,
-}
-
-fn words(line: &str) -> Result<Words, String> {
-    let words = shell_words::split(line).map_err(|error| error.to_string())?;
-    if words.is_empty() { Err("expected a program".to_owned()) } else { Ok(Words(words)) }
-}
-
-fn name(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("expected a name")
-}
-
-fn setting(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
-    Ok((name(key)?, value.trim().to_owned()))
-}
-
-fn tolerance(text: &str) -> Result<(String, f64), &'static str> {
-    let (name, most) = setting(text)?;
-    Ok((name, most.parse().map_err(|_| "expected a number after `=`")?))
-}
-
-/// A time with its unit, or a number of seconds.
-fn duration(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
-    }
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("expected a number from 0 to 1")
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::args::ReportArgs;
 use super::console::{self, Console};
+use super::flags::ReportArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::base::write::write_atomically;

@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
 
-use super::args::{BoundsArgs, Generate};
+use super::args::Generate;
 use super::console;
+use super::flags::BoundsArgs;
 use crate::base::error::{Error, Status};
 use crate::base::text::counted;
 use crate::model::generate::{DEFAULT_SEED, Scope};
@@ -41,10 +42,7 @@ pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
             true => Box::new(maker.vectors(entries.collect())),
             false => Box::new(entries.map(|entry| Ok(Ok(entry)))),
         };
-        let outside = outside
-            .iter()
-            .map(|_| Ok(Err(NoOutcome::Unsupported("it is outside the bounds".to_owned()))));
-        for entry in made.chain(outside) {
+        for entry in made {
             match entry? {
                 Ok(entry) => match writeln!(out, "{}", entry.to_value()) {
                     Ok(()) => printed += 1,
@@ -56,6 +54,10 @@ pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
                     status = Status::Diverged;
                 }
             }
+        }
+        if !outside.is_empty() {
+            (declined, reason) =
+                (declined + outside.len() as u64, "it is outside the bounds".to_owned());
         }
     }
     if declined > 0 {

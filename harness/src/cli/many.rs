@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::args::{Check, EngineArgs, Fuzz, GateArgs, JobArgs, Merge, Replay, Score, SeedArgs};
+use super::args::{Check, Fuzz, Merge, Replay, Score};
 use super::console::{self, Console};
 use super::ending::Job;
+use super::flags::{EngineArgs, GateArgs, JobArgs, SeedArgs};
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::report;

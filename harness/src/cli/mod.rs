@@ -4,6 +4,7 @@ mod args;
 mod catalogue;
 mod console;
 mod ending;
+mod flags;
 mod generate;
 mod many;
 mod one;
@@ -16,8 +17,9 @@ use std::sync::Arc;
 
 use clap::Parser;
 
-use self::args::{Cli, Command, EngineArgs, SidesArgs, TimeoutArgs, Words};
+use self::args::{Cli, Command};
 use self::console::Console;
+use self::flags::{EngineArgs, SidesArgs, TimeoutArgs, Words};
 use crate::base::error::{Error, Status};
 use crate::model::registry::Registry;
 use crate::runs::gate::Gate;
@@ -65,10 +67,10 @@ impl TimeoutArgs {
 
     /// `gate`, against the program `words` if there is one.
     fn against(&self, gate: Gate, words: Option<&Words>) -> Gate {
-        words
-            .map(|words| Engine::program(&words.0, self.get()))
-            .into_iter()
-            .fold(gate, Gate::against)
+        match words {
+            Some(words) => gate.against(Engine::program(&words.0, self.get())),
+            None => gate,
+        }
     }
 }
 

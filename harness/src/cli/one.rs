@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::args::{CaseArgs, Explain, Shrink, View};
+use super::args::{Explain, Shrink, View};
 use super::console::{self, Console};
+use super::flags::CaseArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::base::text::printable;

@@ -87,6 +87,11 @@ impl Failure {
         self.fault().is_some_and(|fault| matches!(fault.kind, FaultKind::Hang | FaultKind::Slow))
     }
 
+    /// Whether either side stayed silent.
+    pub fn is_hang(&self) -> bool {
+        self.fault().is_some_and(|fault| fault.kind == FaultKind::Hang)
+    }
+
     /// Whether it costs a time-out or a restart.
     pub fn is_loss(&self) -> bool {
         self.fault().is_some() && self.class() != Class::ReferencePanic

@@ -10,7 +10,7 @@ const REPLAY: &str = "replay";
 pub struct ReplayCommand {
     pub program: String,
     pub file: PathBuf,
-    /// The flags that choose the engine.
+    /// The flags that choose the two sides, and how they are compared.
     pub flags: Vec<String>,
 }
 

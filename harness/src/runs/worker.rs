@@ -15,7 +15,6 @@ use crate::compare::failure::Failure;
 use crate::compare::in_flight::InFlight;
 use crate::compare::pair::{Pair, Verdict};
 use crate::model::case::{Case, Frame};
-use crate::model::class::Class;
 use crate::model::kind::Twin;
 use crate::model::store::entry::Entry;
 use crate::model::tally::KindTally;
@@ -162,7 +161,7 @@ impl Worker {
         let mut verdict = pair.judge(entry, Some(&mut trace), mirror)?;
         self.time(round, pair, &verdict, start);
         let case_agreed = matches!(verdict, Verdict::Agreed);
-        let has_hung = matches!(&verdict, Verdict::Failed(f) if matches!(f.class(), Class::Hang | Class::ReferenceHang));
+        let has_hung = matches!(&verdict, Verdict::Failed(failure) if failure.is_hang());
         if case_agreed || matches!(&verdict, Verdict::Failed(f) if !f.is_fatal()) {
             KindTally::of(&mut self.tallies, kind).record(kind, &trace);
         }
