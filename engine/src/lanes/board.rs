@@ -122,6 +122,12 @@ impl Board {
         check(field, point.x, least..=self.size().x - 1)?;
         check(field, point.y, least..=self.size().y - 1)
     }
+
+    /// Refuses a node that is off the board.
+    pub(super) fn check_node(&self, node: Cell) -> Result<(), Error> {
+        check("a node's column", node.col, 0..=i32::from(self.cols) - 1)?;
+        check("a node's row", node.row, 0..=i32::from(self.rows) - 1)
+    }
 }
 
 impl PartialEq for Board {

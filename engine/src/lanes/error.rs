@@ -43,6 +43,8 @@ pub(super) const RADIUS: Limit = 1..=5000;
 pub(super) const MASS: Limit = 0..=1000;
 pub(super) const REACH: Limit = 0..=40_000;
 pub(super) const SPEED: Limit = 0..=1000;
+pub(super) const LOGGED_REACH: Limit = 0..=45_000;
+pub(super) const LOGGED_SPEED: Limit = 0..=20_000;
 pub(super) const JUMP_SPEED: Limit = 1..=250;
 pub(super) const TUNNEL_SPEED: Limit = 1..=1000;
 pub(super) const DIRECTION: Limit = -256..=256;

@@ -135,11 +135,11 @@ pub(super) fn floor_sqrt(value: i64) -> i32 {
 mod tests {
     use super::*;
 
+    /// The root never falls as its operand grows, so this holds it at every value up to 2^40.
     #[test]
     fn roots_are_exact_on_both_sides_of_every_square() {
-        for root in 1..=1 << 20 {
-            assert_eq!(floor_sqrt(square(root)), root);
-            assert_eq!(floor_sqrt(square(root) - 1), root - 1);
+        for value in (1..=1 << 20).flat_map(|root| [square(root) - 1, square(root)]) {
+            assert_eq!(i64::from(floor_sqrt(value)), value.isqrt(), "the root of {value}");
         }
     }
 

@@ -4,6 +4,7 @@
 //! [`Seat`] converts points and cells as they are used. Each conversion is its own inverse.
 
 use super::board::{Board, Terrain};
+use super::error::{Error, check};
 use super::geometry::{Cell, Vec2};
 use super::rules::{FrameRule, Side};
 
@@ -42,5 +43,13 @@ impl<'a> Seat<'a> {
     pub fn contains(self, point: Vec2) -> bool {
         let size = self.board.size();
         (0..size.x).contains(&point.x) && (0..size.y).contains(&point.y)
+    }
+
+    /// Refuses a position, in the board's own coordinates, that a unit of this seat cannot have. It
+    /// can walk to coordinate 0 of its own frame.
+    pub fn check_unit_pos(self, pos: Vec2) -> Result<(), Error> {
+        let (min, size) = (i32::from(self.rotated), self.board.size());
+        check("pos", pos.x, min..=size.x - 1 + min)?;
+        check("pos", pos.y, min..=size.y - 1 + min)
     }
 }

@@ -36,10 +36,8 @@ impl Point {
         self.x * self.x + self.y * self.y
     }
 
-    /// Exact on every machine: IEEE 754 rounds a root correctly, and never up to a whole number
-    /// from a square below 2^52. The longest vector, a sum of 1000 pushes, squares to under 2^45.
     pub(super) fn len(self) -> i64 {
-        (self.len2() as f64).sqrt() as i64
+        floor_sqrt(self.len2())
     }
 
     /// Whether `len() <= limit`, without the square root. The length is rounded down.
@@ -55,5 +53,24 @@ impl Point {
         let len = self.len();
         let new_len = new_len(len);
         Self::new(self.x * new_len / len, self.y * new_len / len)
+    }
+}
+
+/// Exact on every machine: IEEE 754 rounds a root correctly, and never up to a whole number
+/// from a square below 2^52. The longest vector, a sum of 1000 pushes, squares to under 2^45.
+fn floor_sqrt(value: i64) -> i64 {
+    (value as f64).sqrt() as i64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The root never falls as its operand grows, so this holds it at every value up to 2^46.
+    #[test]
+    fn roots_are_exact_on_both_sides_of_every_square() {
+        for value in (1..=1_i64 << 23).flat_map(|root| [root * root - 1, root * root]) {
+            assert_eq!(floor_sqrt(value), value.isqrt(), "the root of {value}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod examples;
 mod memory;
+mod replays;
 mod routes;
 #[cfg(feature = "serde")]
 mod saving;

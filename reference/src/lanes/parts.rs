@@ -23,7 +23,7 @@ pub struct Parts {
 
 /// The parts of `tick` of a valid case, if it has that tick.
 pub fn parts(case: &Case, tick: i64) -> Option<Parts> {
-    let mut world = World::new(case);
+    let mut world = World::new(&case.board, case.rules);
     for (now, events) in ticks(case) {
         world.begin_tick(now, &events, &mut ());
         if now == tick {

@@ -5,16 +5,22 @@
 
 mod buffs;
 mod knockback;
+mod logged;
 mod parallel;
+mod replay;
 #[cfg(feature = "serde")]
 mod saved;
 mod tick;
+mod turn;
 mod unit;
 mod update;
 mod view;
 
+pub use logged::{Gate, LoggedUnit};
 pub use parallel::Workers;
+pub use replay::Replay;
 pub(super) use tick::TickScratch;
+pub use turn::Turn;
 pub use unit::{Mode, Tunnel, UnitSpec};
 pub use view::UnitView;
 

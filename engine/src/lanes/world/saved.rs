@@ -117,10 +117,7 @@ impl SavedEntity<'_> {
     fn body(&self, world: &World) -> Result<Body, Error> {
         let is_unit = self.unit.is_some();
         if is_unit {
-            // A unit can walk to coordinate 0 of its own frame.
-            let min = i32::from(world.seat(self.side).rotated);
-            check("pos", self.pos.x, min..=world.board.size().x - 1 + min)?;
-            check("pos", self.pos.y, min..=world.board.size().y - 1 + min)?;
+            world.seat(self.side).check_unit_pos(self.pos)?;
         } else {
             world.board.check_point("pos", self.pos, world.rules.frame)?;
         }
@@ -144,10 +141,7 @@ fn check_unit(unit: &Unit, body: &Body, world: &World) -> Result<(), Error> {
     if let Some(target) = state.target {
         check("target.index", target.index, 0..=world.first_new as i32 - 1)?;
     }
-    for node in &lists.path {
-        check("a node's column", node.col, 0..=i32::from(world.board.cols()) - 1)?;
-        check("a node's row", node.row, 0..=i32::from(world.board.rows()) - 1)?;
-    }
+    lists.path.iter().try_for_each(|&node| world.board.check_node(node))?;
     for buff in &lists.buffs {
         check("a buff's percent", buff.percent, BUFF_PERCENT)?;
         check("a buff's ticks_left", buff.ticks_left, BUFF_TICKS)?;

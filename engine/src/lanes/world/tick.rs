@@ -5,8 +5,7 @@ use std::mem;
 use super::unit::{Mode, Target};
 use super::update::UnitUpdate;
 use super::{World, find_id};
-use crate::lanes::contact::Layer;
-use crate::lanes::geometry::{Vec2, square};
+use crate::lanes::geometry::square;
 use crate::lanes::route::{Boxes, NavMap};
 use crate::lanes::rules::Side;
 use crate::lanes::scratch::Scratch;
@@ -16,7 +15,7 @@ use crate::lanes::seat::Seat;
 #[derive(Default)]
 pub(in crate::lanes) struct TickScratch {
     /// Valid only in a tick in which buildings changed, which is the only time they are read.
-    previous_boxes: [Boxes; 2],
+    pub(super) previous_boxes: [Boxes; 2],
     /// The new index of each entity while removed ones are dropped.
     new_indices: Vec<Option<u16>>,
     /// The units whose target was removed in this tick.
@@ -120,19 +119,11 @@ impl World {
                 (Some(mode), _) => mode,
                 (None, None) => Mode::Walking,
                 (None, Some(to_target)) => {
-                    unit.clear_path();
-                    if to_target != Vec2::ZERO {
-                        self.bodies[index].face(to_target.dir());
-                    }
+                    unit.attack(&mut self.bodies[index], to_target);
                     Mode::Attacking
                 }
             };
-            let body = &mut self.bodies[index];
-            body.attacking = unit.state.mode == Mode::Attacking;
-            body.layer = Layer::of(
-                !matches!(unit.state.mode, Mode::Tunnelling | Mode::Leaping),
-                unit.stats.flies(),
-            );
+            unit.show_mode(&mut self.bodies[index]);
         }
     }
 

@@ -3,6 +3,7 @@
 use super::buffs::Buff;
 use super::knockback::Knockback;
 use crate::lanes::board::Board;
+use crate::lanes::contact::{Body, Layer};
 use crate::lanes::error::{
     DURATION_MS, Error, JUMP_SPEED, MASS, RADIUS, REACH, SPEED, TUNNEL_SPEED, check,
 };
@@ -249,6 +250,25 @@ impl Unit {
     pub fn clear_path(&mut self) {
         self.lists.path.clear();
         self.state.segment = Vec2::ZERO;
+    }
+
+    /// What an attacker does before anyone moves.
+    #[inline(always)]
+    pub fn attack(&mut self, body: &mut Body, to_target: Vec2) {
+        self.clear_path();
+        if to_target != Vec2::ZERO {
+            body.face(to_target.dir());
+        }
+    }
+
+    /// Sets what the unit's neighbours see of its mode.
+    #[inline(always)]
+    pub fn show_mode(&self, body: &mut Body) {
+        body.attacking = self.state.mode == Mode::Attacking;
+        body.layer = Layer::of(
+            !matches!(self.state.mode, Mode::Tunnelling | Mode::Leaping),
+            self.stats.flies(),
+        );
     }
 }
 

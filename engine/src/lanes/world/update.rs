@@ -30,10 +30,7 @@ impl UnitUpdate<'_> {
             Some(SpecialMove::Hop) => self.update_leaping(),
             Some(SpecialMove::Knockback(knockback)) => self.update_knocked(knockback),
             None if mode == Mode::Walking => self.update_walking(),
-            None => {
-                let push = self.avoid_and_separate(mode == Mode::Deploying);
-                self.stand(push);
-            }
+            None => self.update_standing(mode),
         }
         if mode != Mode::Tunnelling {
             self.unit.state.deploy_ms = (self.unit.state.deploy_ms - TICK_MS).max(0);
@@ -91,6 +88,13 @@ impl UnitUpdate<'_> {
         self.step(Step { aim: self.pos(), speed: 0, push, stops_at_water: self.stops_at_water() });
     }
 
+    /// The update of a unit that is deploying, held or attacking.
+    #[inline(always)]
+    pub fn update_standing(&mut self, mode: Mode) {
+        let push = self.avoid_and_separate(mode == Mode::Deploying);
+        self.stand(push);
+    }
+
     fn goal_query(&self, target: Target) -> GoalQuery {
         GoalQuery {
             from: self.pos(),
@@ -123,7 +127,8 @@ impl UnitUpdate<'_> {
         answer.map(|_| goal_query)
     }
 
-    fn update_walking(&mut self) {
+    #[inline(always)]
+    pub fn update_walking(&mut self) {
         let goal_query = self.replan();
         let push = self.avoid_and_separate(true);
         let speed = self.walking_speed();
@@ -138,6 +143,7 @@ impl UnitUpdate<'_> {
     }
 
     /// This tick's speed. Advances a stomper's clock.
+    #[inline(always)]
     fn walking_speed(&mut self) -> i32 {
         let Unit { stats: Stats { speed, stop_ms, wait_ms, .. }, ref mut state, ref lists } =
             *self.unit;
@@ -155,6 +161,7 @@ impl UnitUpdate<'_> {
         buffs::apply(&lists.buffs, speed * period_ms / stop_ms)
     }
 
+    #[inline(always)]
     fn follow_path(&mut self, mut speed: i32, mut push: Vec2) {
         while let Some(aim) = self.next_node_centre() {
             if self.unit.state.segment == Vec2::ZERO {
@@ -173,6 +180,7 @@ impl UnitUpdate<'_> {
         }
     }
 
+    #[inline(always)]
     fn hop_if_at_water(&mut self) {
         let (seat, path) = (self.nav.seat, &mut self.unit.lists.path);
         if self.unit.stats.mover == Mover::Jumper

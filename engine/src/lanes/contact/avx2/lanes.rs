@@ -106,12 +106,23 @@ mod tests {
     use super::*;
     use crate::lanes::contact::avx2::Avx2;
 
+    /// Its correction could go wrong between two squares too, so no value is left out.
     #[target_feature(enable = "avx2")]
-    fn check_floats() {
+    fn check_roots() {
+        for root in 0..=10_000 {
+            let last = root * root + 2 * root;
+            for first in (root * root..=last).step_by(8) {
+                let values: [i32; 8] = std::array::from_fn(|lane| last.min(first + lane as i32));
+                let roots: [i32; 8] = must_cast(floor_sqrt(must_cast(values)));
+                assert_eq!(roots, [root; 8], "the roots of {values:?}");
+            }
+        }
+    }
+
+    #[target_feature(enable = "avx2")]
+    fn check_quotients() {
         let first = |lanes| must_cast::<Lanes, [i32; 8]>(lanes)[0];
         for n in 1..=10_000 {
-            assert_eq!(first(floor_sqrt(splat(n * n))), n);
-            assert_eq!(first(floor_sqrt(splat(n * n - 1))), n - 1);
             for dividend in (1..=300).flat_map(|force| [force * n, force * n - 1, 1 - force * n]) {
                 assert_eq!(first(divide(splat(dividend), splat(n))), dividend / n);
             }
@@ -119,10 +130,18 @@ mod tests {
     }
 
     #[test]
-    fn roots_and_quotients_are_exact_on_both_sides_of_every_step() {
+    fn roots_are_exact_as_far_as_bodies_touch() {
         if Avx2::detect().is_some() {
             // SAFETY: the feature has just been detected.
-            unsafe { check_floats() }
+            unsafe { check_roots() }
+        }
+    }
+
+    #[test]
+    fn quotients_are_exact_on_both_sides_of_every_step() {
+        if Avx2::detect().is_some() {
+            // SAFETY: the feature has just been detected.
+            unsafe { check_quotients() }
         }
     }
 }

@@ -3,6 +3,8 @@
 mod events;
 mod hop;
 mod knockback;
+mod log;
+mod logged;
 mod modes;
 mod replan;
 mod tunnel;
@@ -10,6 +12,8 @@ mod turn;
 mod walking;
 mod world;
 
+pub use log::log;
+pub use logged::{Sight, carried_on, run_logged};
 pub use world::World;
 
 use crate::lanes::battle::{Case, Event, Frame};
@@ -17,7 +21,7 @@ use crate::observe::Observer;
 
 /// The frames of a valid `battle` case, each worked out when it is asked for.
 pub fn run<'a>(case: &'a Case, observer: &'a mut dyn Observer) -> impl Iterator<Item = Frame> + 'a {
-    let mut world = World::new(case);
+    let mut world = World::new(&case.board, case.rules);
     ticks(case).map(move |(tick, events)| {
         world.begin_tick(tick, &events, observer);
         world.move_pass(observer);

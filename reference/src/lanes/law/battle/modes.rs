@@ -30,18 +30,7 @@ impl World {
             let target = self.field.body(target);
             let body = &mut self.field.bodies[index];
             unit.mode = mode_of(unit, body, target, observer);
-            body.start = body.pos;
-            body.tangible = !matches!(unit.mode, Mode::Tunnelling | Mode::Leaping);
-            body.attacking = unit.mode == Mode::Attacking;
-            if let (Mode::Attacking, Some(target)) = (unit.mode, target) {
-                unit.clear_path();
-                let facing = dir(sub(target.pos, body.pos));
-                if facing == ZERO {
-                    note!(observer, ATTACK_COINCIDENT);
-                } else {
-                    body.facing = facing;
-                }
-            }
+            take_mode(unit, body, target, observer);
         }
     }
 
@@ -67,6 +56,29 @@ impl World {
             }
         }
         None
+    }
+}
+
+/// What follows at once from a unit's mode.
+pub(super) fn take_mode(
+    unit: &mut Unit,
+    body: &mut Body,
+    target: Option<Body>,
+    observer: &mut dyn Observer,
+) {
+    body.start = body.pos;
+    body.tangible = !matches!(unit.mode, Mode::Tunnelling | Mode::Leaping);
+    body.attacking = unit.mode == Mode::Attacking;
+    if body.attacking {
+        unit.clear_path();
+    }
+    if let Some(target) = target.filter(|_| body.attacking) {
+        let facing = dir(sub(target.pos, body.pos));
+        if facing == ZERO {
+            note!(observer, ATTACK_COINCIDENT);
+        } else {
+            body.facing = facing;
+        }
     }
 }
 

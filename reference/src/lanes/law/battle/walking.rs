@@ -33,7 +33,7 @@ impl Turn<'_> {
     }
 
     /// Item 3.
-    fn speed(&mut self) -> i64 {
+    pub fn speed(&mut self) -> i64 {
         let (speed, stop_ms, wait_ms) =
             (self.unit.card.speed, self.unit.card.stop_ms, self.unit.card.wait_ms);
         let stomps = gt(self.observer, &STOMPER, stop_ms, 0);

@@ -1,7 +1,7 @@
 //! What a battle keeps from tick to tick, and the order of a tick.
 
 use super::turn::Turn;
-use crate::lanes::battle::{self, Case, Event, Frame, Mode, UnitState};
+use crate::lanes::battle::{self, Event, Frame, Mode, UnitState};
 use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::ZERO;
 use crate::lanes::law::seat::{
@@ -31,6 +31,7 @@ pub struct Field {
     pub changed: [bool; 2],
 }
 
+#[derive(Clone)]
 pub struct Unit {
     /// What it was spawned with. Only `targets`, `deploy_ms` and `tunnel` change afterwards.
     pub card: battle::Unit,
@@ -59,15 +60,16 @@ pub struct Knockback {
 }
 
 impl World {
-    pub fn new(case: &Case) -> Self {
+    pub fn new(board: &Board, rules: Rules) -> Self {
         let field = Field {
-            board: case.board.clone(),
-            rules: case.rules,
+            board: board.clone(),
+            rules,
             bodies: Vec::new(),
             previous_buildings: Vec::new(),
             changed: [false; 2],
         };
-        Self { field, units: Vec::new(), other_board: rotate_board(&case.board) }
+        let other_board = if is_rotated(rules, 1) { rotate_board(board) } else { board.clone() };
+        Self { field, units: Vec::new(), other_board }
     }
 
     /// Sections 4.1 to 4.3.
