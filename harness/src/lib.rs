@@ -20,6 +20,7 @@
 //! | `proptest`, `quickcheck` | a [`Generator`] from either library's |
 //! | `corpus` | `test_corpus`: a test for each file of a folder |
 //! | `schemas` | JSON Schemas of a kind's types |
+//! | `gzip` | reading gzipped cases and logs |
 //! | `cli` | `cli::main`: the whole command line, for your kinds |
 
 #![forbid(unsafe_code)]
@@ -62,15 +63,17 @@ pub use model::case::{Case, Frame, Frames};
 pub use model::class::Class;
 pub use model::data::Data;
 pub use model::finding::Finding;
+pub use model::finite::FiniteDomain;
 pub use model::generate::{DEFAULT_SEED, Draw, Scope, entropy};
 pub use model::kind::{Canary, Kind, Recorded, Schemas, Twin, Twins};
 pub use model::recurrence::{Recurrence, Reruns};
 pub use model::registry::Registry;
 pub use model::shard::Shard;
 pub use model::store::entry::Entry;
-pub use model::summary::{RunSummary, Summary};
+pub use model::summary::{DomainSummary, RunSummary, Summary};
 pub use model::tally::{KindTally, MarginTally, RuleTally};
 pub use model::{moves, scene};
+pub use runs::audit;
 pub use runs::gate::Gate;
 pub use runs::inspect::Shrunk;
 pub use runs::score;

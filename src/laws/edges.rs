@@ -1,4 +1,4 @@
-//! Draws that favour the edges of a range, for the generators of the march and the skirmish.
+//! Draws that favour the edges of a range, for the generators of every law.
 
 use std::ops::RangeInclusive;
 
@@ -20,6 +20,35 @@ pub fn end_or_any(u: &mut Unstructured, range: RangeInclusive<i64>) -> i64 {
         1 => *range.end(),
         _ => u.int(range),
     }
+}
+
+/// A value of the range that code often treats apart: zero, an end, or about a power of two.
+pub fn special(u: &mut Unstructured, range: RangeInclusive<i64>) -> i64 {
+    let (least, most) = range.into_inner();
+    let value = match u.int(0..=9) {
+        0 => 0,
+        1 => least + u.int(0..=1),
+        2 => most - u.int(0..=1),
+        _ => {
+            let power = about_a_power(u, least.max(1)..=most.max(-least).max(1));
+            if least < 0 { power * u.pick(&[1, -1]) } else { power }
+        }
+    };
+    value.clamp(least, most)
+}
+
+/// A power of two from this range of positive numbers, or the integer to either side of it. The
+/// larger powers are the likelier, since small numbers occur anyway.
+pub fn about_a_power(u: &mut Unstructured, range: RangeInclusive<i64>) -> i64 {
+    let bits = range.start().ilog2()..=range.end().ilog2();
+    (1 << u.int(bits.clone()).max(u.int(bits))) + u.pick(&[0, 0, -1, 1])
+}
+
+/// A number of ticks that no short case has. Often it is a little under a power of two, so that
+/// what happens next runs across that age.
+pub fn long_while(u: &mut Unstructured) -> i64 {
+    let power = u.weighted(&[(8, 256), (6, 512), (4, 1024), (2, 2048), (1, 4096)]);
+    if u.chance(1, 2) { power - u.int(0..=24) } else { u.int(power..=power * 3 / 2) }
 }
 
 /// An integer from `least` to as much of `most` as the scope's size asks for.

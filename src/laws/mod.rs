@@ -3,6 +3,7 @@
 mod edges;
 #[cfg(test)]
 mod generator_tests;
+mod inputs;
 pub mod lanes;
 pub mod march;
 mod setting;
@@ -17,9 +18,11 @@ pub fn registry() -> Registry {
         .with::<lanes::Route>()
         .with::<lanes::Contact>()
         .with::<lanes::Battle>()
+        .with::<lanes::ReloadedBattle>()
         .with::<march::March>()
         .with::<skirmish::SkirmishRoute>()
         .with::<skirmish::Skirmish>()
+        .with_logs(lanes::Traces)
         .with_scorer(lanes::FirstPaths)
         .with_scorer(lanes::Walks)
         .with_scorer(march::MovingAi)

@@ -31,15 +31,15 @@ fn sizes(bench: &Bench) -> Vec<usize> {
 fn either_side_gets_full_batches() {
     for flag in ["--engine", "--against"] {
         let bench = batched(100, "true", "");
-        let compared = bench
-            .run(&format!("check {flag} 'sh engine.sh' --jobs 1 --json --cases 200"))
-            .exits(0)
-            .json()["compared"]
-            .take();
-        let sizes = sizes(&bench);
-        assert_eq!(compared, sizes.iter().sum::<usize>());
+        let line = format!("check {flag} 'sh engine.sh' --jobs 1 --json --cases 200");
+        let (summary, sizes) = (bench.run(&line).exits(0).json(), sizes(&bench));
+        let sent =
+            [&summary["compared"], &summary["kinds"][0]["echoes"]].map(|it| it.as_u64().unwrap());
+        assert_eq!(sent[0] + sent[1], sizes.iter().sum::<usize>() as u64);
         assert!(
-            sizes.len() <= 4 && sizes[0] == 100 && sizes.iter().all(|&it| it <= 100),
+            sizes.len() as u64 <= (sent[0] + sent[1]).div_ceil(100) + 1
+                && sizes[0] == 100
+                && sizes.iter().all(|&it| it <= 100),
             "{sizes:?}"
         );
     }

@@ -3,10 +3,14 @@
 #[cfg(unix)]
 mod against;
 #[cfg(unix)]
+mod audit;
+#[cfg(unix)]
 mod batches;
 mod bench;
 #[cfg(unix)]
 mod campaign;
+#[cfg(unix)]
+mod domains;
 #[cfg(unix)]
 mod endings;
 mod findings;

@@ -44,7 +44,7 @@ fn every_command_shown_parses() {
 
 /// Runs the transcripts that need Python, or the others, and gives how many lines it checked.
 fn check_transcripts(with_python: bool) -> usize {
-    let mut lines_checked = 0;
+    let (mut lines_checked, mut stale) = (0, Vec::new());
     for (path, page) in pages() {
         let bench = Bench::new();
         bench.copy_in(&project().join("examples/python"), "examples/python");
@@ -67,14 +67,14 @@ fn check_transcripts(with_python: bool) -> usize {
                 output = ran.stdout;
             } else {
                 let shown = line.split('…').next().unwrap().trim();
-                assert!(
-                    output.lines().any(|said| said.trim().starts_with(shown)),
-                    "{path:?}: `{shown}` is not in:\n{output}"
-                );
+                if !output.lines().any(|said| said.trim().starts_with(shown)) {
+                    stale.push(format!("{path:?}: `{shown}` is not in:\n{output}"));
+                }
                 lines_checked += 1;
             }
         }
     }
+    assert!(stale.is_empty(), "{}", stale.join("\n"));
     lines_checked
 }
 

@@ -72,7 +72,7 @@ fn a_generated_case_depends_on_its_seed_and_index_alone() {
     assert_ne!(lines("--cases 9 --seed 2"), whole);
 
     bench.write("vectors.jsonl", bench.run("generate --cases 20 --outcomes").exits(0).stdout);
-    assert_eq!(bench.run("replay vectors.jsonl --json").exits(0).json()["compared"], 120);
+    assert_eq!(bench.run("replay vectors.jsonl --json").exits(0).json()["compared"], 140);
 }
 
 #[test]

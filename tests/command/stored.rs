@@ -1,6 +1,8 @@
 //! What users stored with a release keeps opening. Nothing in `tests/stored/` is ever regenerated:
 //! a new format gets a folder of its own.
 
+use serde_json::Value;
+
 use crate::bench::{Bench, project};
 
 fn with_format_1() -> Bench {
@@ -44,11 +46,32 @@ fn folders_of_format_1_resume_and_merge() {
 fn stored_shards_and_their_merge_fit_together() {
     let bench = with_format_1();
     bench.run("merge shards-1-and-2 --out a").exits(3).says("seed 1: 3/3");
-    let whole = bench.run("check --kind march --cases 30 --json").exits(0).json();
-    let line = "merge shard-2 shard-3 shards-1-and-2 --out b --json";
-    assert_eq!(bench.run(line).exits(0).json()["kinds"], whole["kinds"]);
-    bench.run("check --kind march --cases 30 --shard 3/3 --out new").exits(0);
-    assert_eq!(bench.run("merge new --out a --json").exits(0).json()["kinds"], whole["kinds"]);
+    let march =
+        |line: &str| bench.run(&format!("{line} --json")).exits(0).json()["kinds"][0].take();
+    // Today's generator makes other cases of a seed, so each rule's count is the shards' own sum.
+    let stored = |file: &str| {
+        let record: Value = serde_json::from_str(&bench.read(file)).unwrap();
+        record["summary"]["kinds"][0].clone()
+    };
+    let counts = |tally: &Value| {
+        let rules = tally["rules"].as_array().unwrap().iter().map(|rule| &rule["cases"]);
+        Vec::from_iter(
+            [&tally["cases"], &tally["compared"]].into_iter().chain(rules).flat_map(Value::as_u64),
+        )
+    };
+    let sum =
+        |one, other| Vec::from_iter(counts(&one).iter().zip(counts(&other)).map(|(a, b)| a + b));
+    let whole = march("merge shard-2 shard-3 shards-1-and-2 --out b");
+    assert_eq!(whole["cases"], 30);
+    assert_eq!(
+        counts(&whole),
+        sum(stored("shards-1-and-2/campaign.json"), stored("shard-3/summary.json"))
+    );
+    let new = march("check --kind march --cases 30 --shard 3/3 --out new");
+    assert_eq!(
+        counts(&march("merge new --out a")),
+        sum(stored("shards-1-and-2/campaign.json"), new)
+    );
 }
 
 #[test]

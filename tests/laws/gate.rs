@@ -1,6 +1,6 @@
 //! The equivalence gate through each of its drivers, and the proof that it can fail.
 
-use twinstep::laws::lanes::{Battle, Contact, Route};
+use twinstep::laws::lanes::{Battle, Contact, FramePair, ReloadedBattle, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::registry;
 use twinstep::laws::skirmish::{Skirmish, SkirmishRoute};
@@ -56,6 +56,8 @@ macro_rules! drivers {
 drivers!(route, Route);
 drivers!(contact, Contact);
 drivers!(battle, Battle);
+drivers!(reloaded_battle, ReloadedBattle);
+drivers!(frame_pair, FramePair);
 drivers!(march, March);
 drivers!(skirmish_route, SkirmishRoute);
 drivers!(skirmish, Skirmish);

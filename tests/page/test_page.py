@@ -197,3 +197,21 @@ def test_the_largest_board_is_drawn(view: View) -> None:
     page.keyboard.press("b")
     assert pixels(page) != opening
     expect(page.locator("#legend")).to_contain_text("water")
+
+
+def test_a_whole_trace_plays_with_its_misses_marked(view: View, tmp_path: Path) -> None:
+    lines = twinstep("run", "example:bridge-battle", "--trace", "--canary", "no-hop").splitlines()
+    trace = tmp_path / "match.jsonl"
+    # The log has a gap, from tick 20 to tick 29.
+    trace.write_text("\n".join(lines[:21] + lines[31:]))
+    page = view(BATTLE)
+    twinstep("view", str(trace), "--out", str(tmp_path / "case.html"))
+    page.reload()
+    expect(page.locator("#tick")).to_have_text("tick 98 of 419")
+    expect(page.locator("#marks i")).to_have_count(3)
+    expect(page.locator("tr.differs")).not_to_have_count(0)
+    page.keyboard.press("Home")
+    for _ in range(4):
+        page.keyboard.press("Shift+ArrowRight")
+    expect(page.locator("#tick")).to_have_text("tick 41 of 419")
+    expect(page.locator("tr.differs")).to_have_count(0)

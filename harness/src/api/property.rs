@@ -12,6 +12,7 @@ use super::generator::Generator;
 use crate::base::error::Error;
 use crate::base::intern::interned;
 use crate::base::json::{self, to_value};
+use crate::base::packing;
 use crate::model::agreement::Disagreement;
 use crate::model::any_kind::{AnyKind, DEFAULT_ENTROPY_BYTES, Definition};
 use crate::model::case::{Case, Frame, Frames};
@@ -151,6 +152,10 @@ impl<C: Data, F: Data> Law for Closures<C, F> {
 
     fn parse_frame(&self, text: &str) -> Result<Frame, Invalid> {
         json::parse_text::<F>(text).map(Frame::new)
+    }
+
+    fn unpack_frame(&self, word: &str) -> Option<Result<Frame, Invalid>> {
+        packing::unpack::<F>(word).map(Frame::new).map(Ok)
     }
 
     fn validate(&self, case: &Case) -> Result<(), Invalid> {

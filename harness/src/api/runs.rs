@@ -20,6 +20,14 @@ impl Gate {
         self.recorded(|ledger| self.check_in(ledger, Folder::Findings))
     }
 
+    /// Like [`check`](Self::check), on every case of the [domain](crate::Kind::domains) called `name`
+    /// and on no twins. [`Summary::domains`] says whether that exhausted it, which one
+    /// [shard](Self::shard) or its first [cases](Self::cases) do not. The seed plays no part, and no
+    /// case may be unsupported.
+    pub fn exhaust(&self, name: &str) -> Result<Summary, Error> {
+        self.recorded(|ledger| self.exhaust_in(ledger, name, Folder::Findings))
+    }
+
     /// Compares on the cases and vectors in files, JSON Lines files and folders. A vector's stored
     /// outcome must agree too. An entry that is refused is listed, and the rest are still compared.
     pub fn replay(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Summary, Error> {

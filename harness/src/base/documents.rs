@@ -31,21 +31,31 @@ impl Document {
 /// The documents of a stream, read as they are wanted. It ends after an error.
 pub struct Documents {
     file: String,
-    reader: Option<Box<dyn BufRead>>,
+    reader: Option<Box<dyn BufRead + Send>>,
     lines_read: usize,
     by_line: bool,
 }
 
 impl Documents {
     /// JSON Lines.
-    pub fn lines(file: &str, bytes: impl Read + 'static) -> Self {
+    pub fn lines(file: &str, bytes: impl Read + Send + 'static) -> Self {
         Self { by_line: true, ..Self::new(file, bytes) }
     }
 
     /// JSON Lines if the first line is a whole value, and otherwise one document.
-    pub fn new(file: &str, bytes: impl Read + 'static) -> Self {
-        let reader: Box<dyn BufRead> = Box::new(BufReader::with_capacity(1 << 16, decoded(bytes)));
+    pub fn new(file: &str, bytes: impl Read + Send + 'static) -> Self {
+        let reader: Box<dyn BufRead + Send> =
+            Box::new(BufReader::with_capacity(1 << 16, decoded(bytes)));
         Self { file: file.to_owned(), reader: Some(reader), lines_read: 0, by_line: false }
+    }
+
+    /// The documents of a file, which may be gzipped, or of standard input if the path is `-`.
+    pub fn open(path: &Path, is_by_line: bool) -> Result<Self, Error> {
+        let (name, bytes) = match path == Path::new("-") {
+            true => ("standard input".to_owned(), unzipped(io::stdin())),
+            false => (path.display().to_string(), File::open(path).and_then(unzipped)),
+        };
+        Ok(Self { by_line: is_by_line, ..Self::new(&name, bytes.map_err(Error::io(path))?) })
     }
 
     fn read(&mut self, reader: &mut dyn BufRead) -> io::Result<Option<Document>> {
@@ -79,7 +89,14 @@ impl Iterator for Documents {
             self.reader = Some(reader);
         }
         let line = if self.by_line { format!(":{}", self.lines_read) } else { String::new() };
-        Some(document.map_err(|cause| Error::input(format_args!("{}{line}", self.file), cause)))
+        let place = format!("{}{line}", self.file);
+        Some(document.map_err(|cause| match cause.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                let cause = io::Error::new(cause.kind(), "the gzip stream is cut off");
+                Error::Io { path: place.into(), cause }
+            }
+            _ => Error::input(place, cause),
+        }))
     }
 }
 
@@ -95,6 +112,16 @@ pub(crate) fn read_at_most(path: &Path, most: usize) -> Result<String, Error> {
         .and_then(|file| decoded(file).take(most as u64 + 3).read_to_end(&mut bytes))
         .and_then(|_| to_text(bytes, most))
         .map_err(Error::io(path))
+}
+
+/// What gzip has compressed, if it has. No text starts as a gzip stream does.
+fn unzipped(bytes: impl Read + Send + 'static) -> io::Result<Box<dyn Read + Send>> {
+    let mut bytes = BufReader::new(bytes);
+    match bytes.fill_buf()?.first() {
+        #[cfg(feature = "gzip")]
+        Some(0x1f) => Ok(Box::new(flate2::bufread::MultiGzDecoder::new(bytes))),
+        _ => Ok(Box::new(bytes)),
+    }
 }
 
 fn decoded(bytes: impl Read) -> impl Read {

@@ -31,6 +31,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether a file ended before its compression did.
+    pub(crate) fn is_cut_off(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == io::ErrorKind::UnexpectedEof)
+    }
+
     /// Refuses the input at `place`.
     pub fn input(place: impl Display, problem: impl Display) -> Self {
         Self::Input { place: place.to_string(), problem: problem.to_string() }

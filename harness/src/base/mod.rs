@@ -7,6 +7,7 @@ pub mod job;
 pub mod json;
 #[cfg(test)]
 pub mod kill;
+pub mod packing;
 pub mod panic;
 pub mod text;
 pub mod write;

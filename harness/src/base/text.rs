@@ -49,6 +49,12 @@ pub fn some_of(items: impl IntoIterator<Item: Display>) -> String {
     if items.next().is_some() { shown + " and more" } else { shown }
 }
 
+/// A share that is rounded down, so that only all is 100%.
+pub fn percent(part: u64, whole: u64) -> String {
+    let thousandths = u128::from(part) * 100_000 / u128::from(whole);
+    format!("{}.{:03}%", thousandths / 1000, thousandths % 1000)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,8 +6,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::flags::{
-    BoundsArgs, BudgetArgs, CaseArgs, EngineArgs, GateArgs, JobArgs, KindArgs, ReportArgs,
-    SeedArgs, TimeoutArgs, Words, duration, words,
+    BoundsArgs, BudgetArgs, CaseArgs, EngineArgs, FormArgs, GateArgs, JobArgs, KindArgs,
+    ReportArgs, SeedArgs, TermsArgs, TimeoutArgs, Words, duration, share, words,
 };
 
 const EXAMPLES: &str = "\
@@ -15,6 +15,7 @@ Examples:
   twinstep check                              the gate, on the built-in engine
   twinstep check --engine 'python3 port.py'   the gate, on your own program
   twinstep check --engine new --against old   the gate, on one program against another
+  twinstep audit match.jsonl                  a log of your own engine, tick by tick
   twinstep examples                           built-in cases, and wrong engines to catch
   twinstep fuzz --for 8h --out night          a night run; the same command resumes it
 
@@ -37,7 +38,8 @@ pub enum Command {
     /// The gate: generate cases and their twins, compare, then shrink and save what diverges
     #[command(after_help = "Examples:\n  twinstep check\n  \
         twinstep check --engine 'python3 port.py' --cases 2000\n  \
-        twinstep check --shard 2/8 --junit gate.xml")]
+        twinstep check --shard 2/8 --junit gate.xml\n  \
+        twinstep check --exhaust NAME --shard 2/8 --out part-2")]
     Check(Check),
     /// Print a case's outcome as JSON
     #[command(after_help = "Example:\n  twinstep run case.json --with reference")]
@@ -45,6 +47,10 @@ pub enum Command {
     /// Compare on saved cases and vectors
     #[command(after_help = "Example:\n  twinstep replay regressions --engine 'python3 port.py'")]
     Replay(Replay),
+    /// Check every tick of an engine's logs against the law
+    #[command(after_help = "Examples:\n  twinstep audit match.jsonl\n  \
+        twinstep audit logs --at-least 0.998 --junit audit.xml")]
+    Audit(Audit),
     /// Minimise a case on which the engine fails
     #[command(after_help = "Example:\n  twinstep shrink big.json --engine ./port --out small.json")]
     Shrink(Shrink),
@@ -83,6 +89,8 @@ pub enum Command {
         /// The case to print
         name: Option<String>,
     },
+    /// List the finite domains, of which `check --exhaust` compares every case
+    Domains,
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(twinstep completions bash)")]
     Completions {
@@ -96,6 +104,9 @@ pub struct Check {
     /// How many cases of each kind [default: the kind's own count]
     #[arg(long, value_name = "N")]
     pub cases: Option<u64>,
+    /// Compare every case of this finite domain, in place of a sample; `domains` lists them
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["seed", "max_unsupported"])]
+    pub exhaust: Option<String>,
     #[command(flatten)]
     pub seed: SeedArgs,
     #[command(flatten)]
@@ -109,6 +120,30 @@ pub struct Replay {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub gate: GateArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct Audit {
+    /// Logs, plain or gzipped, and folders of them; `-` is standard input
+    #[arg(value_name = "TRACE", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// The share of the judged unit-ticks that must be exact, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value = "1", value_parser = share)]
+    pub at_least: f64,
+    /// Saved findings, whose like are listed and do not fail the audit (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub known: Vec<PathBuf>,
+    /// The folder for what is saved
+    #[arg(long, value_name = "DIR", default_value = "twinstep-out")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub jobs: JobArgs,
+    #[command(flatten)]
+    pub terms: TermsArgs,
+    #[command(flatten)]
+    pub reports: FormArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
 }
 
 #[derive(Debug, Args)]
@@ -147,6 +182,9 @@ pub struct Run {
     /// Which side works it out
     #[arg(long, default_value = "engine", conflicts_with_all = ["engine", "canary"])]
     pub with: With,
+    /// Print a log of the ticks, which `audit` reads, in place of the outcome
+    #[arg(long)]
+    pub trace: bool,
     #[command(flatten)]
     pub case: CaseArgs,
 }
@@ -250,6 +288,9 @@ pub struct Serve {
     /// Give the engine a known mistake (repeatable)
     #[arg(long, value_name = "NAME")]
     pub canary: Vec<String>,
+    /// Answer a campaign of this same build, in a form that is no part of the protocol
+    #[arg(long, hide = true)]
+    pub packed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -1,4 +1,4 @@
-//! The commands that print what is built in: schemas, examples and completions.
+//! The commands that print what is built in: schemas, examples, domains and completions.
 
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::args::{Cli, Part, Schema};
 use super::console;
 use crate::base::error::{Error, Status};
+use crate::base::text::counted;
 use crate::model::registry::Registry;
 use crate::model::schema;
 use crate::model::store::entry::Entry;
@@ -62,6 +63,22 @@ pub fn examples(registry: &Registry, name: Option<&str>) -> Result<Status, Error
         table(canaries, usize::MAX),
     ))
     .map(|()| Status::Agreed)
+}
+
+pub fn domains(registry: &Registry) -> Result<Status, Error> {
+    let domains = registry.domains();
+    if domains.is_empty() {
+        return Err(Error::Usage("these kinds have no finite domains".to_owned()));
+    }
+    for (kind, domain) in domains {
+        let (name, cases) = (domain.name(), counted(domain.count(), "case"));
+        console::print(format_args!(
+            "{BOLD}{name}{BOLD:#}: {cases} of {}\n  {}",
+            kind.name,
+            domain.description()
+        ))?;
+    }
+    Ok(Status::Agreed)
 }
 
 pub fn completions(gate: &Gate, shell: clap_complete::Shell) -> Result<Status, Error> {

@@ -69,8 +69,10 @@ impl Job {
     }
 
     fn files(&self) -> impl Iterator<Item = (&PathBuf, fn(&Summary) -> String)> {
-        let junit = self.args.junit.iter().map(|path| (path, report::junit::render as _));
-        junit.chain(self.args.markdown.iter().map(|path| (path, report::markdown::render as _)))
+        let junit = self.args.forms.junit.iter().map(|path| (path, report::junit::render as _));
+        junit.chain(
+            self.args.forms.markdown.iter().map(|path| (path, report::markdown::render as _)),
+        )
     }
 
     fn print(&self, summary: &Summary, error: Option<&Error>) -> Result<(), Error> {
@@ -81,10 +83,10 @@ impl Job {
             .for_each(|warning| console::tell(format_args!("warning: {warning}")));
         let is_refused = error.is_some_and(|error| error.status() == Status::BadInput);
         let has_started = !summary.kinds.is_empty();
-        if !is_refused && (self.args.json || error.is_some() && !has_started) {
+        if !is_refused && (self.args.forms.json || error.is_some() && !has_started) {
             summary.shortfalls.iter().for_each(console::complain);
         }
-        if self.args.json {
+        if self.args.forms.json {
             console::print_json(summary)?;
         } else if error.is_none() || has_started || !is_refused && !summary.findings.is_empty() {
             console::print(report::text::render(summary, self.args.boundaries))?;

@@ -37,14 +37,22 @@ pub struct SidesArgs {
     /// A program to stand as the reference; split like --engine
     #[arg(long, value_name = "CMD", value_parser = words)]
     pub against: Option<Words>,
+    #[command(flatten)]
+    pub terms: TermsArgs,
+    #[command(flatten)]
+    pub engine: EngineArgs,
+}
+
+/// How much is compared.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Comparison")]
+pub struct TermsArgs {
     /// Compare only the outcome's fields with these names
     #[arg(long, value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
     pub fields: Vec<String>,
     /// Let the numbers in the fields with this name differ by up to so much (repeatable)
     #[arg(long, value_name = "NAME=N", value_delimiter = ',', value_parser = tolerance)]
     pub tolerance: Vec<(String, f64)>,
-    #[command(flatten)]
-    pub engine: EngineArgs,
 }
 
 /// A program and its arguments.
@@ -74,7 +82,7 @@ pub struct BudgetArgs {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reports")]
-pub struct ReportArgs {
+pub struct FormArgs {
     /// Print one JSON object in place of the text
     #[arg(long)]
     pub json: bool,
@@ -84,6 +92,13 @@ pub struct ReportArgs {
     /// Also write a Markdown report, fit for a CI job's summary
     #[arg(long, alias = "summary", value_name = "FILE")]
     pub markdown: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArgs {
+    #[command(flatten)]
+    pub forms: FormArgs,
     /// List how many cases landed on each margin of each boundary
     #[arg(long)]
     pub boundaries: bool,
@@ -192,7 +207,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
+pub fn share(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))

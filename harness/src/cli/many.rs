@@ -22,7 +22,11 @@ pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     gate.cases = args.cases;
     let folder = if args.gate.out.is_some() { Folder::Own } else { Folder::Shared };
     let job = Job::begin(args.gate.report, console, None);
-    job.end(job.attend(gate).check_in(&job.ledger, folder))
+    let gate = job.attend(gate);
+    job.end(match &args.exhaust {
+        Some(domain) => gate.exhaust_in(&job.ledger, domain, folder),
+        None => gate.check_in(&job.ledger, folder),
+    })
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
@@ -47,7 +51,7 @@ fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
     let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
     let flags = gate.engine.flags(Side::Engine).into_iter().map(Into::into);
     let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();
-    Ok(gate.engine(Engine::command(words, args.timeouts.get())))
+    Ok(gate.engine(Engine::own_child(words, args.timeouts.get())))
 }
 
 pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
@@ -93,7 +97,7 @@ impl GateArgs {
 }
 
 impl JobArgs {
-    fn apply(&self, gate: Gate) -> Gate {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
         let jobs = self.jobs.map_or(gate.jobs, usize::from);
         gate.jobs(jobs)
     }

@@ -1,6 +1,7 @@
 //! The command line, for any [`Registry`] of kinds.
 
 mod args;
+mod audit;
 mod catalogue;
 mod console;
 mod ending;
@@ -19,7 +20,7 @@ use clap::Parser;
 
 use self::args::{Cli, Command};
 use self::console::Console;
-use self::flags::{EngineArgs, SidesArgs, TimeoutArgs, Words};
+use self::flags::{EngineArgs, SidesArgs, TermsArgs, TimeoutArgs, Words};
 use crate::base::error::{Error, Status};
 use crate::model::registry::Registry;
 use crate::runs::gate::Gate;
@@ -44,6 +45,7 @@ fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Stat
     match command {
         Command::Check(args) => Ok(many::check(gate, args, console)),
         Command::Replay(args) => Ok(many::replay(gate, args, console)),
+        Command::Audit(args) => Ok(audit::audit(gate, args, console)),
         Command::Fuzz(args) => Ok(many::fuzz(gate, args, console)),
         Command::Merge(args) => Ok(many::merge(gate, args, console)),
         Command::Score(args) => many::score(gate, args, console),
@@ -56,6 +58,7 @@ fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Stat
         Command::Serve(args) => stream::serve(gate, args),
         Command::Schema(args) => catalogue::schema(&gate.registry, &args),
         Command::Examples { name } => catalogue::examples(&gate.registry, name.as_deref()),
+        Command::Domains => catalogue::domains(&gate.registry),
         Command::Completions { shell } => catalogue::completions(&gate, shell),
     }
 }
@@ -87,8 +90,14 @@ impl EngineArgs {
 impl SidesArgs {
     fn apply(&self, gate: Gate) -> Gate {
         let timeouts = &self.engine.timeouts;
-        let gate = gate.engine(self.engine.choose()).timeout(timeouts.timeout).fields(&self.fields);
-        let gate = timeouts.against(gate, self.against.as_ref());
+        let gate = gate.engine(self.engine.choose()).timeout(timeouts.timeout);
+        self.terms.apply(timeouts.against(gate, self.against.as_ref()))
+    }
+}
+
+impl TermsArgs {
+    fn apply(&self, gate: Gate) -> Gate {
+        let gate = gate.fields(&self.fields);
         self.tolerance.iter().fold(gate, |gate, (name, most)| gate.tolerance(name, *most))
     }
 }

@@ -65,8 +65,14 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
 }
 
 pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, Error> {
-    let inspection = args.case.apply(gate)?.inspect(&args.case.file)?;
-    let explanation = match (args.tick, args.unit) {
+    let gate = args.case.apply(gate)?;
+    let inspection = match args.tick {
+        Some(tick) => gate.inspect_tick(&args.case.file, tick.into())?,
+        None => gate.inspect(&args.case.file)?,
+    };
+    // A log's tick is a case of its own.
+    let tick = args.tick.filter(|_| inspection.located.entry.logged_tick.is_none());
+    let explanation = match (tick, args.unit) {
         (None, None) if inspection.failure.is_some() => inspection.explanation(args.full),
         (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit, args.full),
     };
@@ -86,8 +92,8 @@ pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, E
 /// Its job is the page, so it ends with 0 whatever the page shows.
 pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> {
     let gate = args.case.apply(gate)?;
-    let inspection = gate.inspect(&args.case.file)?;
-    let html = gate.page(&inspection)?.html();
+    let page = gate.page_of(&args.case.file)?;
+    let html = page.html();
     console.clear();
     let out = args.out.unwrap_or_else(|| page_for(&args.case.file));
     if out == Path::new("-") {
@@ -95,11 +101,9 @@ pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> 
     }
     write_atomically(&out, &html)?;
     if args.case.json {
-        console::print_json(
-            &json!({ "file": out.to_string_lossy(), "verdict": inspection.verdict() }),
-        )?;
+        console::print_json(&json!({ "file": out.to_string_lossy(), "verdict": page.verdict }))?;
     } else {
-        console::print(printable(&format!("{}\nwrote {}", inspection.verdict(), out.display())))?;
+        console::print(printable(&format!("{}\nwrote {}", page.verdict, out.display())))?;
     }
     Ok(Status::Agreed)
 }

@@ -8,6 +8,7 @@ use crate::base::error::{Error, Status};
 use crate::compare::failure::Failure;
 use crate::compare::pair::Pair;
 use crate::model::case::Frames;
+use crate::model::log_format::LogFormat;
 use crate::model::store::outcome::write_outcome;
 use crate::model::store::read::{Located, entries};
 use crate::runs::gate::Gate;
@@ -15,10 +16,12 @@ use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
 use crate::subjects::running::{NoOutcome, Running};
 use crate::subjects::serve;
+use crate::subjects::wire::Wire;
 
 /// Prints a line for each case of the file. One that fails does not hide the others.
 pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
     let gate = args.case.apply(gate)?;
+    let log = args.trace.then(|| gate.registry.log_format()).transpose()?.map(|it| it.as_ref());
     let (mut pair, side) = match args.with {
         With::Engine => (gate.start_sides()?, Side::Engine),
         With::Reference => {
@@ -36,7 +39,7 @@ pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
     for located in entries(&gate.registry, &args.case.file, &gate.kinds) {
         is_empty = false;
         let problem = match located {
-            Ok(located) => match answer(&gate, &mut pair, side, &located, &mut out)? {
+            Ok(located) => match answer(&gate, &mut pair, side, log, &located, &mut out)? {
                 Ok(Ok(())) => continue,
                 Ok(closed) => return console::written(closed).map(|()| status),
                 Err((status, why)) => (status, format!("{}: {why}", located.place)),
@@ -62,13 +65,23 @@ fn answer(
     gate: &Gate,
     pair: &mut Pair,
     side: Side,
+    log: Option<&dyn LogFormat>,
     Located { entry, .. }: &Located,
     out: &mut dyn Write,
 ) -> Result<Answered, Error> {
+    let (case, name) = (&entry.case, pair.engine.greeting.name.clone());
+    if log.is_some_and(|log| log.write(case, &name, Box::new(std::iter::empty())).is_none()) {
+        let why = format!("--trace: a case of `{}` has no log", case.kind_name());
+        return Ok(Err((Status::BadInput, why)));
+    }
     let write = |frames: Frames| {
-        write_outcome(out, entry.case.kind(), frames.inspect(|_| gate.progress.advance(1)), "")
-            .and_then(|()| writeln!(out))
-            .and_then(|()| out.flush())
+        let frames = frames.inspect(|_| gate.progress.advance(1));
+        match log {
+            Some(log) => (log.write(case, &name, Box::new(frames)).into_iter().flatten())
+                .try_for_each(|line| writeln!(out, "{line}")),
+            None => write_outcome(out, case.kind(), frames, "").and_then(|()| writeln!(out)),
+        }
+        .and_then(|()| out.flush())
     };
     let failure = match pair.read_after_history(entry, write)? {
         Ok((written, None)) => return Ok(Ok(written)),
@@ -87,7 +100,8 @@ pub fn serve(gate: Gate, args: Serve) -> Result<Status, Error> {
     });
     gate.check_canaries()?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match serve::serve(&gate.registry, &gate.engine, io::stdin(), &mut out) {
+    let wire = if args.packed { Wire::Packed } else { Wire::Json };
+    match serve::serve(&gate.registry, &gate.engine, wire, io::stdin(), &mut out) {
         Err(Error::Io { cause, .. }) => console::written(Err(cause)),
         served => served,
     }

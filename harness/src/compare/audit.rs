@@ -6,17 +6,20 @@ use crate::model::case::{Case, Frames};
 use crate::model::store::entry::Entry;
 use crate::model::terms::Terms;
 
-/// How a reference, whose `outcome` this is, differs from what is stored with a case.
+/// How a reference, whose `outcome` this is, differs from what is stored with a case: from a stored
+/// outcome on the first terms, or from a recording on the second.
 pub fn unlike_stored<'a>(
     entry: &'a Entry,
-    terms: &Terms,
+    [of_outcome, of_recording]: [&Terms; 2],
     outcome: impl Fn() -> Frames<'a>,
 ) -> Option<Failure> {
-    let unlike = |other, theirs| {
+    let unlike = |terms, other, theirs| {
         Lockstep::new(&entry.case, terms).first_failure(other, outcome(), theirs, |_| {})
     };
-    let stored = || unlike(Counterpart::Stored, frames_in(entry.outcome.as_ref()?));
-    stored().or_else(|| unlike(Counterpart::Recorded, entry.recording.as_ref()?.over(outcome())))
+    let stored = || unlike(of_outcome, Counterpart::Stored, frames_in(entry.outcome.as_ref()?));
+    let recorded =
+        || unlike(of_recording, Counterpart::Recorded, entry.recording.as_ref()?.over(outcome()));
+    stored().or_else(recorded)
 }
 
 /// How the reference breaks the symmetry that the law promises for `case`, if it does.

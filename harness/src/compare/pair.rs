@@ -208,9 +208,11 @@ impl Pair {
             (None, Some(_)) => self
                 .expected
                 .as_ref()
-                .and_then(|it| unlike_stored(entry, &self.terms, || frames_in(it))),
-            (None, None) => unlike_stored(entry, &Terms::default(), || entry.case.outcome())
-                .or_else(|| asymmetry(&entry.case)),
+                .and_then(|it| unlike_stored(entry, [&self.terms; 2], || frames_in(it))),
+            (None, None) => {
+                unlike_stored(entry, [&Terms::default(), &self.terms], || entry.case.outcome())
+                    .or_else(|| asymmetry(&entry.case))
+            }
         }
     }
 

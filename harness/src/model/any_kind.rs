@@ -17,6 +17,7 @@ use crate::base::json::Fields;
 
 pub const DEFAULT_CASES: u64 = 2_000;
 pub const DEFAULT_ENTROPY_BYTES: usize = 4_096;
+const ECHO_ENTROPY_BYTES: usize = 256;
 
 /// A kind of case, whatever its types. Make one [of](Self::of) a [`Kind`](crate::Kind), or from a
 /// [`Property`](crate::Property). Cloning it is cheap.
@@ -98,6 +99,11 @@ impl AnyKind {
     /// Case `index` of `seed`.
     pub(crate) fn seeded(&self, seed: u64, index: u64, scope: &Scope) -> Result<Case, Error> {
         self.decode(&entropy(seed, self.name, index, self.entropy_bytes), &scope.at(index))
+    }
+
+    /// What follows `case` where that is case `index` of `seed`, if anything does.
+    pub(crate) fn echo(&self, seed: u64, index: u64, case: &Case, scope: &Scope) -> Option<Case> {
+        self.law.echo(&entropy(seed, "echo", index, ECHO_ENTROPY_BYTES), case, scope)
     }
 
     /// Reads and validates a case from its fields, less those of the harness.

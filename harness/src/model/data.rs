@@ -10,6 +10,7 @@ use serde_json::Value;
 use twinstep_observe::limits::Invalid;
 
 use crate::base::json::{self, path};
+use crate::base::packing;
 use crate::base::text::one_line;
 
 /// What a case or a frame must be: plain data that survives a trip through JSON.
@@ -43,6 +44,8 @@ fn debug_lines(data: &dyn Debug) -> Vec<String> {
 pub trait AnyData: Any + Debug + Send + Sync {
     fn to_value(&self) -> Value;
     fn to_json(&self) -> String;
+    /// It as a word of [`packing`], if it survives that.
+    fn packed(&self) -> Option<String>;
     /// The value of the same type that this JSON holds, if it holds one.
     fn sibling(&self, value: &Value) -> Option<Box<dyn AnyData>>;
     /// Refuses a value that would be another after being saved and read.
@@ -56,6 +59,10 @@ impl<T: Data> AnyData for T {
 
     fn to_json(&self) -> String {
         json::to_line(self)
+    }
+
+    fn packed(&self) -> Option<String> {
+        packing::pack(self)
     }
 
     fn sibling(&self, value: &Value) -> Option<Box<dyn AnyData>> {

@@ -9,6 +9,7 @@ use super::agreement::Disagreement;
 use super::any_kind::{DEFAULT_CASES, DEFAULT_ENTROPY_BYTES};
 use super::case::Case;
 use super::data::{Data, same};
+use super::finite::FiniteDomain;
 use super::generate::Scope;
 use super::law::{no_recordings, unknown_bearing};
 use super::moves::{Pass, Size, structural_passes, structural_size};
@@ -69,6 +70,13 @@ pub trait Kind: Sized + 'static {
     const CANARIES: &'static [Canary<Self::Case>] = &[];
     /// Cases that are built into the command: a name, and the text of a case file.
     const EXAMPLES: &'static [(&'static str, &'static str)] = &[];
+
+    /// A copy of `case` with one input changed, or `None` for most cases. The engine gets it straight
+    /// after `case`, so that a cache whose key lacks that input gives a wrong answer. It must be
+    /// valid, and within the scope.
+    fn echo(_u: &mut Unstructured, _case: &Self::Case, _scope: &Scope) -> Option<Self::Case> {
+        None
+    }
 
     /// Whether the engine's frame is as good as the reference's. By default they must be equal, and
     /// a NaN equals a NaN. Give your own for a tolerance, for ties, or for a list in any order.
@@ -158,6 +166,11 @@ pub trait Kind: Sized + 'static {
 
     /// What a picture shows of one side's frame, which may hold any values at all.
     fn draw_frame(_case: &Self::Case, _frame: &Self::Frame) -> Vec<Shape> {
+        Vec::new()
+    }
+
+    /// Sets of cases that `check --exhaust` compares one and all, where a check only samples.
+    fn domains() -> Vec<FiniteDomain<Self::Case>> {
         Vec::new()
     }
 

@@ -8,6 +8,7 @@ use twinstep_observe::{Bearing, Event, Observer, Question};
 use super::agreement::Disagreement;
 use super::case::{Case, Frame, Frames};
 use super::data::AnyData;
+use super::finite::FiniteDomain;
 use super::generate::Scope;
 use super::kind::{Recorded, Schemas, Twin};
 use super::moves::{Moves, Site, Size};
@@ -31,6 +32,11 @@ pub trait Law: Any + Send + Sync {
     /// The moves of a pass from position `from` on. A pass can skip without making them.
     fn moves<'a>(&'a self, case: &'a Case, pass: usize, site: Site, from: usize)
     -> Moves<'a, Case>;
+
+    /// Like [`parse_frame`](Self::parse_frame), for a packed one. `None` if the word holds no frame.
+    fn unpack_frame(&self, _word: &str) -> Option<Result<Frame, Invalid>> {
+        None
+    }
 
     /// The case as a program is given it.
     fn line(&self, case: &Case) -> String {
@@ -57,6 +63,10 @@ pub trait Law: Any + Send + Sync {
     /// The case as the named canaries read it.
     fn misread(&self, case: &Case, _canaries: &[String]) -> Case {
         case.clone()
+    }
+
+    fn echo(&self, _bytes: &[u8], _case: &Case, _scope: &Scope) -> Option<Case> {
+        None
     }
 
     fn twin(&self, _case: &Case) -> Option<Twin<Case>> {
@@ -89,6 +99,10 @@ pub trait Law: Any + Send + Sync {
     }
 
     fn draw_frame(&self, _case: &Case, _frame: &Frame) -> Vec<Shape> {
+        Vec::new()
+    }
+
+    fn domains(&self) -> Vec<FiniteDomain<Case>> {
         Vec::new()
     }
 

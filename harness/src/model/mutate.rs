@@ -1,38 +1,67 @@
 //! Small random changes to a case, made on its JSON so that they suit any kind.
 
+use std::sync::{Mutex, PoisonError};
+
 use arbitrary::Unstructured;
 use itertools::Itertools;
 use serde_json::{Number, Value};
 
 use super::case::Case;
 use super::generate::Draw;
-use crate::base::json::{self, places};
+use super::tagging::read_untagged;
+use crate::base::json::path::{Path, Step, count};
 
 /// The most work, by [`Kind::work`](crate::Kind::work), that a fuzzer spends on a case which it did not generate.
 pub(crate) const MAX_FUZZED_WORK: u64 = 5_000_000;
 const ATTEMPTS: usize = 6;
 
+/// A case with its JSON, which is made once for all its mutants.
+pub struct Parent {
+    case: Case,
+    json: Value,
+    /// A copy to make changes in. Undoing them is much quicker than copying again.
+    draft: Mutex<Option<Value>>,
+}
+
+impl From<Case> for Parent {
+    fn from(case: Case) -> Self {
+        Self { json: case.to_value(), case, draft: Mutex::default() }
+    }
+}
+
 /// A valid case that is a few changes from `parent`, and quick to run. `donor` is another case of
 /// the kind, to take parts from.
-pub fn mutant(u: &mut Unstructured, parent: &Case, donor: &Case) -> Option<Case> {
-    let (before, donor) = (parent.to_value(), donor.to_value());
-    (0..ATTEMPTS).find_map(|_| {
-        let mut changed = before.clone();
+pub fn mutant(u: &mut Unstructured, parent: &Parent, donor: &Parent) -> Option<Case> {
+    let spare = || parent.draft.lock().unwrap_or_else(PoisonError::into_inner);
+    let taken = spare().take();
+    let mut draft = taken.unwrap_or_else(|| parent.json.clone());
+    let found = (0..ATTEMPTS).find_map(|_| {
+        let mut undo = Vec::new();
         for _ in 0..u.pick(&[1, 1, 2, 4]) {
-            mutate(u, &mut changed, &donor);
+            let place = Path::nth(&draft, u.int(0..=count(&draft) - 1));
+            let before = place.get(&draft).cloned().expect("the place is within it");
+            mutate(u, &mut draft, &place, &donor.json);
+            undo.push((place, before));
         }
-        (changed != before).then(|| offspring(parent, &changed))?
-    })
+        let is_changed = undo.iter().any(|(place, _)| place.get(&draft) != place.get(&parent.json));
+        let case = is_changed.then(|| offspring(&parent.case, &mut draft));
+        for (place, before) in undo.into_iter().rev() {
+            *place.get_mut(&mut draft).expect("later changes have been undone") = before;
+        }
+        case?
+    });
+    *spare() = Some(draft);
+    found
 }
 
 /// The valid cases that differ from `parent` in one sweeping way: a field at the top is left to its
 /// default or is a donor's, or one letter is another throughout that field.
-pub fn variations(parent: &Case, donors: &[Case]) -> Vec<Case> {
+pub fn variations(parent: &Parent, donors: &[Parent]) -> Vec<Case> {
     const MOST_LETTERS: usize = 8;
-    let (whole, donors) = (parent.to_value(), donors.iter().map(Case::to_value).collect_vec());
+    let whole = &parent.json;
     let mut found = Vec::new();
     for (name, field) in whole.as_object().into_iter().flatten() {
-        let gifts = donors.iter().filter_map(|donor| donor.get(name));
+        let gifts = donors.iter().filter_map(|donor| donor.json.get(name));
         let palette = gifts.clone().chain([field]).flat_map(letters).unique().take(MOST_LETTERS);
         let swaps =
             itertools::iproduct!(letters(field).unique().take(MOST_LETTERS), palette.collect_vec());
@@ -47,7 +76,7 @@ pub fn variations(parent: &Case, donors: &[Case]) -> Vec<Case> {
                 Some(value) => changed.insert(name.clone(), value),
                 None => changed.shift_remove(name),
             };
-            found.extend(offspring(parent, &changed.into()));
+            found.extend(offspring(&parent.case, &mut changed.into()));
         }
     }
     found
@@ -59,27 +88,28 @@ fn letters(field: &Value) -> impl Iterator<Item = char> {
 }
 
 /// The case that `changed` is, if it is valid and quick to run.
-fn offspring(parent: &Case, changed: &Value) -> Option<Case> {
-    let text = changed.to_string();
-    let mut fields = json::fields(&text).ok()?;
-    json::take(&mut fields, "kind");
-    let case = parent.kind().parse_case(&fields).ok()?;
+fn offspring(parent: &Case, changed: &mut Value) -> Option<Case> {
+    let data = read_untagged(changed, |own| parent.data().sibling(own))?;
+    let case = Case::of_kind(parent.kind(), data);
+    case.validate().ok()?;
     (case.work() <= MAX_FUZZED_WORK && case.law().admits(parent, &case)).then_some(case)
 }
 
-/// Makes one change within `case`. The result may well be invalid.
-fn mutate(u: &mut Unstructured, case: &mut Value, donor: &Value) -> Option<()> {
-    let all = places(case);
-    let place = u.pick(&all);
-    let sibling = case.pointer(&like(u, &place, &all)).cloned();
-    let gift = donor.pointer(&like(u, &place, &places(donor)));
-    let value = case.pointer_mut(&place)?;
-    match (u.int(0..=7), value) {
+/// Makes one change to the value at `place` in `case`. The result may well be invalid.
+fn mutate(u: &mut Unstructured, case: &mut Value, place: &Path, donor: &Value) -> Option<()> {
+    let (sibling, gift) = (like(u, place, case), like(u, place, donor));
+    let (change, sibling) = (u.int(0..=7), sibling?);
+    // Only a whole copy needs all of a sibling that is a list or an object.
+    let is_needed = change == 1 || !(sibling.is_array() || sibling.is_object());
+    let sibling = is_needed.then(|| sibling.clone());
+    match (change, place.get_mut(case)?) {
         (0, value) => *value = gift?.clone(),
         // Equal values are what makes things coincide.
         (1, value) => *value = sibling?,
         (_, Value::Bool(flag)) => *flag = !*flag,
-        (_, Value::Number(number)) => *number = nudged_number(u, number, &sibling?)?,
+        (_, Value::Number(number)) => {
+            *number = nudged_number(u, number, &sibling.unwrap_or_default())?
+        }
         (_, Value::String(row)) => {
             repaint(u, row, gift.and_then(Value::as_str).or(sibling?.as_str())?)?
         }
@@ -98,16 +128,43 @@ fn mutate(u: &mut Unstructured, case: &mut Value, donor: &Value) -> Option<()> {
     Some(())
 }
 
-/// One of `among` that is the same field as `place`, perhaps of another entry of a list.
-fn like(u: &mut Unstructured, place: &str, among: &[String]) -> String {
-    let letters = |place: &str| place.replace(|c: char| c.is_ascii_digit(), "");
-    // The last index of a point says which axis it is, so it is kept.
-    let is_like = |other: &&String| {
-        letters(other) == letters(place)
-            && (!place.ends_with(['0', '1']) || other.ends_with(&place[place.len() - 1..]))
-    };
-    let alike: Vec<_> = among.iter().filter(is_like).collect();
-    if alike.is_empty() { place.to_owned() } else { u.pick(&alike).clone() }
+/// A value within `whole` that is the same field as `place`, perhaps of another entry of a list.
+fn like<'a>(u: &mut Unstructured, place: &Path, whole: &'a Value) -> Option<&'a Value> {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !byte.is_ascii_digit())
+    }
+    let mut alike = vec![whole];
+    for (depth, step) in place.0.iter().enumerate() {
+        let (name, last) = match step {
+            Step::Field(name) => (name.as_str(), name.bytes().last()),
+            Step::Index(index) => ("", Some(last_digit(*index))),
+        };
+        // The last index of a point says which axis it is, so it is kept.
+        let axis = last.filter(|last| depth + 1 == place.0.len() && b"01".contains(last));
+        let is_on_axis = |last: Option<u8>| axis.is_none() || axis == last;
+        for value in std::mem::take(&mut alike) {
+            match value {
+                Value::Array(entries) if letters(name).next().is_none() => alike.extend(
+                    (0..)
+                        .zip(entries)
+                        .filter(|(at, _)| is_on_axis(Some(last_digit(*at))))
+                        .map(|it| it.1),
+                ),
+                Value::Object(fields) => {
+                    alike.extend(fields.iter().filter_map(|(other, field)| {
+                        (letters(other).eq(letters(name)) && is_on_axis(other.bytes().last()))
+                            .then_some(field)
+                    }))
+                }
+                _ => {}
+            }
+        }
+    }
+    (!alike.is_empty()).then(|| u.pick(&alike))
+}
+
+fn last_digit(index: usize) -> u8 {
+    b'0' + (index % 10) as u8
 }
 
 fn nudged_number(u: &mut Unstructured, number: &Number, sibling: &Value) -> Option<Number> {
@@ -190,10 +247,48 @@ mod tests {
         let case = json!([{ "x": pair[0] }, { "x": pair[1] }]);
         let mutant = |index| {
             let mut changed = case.clone();
-            mutate(&mut Unstructured::new(&entropy(0, "mutate", index, 64)), &mut changed, &case);
+            let bytes = entropy(0, "mutate", index, 64);
+            let u = &mut Unstructured::new(&bytes);
+            let place = Path::nth(&case, u.int(0..=count(&case) - 1));
+            mutate(u, &mut changed, &place, &case);
             changed[0]["x"].clone()
         };
         (0..40_000).map(mutant).collect()
+    }
+
+    #[test]
+    fn a_like_value_is_the_same_field_of_any_entry_and_on_the_same_axis() {
+        let case = json!({"a": [{"at": [1, 2], "r": 3}, {"at": [4, 5]}], "b": {"7": 6, "8": 7}});
+        let alike = |place: Vec<Step>| {
+            let pick = |byte| like(&mut Unstructured::new(&[byte]), &Path(place.clone()), &case);
+            Value::from_iter((0..8).filter_map(pick).unique().cloned())
+        };
+        assert_eq!(alike(Path::parse("a[0].at[1]").0), json!([2, 5]));
+        assert_eq!(alike(Path::parse("a[5].r").0), json!([3]));
+        assert_eq!(alike(Path::parse("b.9").0), json!([6, 7]));
+        assert_eq!(alike(Path::parse("c").0), json!([]));
+    }
+
+    #[test]
+    fn a_mutant_does_not_depend_on_those_before_it() {
+        fn check<T: crate::Data>(data: T) {
+            let cases = crate::Generator::from_fn(move |_| data.clone());
+            let kind = crate::AnyKind::from(crate::Property::new("any", cases, |_| (), |_| ()));
+            let fresh = || Parent::from(kind.seeded(0, 0, &Default::default()).unwrap());
+            let (used, mut found) = (fresh(), Vec::new());
+            for index in 0..500 {
+                let bytes = entropy(0, "mutant", index, 1_024);
+                let of = |it: &Parent| {
+                    mutant(&mut Unstructured::new(&bytes), it, it).map(|it| it.to_json())
+                };
+                found.push(of(&used));
+                assert_eq!(found.last(), Some(&of(&fresh())));
+            }
+            assert!(found.iter().unique().count() > 100);
+        }
+        let lists = vec![vec![1, 2], vec![3], vec![4, 5, 6]];
+        check(std::collections::BTreeMap::from([("lists".to_owned(), lists.clone())]));
+        check(lists);
     }
 
     #[test]

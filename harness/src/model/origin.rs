@@ -16,38 +16,53 @@ pub struct Generated {
     pub index: u64,
     /// Whether a campaign put a mutation in the place of the seed's own case.
     pub is_mutation: bool,
-    pub is_twin: bool,
+    pub relative: Option<Relative>,
 }
 
-const TWIN: &str = "the twin of ";
+/// A case that is made from a generated one, and is compared after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relative {
+    Echo,
+    Twin,
+}
+
+impl Relative {
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Echo => "the echo of ",
+            Self::Twin => "the twin of ",
+        }
+    }
+}
+
 const MUTATION: &str = "a mutation, as ";
 
 impl Origin {
     pub fn seeded(seed: u64, index: u64) -> Self {
-        Self::Generated(Generated { seed, index, is_mutation: false, is_twin: false })
+        Self::Generated(Generated { seed, index, is_mutation: false, relative: None })
     }
 
-    /// The origin of the case's twin. A stored case has none.
-    pub fn of_twin(self) -> Self {
+    /// The origin of a relative of the case, or of the case itself. A stored case has no relatives.
+    pub fn of(self, relative: Option<Relative>) -> Self {
         match self {
-            Self::Generated(case) => Self::Generated(Generated { is_twin: true, ..case }),
+            Self::Generated(case) => Self::Generated(Generated { relative, ..case }),
             stored => stored,
         }
     }
 
     pub fn parse(text: &str) -> Self {
-        fn without<'a>(prefix: &str, text: &'a str) -> (bool, &'a str) {
-            text.strip_prefix(prefix).map_or((false, text), |rest| (true, rest))
-        }
         let generated = || {
-            let (is_twin, rest) = without(TWIN, text);
-            let (is_mutation, rest) = without(MUTATION, rest);
-            let (index, seed) = rest.strip_prefix("case ")?.split_once(" of seed ")?;
+            let relatives = [Relative::Echo, Relative::Twin];
+            let relative = relatives.into_iter().find(|it| text.starts_with(it.prefix()));
+            let rest = &text[relative.map_or(0, |it| it.prefix().len())..];
+            let mutated = rest.strip_prefix(MUTATION);
+            let numbers = mutated.unwrap_or(rest).strip_prefix("case ")?;
+            let (index, seed) = numbers.split_once(" of seed ")?;
             Some(Generated {
                 seed: seed.parse().ok()?,
                 index: index.parse().ok()?,
-                is_mutation,
-                is_twin,
+                is_mutation: mutated.is_some(),
+                relative,
             })
         };
         generated().map_or_else(|| Self::Stored(text.to_owned()), Self::Generated)
@@ -58,10 +73,10 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Stored(ref place) => f.write_str(place),
-            Self::Generated(Generated { seed, index, is_mutation, is_twin }) => {
-                let twin = if is_twin { TWIN } else { "" };
+            Self::Generated(Generated { seed, index, is_mutation, relative }) => {
+                let relative = relative.map_or("", Relative::prefix);
                 let mutation = if is_mutation { MUTATION } else { "" };
-                write!(f, "{twin}{mutation}case {index} of seed {seed}")
+                write!(f, "{relative}{mutation}case {index} of seed {seed}")
             }
         }
     }
@@ -74,7 +89,8 @@ mod tests {
     #[test]
     fn only_the_text_of_a_generated_case_reads_as_one() {
         let text = "the twin of a mutation, as case 3 of seed 7";
-        let case = Generated { seed: 7, index: 3, is_mutation: true, is_twin: true };
+        let case =
+            Generated { seed: 7, index: 3, is_mutation: true, relative: Some(Relative::Twin) };
         assert_eq!(Origin::parse(text), Origin::Generated(case));
         assert_eq!(Origin::Generated(case).to_string(), text);
         let file = "bugs/case 3 of seed 7.json";

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::any_kind::AnyKind;
 use super::kind::Kind;
+use super::log_format::LogFormat;
 use crate::base::error::Error;
 use crate::base::text::one_line;
 
@@ -16,6 +17,9 @@ pub struct Registry {
     pub(crate) kinds: Vec<AnyKind>,
     /// What the layers above keep with the kinds, and find again by its type.
     pub(crate) extensions: Vec<Arc<dyn Any + Send + Sync>>,
+    pub(crate) logs: Option<Arc<dyn LogFormat>>,
+    /// The kind of a logged tick, which is generated only where it is named.
+    logged_kind: Option<&'static str>,
     /// Whether a kind that is not listed is read as a program's own.
     takes_any_kind: bool,
 }
@@ -42,6 +46,18 @@ impl Registry {
         assert!(self.kind(kind.name).is_err(), "two kinds are named `{}`", kind.name);
         self.kinds.push(kind);
         self
+    }
+
+    /// Has `audit` read these logs, and any command that takes a case take one too. It adds their
+    /// kind, whose cases are generated only where that kind is named.
+    #[must_use]
+    pub fn with_logs(self, format: impl LogFormat) -> Self {
+        let kind = format.kind();
+        Self { logged_kind: Some(kind.name), logs: Some(Arc::new(format)), ..self }.with_kind(kind)
+    }
+
+    pub(crate) fn log_format(&self) -> Result<&Arc<dyn LogFormat>, Error> {
+        self.logs.as_ref().ok_or_else(|| Error::Usage("these kinds have no logs".to_owned()))
     }
 
     /// The names of the kinds, in order.
@@ -73,7 +89,7 @@ impl Registry {
     /// The registry in which to read a vector of a program's own kind, with that program or without.
     pub(crate) fn for_foreign_kinds(&self) -> Self {
         let kinds = self.kinds.iter().filter(|kind| kind.is_foreign).cloned().collect();
-        Self { kinds, extensions: Vec::new(), takes_any_kind: true }
+        Self { kinds, takes_any_kind: true, ..Self::default() }
     }
 
     /// The kind of a stored case.
@@ -85,11 +101,13 @@ impl Registry {
         }
     }
 
-    /// The kinds named, in this registry's order; all of them if none is named.
+    /// The kinds named, in this registry's order; the usual ones if none is named.
     pub(crate) fn select(&self, names: &[String]) -> Result<Vec<AnyKind>, Error> {
         names.iter().try_for_each(|name| self.kind(name).map(drop)).map_err(Error::Usage)?;
-        let named =
-            |kind: &&AnyKind| names.is_empty() || names.iter().any(|name| name == kind.name);
+        let named = |kind: &&AnyKind| match names {
+            [] => self.logged_kind != Some(kind.name),
+            names => names.iter().any(|name| name == kind.name),
+        };
         Ok(self.kinds.iter().filter(named).cloned().collect())
     }
 }

@@ -66,6 +66,9 @@ pub struct Summary {
     /// Where the known cases that the engine now passes were read.
     #[serde(default)]
     pub mended: Vec<String>,
+    /// The finite domains that were run, and whether each was exhausted.
+    #[serde(default)]
+    pub domains: Vec<DomainSummary>,
     /// The first few of the files that were not read.
     #[serde(skip)]
     pub(crate) passed_over_files: Vec<String>,
@@ -91,6 +94,20 @@ pub struct RunSummary {
     pub counted: bool,
     /// Whether a later run went on from it. A pass never rests on such a run.
     pub resumed: bool,
+}
+
+/// How one engine stands on one [finite domain](crate::FiniteDomain).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DomainSummary {
+    /// The domain's name.
+    pub name: String,
+    /// How many cases it has.
+    pub cases: u64,
+    /// The engine, with what it was compared against, on what terms, and how it was called.
+    pub engine: String,
+    /// Whether every one of its cases was compared on those terms, and agreed.
+    pub exhausted: bool,
 }
 
 /// How one kind did in the runs on which the verdict rests.
@@ -142,7 +159,15 @@ impl Summary {
     }
 
     pub(crate) fn caveats(&self) -> Vec<String> {
-        caveats(&self.left_out, &self.kinds_left_out, &self.tolerances)
+        let is_one_engine = self.domains.iter().map(|domain| &domain.engine).all_equal();
+        let standing = |DomainSummary { name, cases, engine, exhausted }: &DomainSummary| {
+            let on = if is_one_engine { String::new() } else { format!(" on {engine}") };
+            let not = if *exhausted { "" } else { "not " };
+            let cases = counted(*cases, "case");
+            one_line(&format!("the domain {name} ({cases}) is {not}exhausted{on}"), 400)
+        };
+        let terms = caveats(&self.left_out, &self.kinds_left_out, &self.tolerances);
+        self.domains.iter().map(standing).chain(terms).collect()
     }
 
     pub(crate) fn result(&self) -> String {
@@ -206,7 +231,10 @@ impl Summary {
             "twin bias",
         ];
         let row = |tally: &KindTally| {
-            let reached = |missed: usize, all: usize| format!("{}/{all}", all - missed);
+            let reached = |missed: usize, all: usize| match all {
+                0 => "-".to_owned(),
+                _ => format!("{}/{all}", all - missed),
+            };
             let bias = 100.0 * tally.biased_twins as f64 / tally.free_twins as f64;
             let counts = [tally.cases, tally.compared, tally.failed, tally.unsupported];
             let coverage = [

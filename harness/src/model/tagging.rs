@@ -27,6 +27,17 @@ pub fn tagged_value(kind: &str, case: Value) -> Value {
     Map::from_iter([("kind".to_owned(), kind.into())].into_iter().chain(fields)).into()
 }
 
+/// What `read` makes of the case's own JSON within a [`tagged_value`], which is left as it was.
+pub fn read_untagged<T>(tagged: &mut Value, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+    let (name, kind) = tagged.as_object_mut()?.shift_remove_entry("kind")?;
+    let found = match tagged.get(WHOLE) {
+        Some(whole) => read(whole).filter(|_| tagged.as_object().is_some_and(|it| it.len() == 1)),
+        None => read(tagged),
+    };
+    tagged.as_object_mut()?.shift_insert(0, name, kind);
+    found
+}
+
 /// Like [`tagged_value`], on text with no spaces in it.
 pub fn tagged_line(kind: &str, case: &str) -> String {
     match json::fields(case) {

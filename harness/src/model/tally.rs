@@ -29,6 +29,9 @@ pub struct KindTally {
     /// The fields of its outcomes that were not compared.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub left_out: BTreeSet<String>,
+    /// Echoes on which both sides agreed. An echo counts in `compared` only if it fails.
+    #[serde(default)]
+    pub echoes: u64,
     /// Twins whose outcome must be, and was, the mirror image of their original's.
     pub exact_twins: u64,
     /// Twins whose outcome need not be.
@@ -118,6 +121,7 @@ impl KindTally {
         add(&mut self.cases, other.cases);
         add(&mut self.compared, other.compared);
         add(&mut self.failed, other.failed);
+        add(&mut self.echoes, other.echoes);
         add(&mut self.exact_twins, other.exact_twins);
         add(&mut self.free_twins, other.free_twins);
         add(&mut self.biased_twins, other.biased_twins);

@@ -13,6 +13,7 @@ use super::agreement::Disagreement;
 use super::any_kind::{AnyKind, Definition};
 use super::case::{Case, Frame, Frames};
 use super::data::AnyData;
+use super::finite::FiniteDomain;
 use super::generate::Scope;
 use super::kind::{Kind, Recorded, Schemas, Twin};
 use super::law::Law;
@@ -20,7 +21,7 @@ use super::moves::{Moves, Site, Size};
 use super::numbering::Numbering;
 use super::scene::{Shape, Stage};
 use crate::base::error::Error;
-use crate::base::json;
+use crate::base::{json, packing};
 
 impl AnyKind {
     /// The kind `K`.
@@ -72,6 +73,10 @@ impl<K: Kind> Law for Typed<K> {
     fn parse_frame(&self, text: &str) -> Result<Frame, Invalid> {
         let frame = json::parse_text(text)?;
         K::validate_frame(&frame).map(|()| Frame::new(frame))
+    }
+
+    fn unpack_frame(&self, word: &str) -> Option<Result<Frame, Invalid>> {
+        packing::unpack(word).map(|frame| K::validate_frame(&frame).map(|()| Frame::new(frame)))
     }
 
     fn validate(&self, case: &Case) -> Result<(), Invalid> {
@@ -136,6 +141,10 @@ impl<K: Kind> Law for Typed<K> {
         case.with(misread)
     }
 
+    fn echo(&self, bytes: &[u8], case: &Case, scope: &Scope) -> Option<Case> {
+        K::echo(&mut Unstructured::new(bytes), case.typed(), scope).map(|echo| case.with(echo))
+    }
+
     fn twin(&self, case: &Case) -> Option<Twin<Case>> {
         let twin = (K::TWINS?.of_case)(case.typed())?;
         Some(Twin { case: case.with(twin.case), exact: twin.exact })
@@ -167,6 +176,10 @@ impl<K: Kind> Law for Typed<K> {
 
     fn draw_frame(&self, case: &Case, frame: &Frame) -> Vec<Shape> {
         K::draw_frame(case.typed(), frame.typed())
+    }
+
+    fn domains(&self) -> Vec<FiniteDomain<Case>> {
+        K::domains().into_iter().map(|domain| domain.map(Case::new::<K>)).collect()
     }
 
     fn schemas(&self) -> Option<Schemas> {

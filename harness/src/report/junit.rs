@@ -61,7 +61,7 @@ fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
     Some(status)
 }
 
-fn error(problems: &[&String]) -> Option<TestCaseStatus> {
+pub fn error(problems: &[&String]) -> Option<TestCaseStatus> {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status
         .set_message(printable(problems.first()?))
@@ -69,7 +69,7 @@ fn error(problems: &[&String]) -> Option<TestCaseStatus> {
     Some(status)
 }
 
-fn test(name: &str, status: TestCaseStatus) -> TestCase {
+pub fn test(name: &str, status: TestCaseStatus) -> TestCase {
     let mut test = TestCase::new(printable(name), status);
     test.set_classname(printable(&format!("twinstep.{name}")));
     test

@@ -25,13 +25,13 @@ pub fn render(summary: &Summary) -> String {
 }
 
 /// One line that Markdown shows as it is: a code span, in which not even a bare address is a link.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let ticks = "`".repeat(longest_ticks(text) + 1);
     format!("{ticks} {} {ticks}", printable(text).replace('\n', " "))
 }
 
 /// A block that nothing in `text` can close.
-fn fenced(text: &str) -> String {
+pub fn fenced(text: &str) -> String {
     let fence = "`".repeat(longest_ticks(text).max(2) + 1);
     format!("{fence}text\n{}\n{fence}", printable(text))
 }

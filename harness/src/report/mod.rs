@@ -1,5 +1,7 @@
 //! A summary, a score or a case, for each of its readers.
 
+#[cfg(feature = "cli")]
+pub mod audit;
 pub mod campaign;
 #[cfg(feature = "cli")]
 pub mod junit;

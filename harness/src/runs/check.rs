@@ -1,4 +1,4 @@
-//! The gate proper: generated cases and their twins.
+//! The gate proper: generated cases, with their echoes and twins.
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use super::stage::{Patience, Stage};
 use crate::base::error::Error;
 use crate::base::json::to_value;
 use crate::model::any_kind::AnyKind;
+use crate::model::case::Case;
 use crate::model::evidence::run::{Duty, Plan};
 use crate::model::evidence::{Claim, Evidence, Floors};
 use crate::model::generate::{DEFAULT_SEED, Scope};
@@ -39,6 +40,10 @@ impl Source for Seeded {
 
     fn origin(&self, number: u64) -> Origin {
         Origin::seeded(self.seed, self.shard.index(number))
+    }
+
+    fn echo(&self, item: &Item) -> Option<Case> {
+        self.kind.echo(self.seed, item.index, &item.entry.case, &self.scope)
     }
 }
 
@@ -110,7 +115,7 @@ impl Gate {
     }
 
     /// Has the check's record stand in for the last one's, and gives all that the folder knows.
-    fn keep_check(&self, ledger: &Ledger, folder: Folder) -> Result<Evidence, Error> {
+    pub(super) fn keep_check(&self, ledger: &Ledger, folder: Folder) -> Result<Evidence, Error> {
         let warn = |warning| ledger.warn(warning);
         let home = match folder {
             Folder::Findings => return Ok(Evidence::default()),

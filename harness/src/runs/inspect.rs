@@ -154,6 +154,15 @@ impl Gate {
         self.first_failing(self.candidates(path)?)
     }
 
+    /// Like [`inspect`](Self::inspect). If `path` is a log, it takes just this tick.
+    pub(crate) fn inspect_tick(&self, path: &Path, tick: u64) -> Result<Inspection, Error> {
+        let is_wanted = |it: &Located| it.entry.logged_tick.is_none_or(|logged| logged == tick);
+        let mut wanted = self.candidates(path)?.filter_ok(is_wanted).peekable();
+        let problem = format!("the log does not have both tick {tick} and the tick before it");
+        wanted.peek().ok_or_else(|| Error::input(path.display(), problem))?;
+        self.first_failing(wanted)
+    }
+
     /// Like [`inspect`](Self::inspect), but with no engine started where there is no choice.
     pub(crate) fn pick(&self, path: &Path) -> Result<Entry, Error> {
         match self.candidates(path)?.exactly_one() {
@@ -162,7 +171,7 @@ impl Gate {
         }
     }
 
-    fn candidates(&self, path: &Path) -> Result<Entries<'_>, Error> {
+    pub(crate) fn candidates(&self, path: &Path) -> Result<Entries<'_>, Error> {
         self.registry.select(&self.kinds)?;
         let mut read = entries(&self.registry, path, &self.kinds).peekable();
         // A bad file is refused before a slow engine is started.
@@ -173,7 +182,7 @@ impl Gate {
         Ok(Box::new(read))
     }
 
-    fn first_failing(
+    pub(crate) fn first_failing(
         &self,
         read: impl Iterator<Item = Result<Located, Error>>,
     ) -> Result<Inspection, Error> {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::round::Source;
 use crate::model::case::Case;
+use crate::model::origin::Relative;
 use crate::triage::recurrence::Earlier;
 
 /// The most cases that are remembered from round to round: those of a default check, and more.
@@ -16,7 +17,7 @@ const MAX_CASES: usize = 1 << 18;
 const MAX_BYTES: usize = 16 << 20;
 
 pub enum Given {
-    Generated { source: Arc<dyn Source>, number: u64, is_twin: bool },
+    Generated { source: Arc<dyn Source>, number: u64, relative: Option<Relative> },
     Stored { case: Case, bytes: usize },
 }
 
@@ -24,9 +25,13 @@ impl Given {
     fn case(&self) -> Option<Case> {
         match self {
             Self::Stored { case, .. } => Some(case.clone()),
-            Self::Generated { source, number, is_twin } => {
-                let case = source.item(*number).ok()?.entry.case;
-                Some(is_twin.then(|| case.twin()).flatten().map_or(case, |twin| twin.case))
+            Self::Generated { source, number, relative } => {
+                let item = source.item(*number).ok()?;
+                match relative {
+                    None => Some(item.entry.case),
+                    Some(Relative::Echo) => source.echo(&item),
+                    Some(Relative::Twin) => Some(item.entry.case.twin()?.case),
+                }
             }
         }
     }

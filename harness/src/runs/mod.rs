@@ -1,7 +1,9 @@
 //! Checks, replays, campaigns and merges. Each only adds evidence to a record.
 
+pub mod audit;
 pub mod campaign;
 pub mod check;
+mod exhaust;
 pub mod folder;
 pub mod gate;
 pub mod inspect;

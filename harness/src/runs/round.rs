@@ -18,7 +18,7 @@ use crate::model::store::entry::Entry;
 use crate::model::trace::Trace;
 use crate::triage::Triage;
 
-/// The most cases that are sent to an engine ahead of its answers, twins aside, unless it asks for batches.
+/// The most cases that are sent to an engine ahead of its answers, twins and echoes aside, unless it asks for batches.
 const MAX_BLOCK: u64 = 32;
 /// The most items in a round, for each job.
 const ROUND_PER_JOB: u64 = 1_024;
@@ -42,9 +42,19 @@ pub trait Source: Send + Sync {
     /// Where that item's case came from.
     fn origin(&self, number: u64) -> Origin;
 
+    /// The item's case with one input changed, for the engine to get straight after it.
+    fn echo(&self, _item: &Item) -> Option<Case> {
+        None
+    }
+
     /// Whether traces should say which rules fired together.
     fn wants_turns(&self) -> bool {
         false
+    }
+
+    /// Whether its cases stand for others, so that their twins and the rules that they fire matter.
+    fn is_sample(&self) -> bool {
+        true
     }
 
     /// Hears of each case on which both sides agreed.

@@ -1,4 +1,4 @@
-//! One job of a run: its engine, and the comparison of a block of cases and their twins.
+//! One job of a run: its engine, and the comparison of a block of cases, with their echoes and twins.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use super::log::{Given, Log};
-use super::round::{Item, Round};
+use super::round::{Item, Round, Source};
 use super::vet;
 use crate::base::error::Error;
 use crate::compare::audit::asymmetry;
@@ -16,6 +16,7 @@ use crate::compare::in_flight::InFlight;
 use crate::compare::pair::{Pair, Verdict};
 use crate::model::case::{Case, Frame};
 use crate::model::kind::Twin;
+use crate::model::origin::Relative;
 use crate::model::store::entry::Entry;
 use crate::model::tally::KindTally;
 use crate::model::trace::Trace;
@@ -59,7 +60,37 @@ pub struct Worker {
 struct Task {
     number: u64,
     item: Item,
+    echo: Option<Case>,
     twin: Option<Twin<Case>>,
+}
+
+impl Task {
+    fn new(source: &dyn Source, number: u64) -> Result<Self, Error> {
+        let item = source.item(number)?;
+        if item.stored_bytes.is_some() {
+            return Ok(Self { number, item, echo: None, twin: None });
+        }
+        vet::generated(&item.entry.case, || source.origin(number))?;
+        if !source.is_sample() {
+            return Ok(Self { number, item, echo: None, twin: None });
+        }
+        let task = Self { number, echo: source.echo(&item), twin: item.entry.case.twin(), item };
+        for (relative, case) in task.relatives() {
+            vet::generated(case, || source.origin(number).of(Some(relative)))?;
+        }
+        Ok(task)
+    }
+
+    /// The cases that follow the item's own, in the order in which the engine gets them.
+    fn relatives(&self) -> impl Iterator<Item = (Relative, &Case)> {
+        let echo = self.echo.iter().map(|echo| (Relative::Echo, echo));
+        echo.chain(self.twin.iter().map(|twin| (Relative::Twin, &twin.case)))
+    }
+
+    /// Which relative `case` is, or none if it is the item's own.
+    fn relative(&self, case: &Case) -> Option<Relative> {
+        self.relatives().find(|(_, other)| other.is_clone_of(case)).map(|(relative, _)| relative)
+    }
 }
 
 impl Worker {
@@ -94,24 +125,14 @@ impl Worker {
         pair: &mut Pair,
         rest: &mut Range<u64>,
     ) -> Result<bool, Error> {
-        let task = |number| {
-            let item = round.source.item(number)?;
-            if item.stored_bytes.is_some() {
-                return Ok(Task { number, item, twin: None });
-            }
-            let origin = || round.source.origin(number);
-            vet::generated(&item.entry.case, origin)?;
-            let twin = item.entry.case.twin();
-            twin.iter().try_for_each(|twin| vet::generated(&twin.case, || origin().of_twin()))?;
-            Ok::<_, Error>(Task { number, item, twin })
-        };
-        let tasks: Vec<_> = rest.clone().map(task).try_collect()?;
+        let tasks: Vec<_> =
+            rest.clone().map(|number| Task::new(&**round.source, number)).try_collect()?;
         // A case with a history needs a fresh engine, so nothing is sent past it.
         let is_plain = |task: &Task| task.item.entry.history.is_empty();
         for tasks in tasks.chunk_by(|one, next| is_plain(one) && is_plain(next)) {
-            for Task { item, twin, .. } in tasks.iter().filter(|task| is_plain(task)) {
-                pair.send(&item.entry);
-                twin.iter().for_each(|twin| pair.send(&twin.case.clone().into()));
+            for task in tasks.iter().filter(|task| is_plain(task)) {
+                pair.send(&task.item.entry);
+                task.relatives().for_each(|(_, case)| pair.send(&case.clone().into()));
             }
             let batched = tasks.iter().filter(|_| pair.batch().is_some());
             self.batch = batched.map(|task| task.item.entry.case.clone()).collect();
@@ -135,12 +156,12 @@ impl Worker {
         Ok(true)
     }
 
-    /// Compares a case and its twin. It says no if the engine must start afresh before the next.
+    /// Compares a case, its echo and its twin. It says no if the engine must start afresh before the next.
     fn compare(
         &mut self,
         round: &Round,
         pair: &mut Pair,
-        task @ Task { number, item, twin }: &Task,
+        task @ Task { number, item, echo, twin }: &Task,
     ) -> Result<bool, Error> {
         let (entry, start) = (&item.entry, Instant::now());
         let (kind, law) = (entry.case.kind(), entry.case.law());
@@ -158,10 +179,12 @@ impl Worker {
         let mirror = |frame: &Frame| {
             mirrored.extend(twin.iter().filter(|_| is_own).map(|_| law.mirror(&entry.case, frame)))
         };
-        let mut verdict = pair.judge(entry, Some(&mut trace), mirror)?;
+        let observer = round.source.is_sample().then_some(&mut trace as _);
+        let mut verdict = pair.judge(entry, observer, mirror)?;
         self.time(round, pair, &verdict, start);
         let case_agreed = matches!(verdict, Verdict::Agreed);
-        let has_hung = matches!(&verdict, Verdict::Failed(failure) if failure.is_hang());
+        let is_hang = |verdict: &Verdict| matches!(verdict, Verdict::Failed(it) if it.is_hang());
+        let mut has_hung = is_hang(&verdict);
         if case_agreed || matches!(&verdict, Verdict::Failed(f) if !f.is_fatal()) {
             KindTally::of(&mut self.tallies, kind).record(kind, &trace);
         }
@@ -170,18 +193,33 @@ impl Worker {
             pair.expected.iter().flatten().for_each(|frame| trace.note(frame.data()));
             round.source.agreed(&entry.case, &trace);
         }
-        let given = |is_twin| match item.stored_bytes {
+        let given = |relative| match item.stored_bytes {
             Some(bytes) => Given::Stored { case: entry.case.clone(), bytes },
-            None => Given::Generated { source: round.source.clone(), number: *number, is_twin },
+            None => Given::Generated { source: round.source.clone(), number: *number, relative },
         };
         if item.stored_bytes.is_some() {
             verdict = pair.audit(entry).map_or(verdict, Verdict::Failed);
         }
         self.count(round, task, entry, verdict);
-        self.note_given(pair, &entry.case, given(false));
+        self.note_given(pair, &entry.case, given(None));
+        // After a hang a relative would most likely cost as long again, and show nothing new.
+        if let Some(echo) = echo {
+            if has_hung {
+                return Ok(false);
+            }
+            let (echo, start) = (echo.clone().into(), Instant::now());
+            let verdict = pair.judge(&echo, None, |_| {})?;
+            self.time(round, pair, &verdict, start);
+            has_hung = is_hang(&verdict);
+            match verdict {
+                Verdict::Agreed => KindTally::of(&mut self.tallies, kind).echoes += 1,
+                Verdict::Unsupported(..) => {}
+                Verdict::Failed(_) => self.count(round, task, &echo, verdict),
+            }
+            self.note_given(pair, &echo.case, given(Some(Relative::Echo)));
+        }
         let Some(twin) = twin else { return Ok(true) };
         if has_hung {
-            // The twin would most likely cost as long again, and show nothing new.
             return Ok(false);
         }
 
@@ -195,7 +233,7 @@ impl Worker {
         self.time(round, pair, &verdict, start);
         let both_agreed = case_agreed && matches!(verdict, Verdict::Agreed);
         self.count(round, task, &twin_entry, verdict);
-        self.note_given(pair, &twin.case, given(true));
+        self.note_given(pair, &twin.case, given(Some(Relative::Twin)));
         if both_agreed && is_own {
             let is_mirrored = is_mirrored && mirrored.next().is_none();
             let tally = KindTally::of(&mut self.tallies, kind);
@@ -231,7 +269,7 @@ impl Worker {
         }
     }
 
-    /// Counts the verdict on `entry`, which is the task's case or its twin.
+    /// Counts the verdict on `entry`, which is the task's case or a relative.
     fn count(&mut self, round: &Round, task: &Task, entry: &Entry, verdict: Verdict) {
         let tally = KindTally::of(&mut self.tallies, entry.case.kind());
         match verdict {
@@ -252,9 +290,7 @@ impl Worker {
 
     /// Keeps a failure for triage. One that may be new is on disk, and in the record, at once.
     fn report(&mut self, round: &Round, task: &Task, entry: &Entry, failure: Failure) {
-        let is_twin = !entry.case.is_clone_of(&task.item.entry.case);
-        let origin = round.source.origin(task.number);
-        let origin = if is_twin { origin.of_twin() } else { origin };
+        let origin = round.source.origin(task.number).of(task.relative(&entry.case));
         let failed = FailedCase::new(entry.clone(), failure, task.item.index, origin);
         let triage = round.run.triage;
         if triage.place_of(&failed).or_else(|| triage.unsteady_like(&failed)).is_none() {

@@ -36,7 +36,9 @@ pub struct Child {
     process: process::Child,
     group: ProcessGroup,
     input: Option<Sender<String>>,
-    output: Receiver<Heard>,
+    output: Receiver<Vec<Heard>>,
+    /// The rest of the last lot from `output`.
+    heard: std::vec::IntoIter<Heard>,
     stderr_tail: Arc<Mutex<VecDeque<u8>>>,
     /// Disconnects when the standard error has been read to its end.
     stderr_open: Receiver<()>,
@@ -54,7 +56,8 @@ impl Child {
         let output = read_lines(process.stdout.take().expect(piped));
         let stderr_tail = Arc::default();
         let stderr_open = keep_tail(process.stderr.take().expect(piped), Arc::clone(&stderr_tail));
-        Ok(Self { process, group, input, output, stderr_tail, stderr_open })
+        let heard = Default::default();
+        Ok(Self { process, group, input, output, heard, stderr_tail, stderr_open })
     }
 
     /// Queues a line. That a dead child cannot take it shows when its answer is awaited.
@@ -66,9 +69,15 @@ impl Child {
         let start = Instant::now();
         let mut dead_since = None;
         loop {
+            if let Some(heard) = self.heard.next() {
+                return heard;
+            }
             match self.output.recv_timeout(patience.saturating_sub(start.elapsed()).min(LOOK_EVERY))
             {
-                Ok(heard) => return heard,
+                Ok(lot) => {
+                    self.heard = lot.into_iter();
+                    continue;
+                }
                 Err(RecvTimeoutError::Disconnected) => return Heard::Ended,
                 Err(_) if start.elapsed() >= patience => return Heard::Silence,
                 Err(_) if watch.is_over() => return Heard::Interrupted,
@@ -144,22 +153,27 @@ fn write_lines(mut pipe: impl Write + Send + 'static) -> Sender<String> {
     sender
 }
 
-fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Heard> {
+/// Lines that have come together are handed on together, which wakes their reader only once.
+fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Vec<Heard>> {
     // Bounded, so that a child that floods its output fills the pipe and not the memory.
     let (sender, heard) = mpsc::sync_channel(4);
     thread::spawn(move || {
-        let mut pipe = BufReader::with_capacity(1 << 16, pipe);
+        let (mut pipe, mut lot) = (BufReader::with_capacity(1 << 16, pipe), Vec::new());
         loop {
             let mut line = Vec::new();
             let _ = pipe.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
             if line.last() != Some(&b'\n') {
                 let overlong = line.len() as u64 > MAX_LINE_BYTES;
-                return sender.send(if overlong { Heard::Overlong } else { Heard::Ended });
+                return sender.send(vec![if overlong { Heard::Overlong } else { Heard::Ended }]);
             }
-            let text = String::from_utf8_lossy(&line);
+            let text =
+                str::from_utf8(&line).map_or_else(|_| String::from_utf8_lossy(&line), Into::into);
             let text = text.trim_start_matches('\u{feff}').trim();
             if !text.is_empty() {
-                sender.send(Heard::Line(text.to_owned()))?;
+                lot.push(Heard::Line(text.to_owned()));
+            }
+            if !lot.is_empty() && !pipe.buffer().contains(&b'\n') {
+                sender.send(std::mem::take(&mut lot))?;
             }
         }
     });

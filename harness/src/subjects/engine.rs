@@ -13,6 +13,7 @@ use super::in_process::{OwnEngine, OwnReference};
 use super::process::{Process, Timeouts};
 use super::program::command_line;
 use super::running::Running;
+use super::wire::Wire;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 
@@ -26,7 +27,7 @@ enum Choice {
     BuiltIn,
     Canaries(Vec<String>),
     Reference,
-    Program(Vec<OsString>, Timeouts),
+    Program(Vec<OsString>, Timeouts, Wire),
     Subject(Starter),
 }
 
@@ -55,12 +56,13 @@ impl Engine {
 
     /// A program that speaks the engine protocol: its path, then its arguments.
     pub fn program(words: impl IntoIterator<Item: Into<String>>, timeouts: Timeouts) -> Self {
-        Self::command(words.into_iter().map(|word| word.into().into()).collect(), timeouts)
+        let words = words.into_iter().map(|word| word.into().into()).collect();
+        Self(Choice::Program(words, timeouts, Wire::Json))
     }
 
-    /// Like [`program`](Self::program), for words that need not be UTF-8.
-    pub(crate) fn command(words: Vec<OsString>, timeouts: Timeouts) -> Self {
-        Self(Choice::Program(words, timeouts))
+    /// This very program's `serve`, as `words` start it. Reports name just those words.
+    pub(crate) fn own_child(words: Vec<OsString>, timeouts: Timeouts) -> Self {
+        Self(Choice::Program(words, timeouts, Wire::Packed))
     }
 
     /// A [`Subject`] of your own. Each job calls `start` once.
@@ -76,8 +78,8 @@ impl Engine {
             Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
             Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
             Choice::Reference => Box::new(OwnReference),
-            Choice::Program(words, timeouts) => {
-                Box::new(Process::start(words, *timeouts, side, watch)?)
+            Choice::Program(words, timeouts, wire) => {
+                Box::new(Process::start(words, *timeouts, *wire, side, watch)?)
             }
             Choice::Subject(Starter(start)) => (start.0)()?,
         });
@@ -87,7 +89,7 @@ impl Engine {
 
     /// What asks it for cases, if it is a program. That starts when it is first asked.
     pub(crate) fn generator(&self, watch: &Watch) -> Option<Generator> {
-        let Choice::Program(words, timeouts) = &self.0 else { return None };
+        let Choice::Program(words, timeouts, _) = &self.0 else { return None };
         Some(Generator::new(words, *timeouts, watch))
     }
 
@@ -99,7 +101,7 @@ impl Engine {
     /// How long it may take for a case, if it is timed at all.
     pub(crate) fn timeout(&self) -> Duration {
         match &self.0 {
-            Choice::Program(_, timeouts) => timeouts.case,
+            Choice::Program(_, timeouts, _) => timeouts.case,
             _ => Duration::ZERO,
         }
     }
@@ -118,7 +120,7 @@ impl Engine {
             Choice::Canaries(names) => {
                 names.iter().flat_map(|name| ["--canary".to_owned(), name.clone()]).collect()
             }
-            Choice::Program(words, _) => {
+            Choice::Program(words, ..) => {
                 let flag = if side == Side::Engine { "--engine" } else { "--against" };
                 vec![flag.to_owned(), command_line(words)]
             }
@@ -129,7 +131,7 @@ impl Engine {
     /// What tells it from other engines before it has greeted. The built-in one has no command.
     pub(crate) fn command_line(&self) -> String {
         match &self.0 {
-            Choice::Program(words, _) => command_line(words),
+            Choice::Program(words, ..) => command_line(words),
             _ => shell_words::join(self.flags(Side::Engine)),
         }
     }

@@ -14,12 +14,14 @@ pub mod protocol;
 pub mod reply;
 pub mod running;
 pub mod serve;
+pub mod wire;
 
 use twinstep_observe::Observer;
 
 use self::fault::Fault;
 use self::protocol::Greeting;
 use self::reply::Reply;
+use self::wire::Wire;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::model::case::{Case, Frame, Frames};
@@ -109,11 +111,11 @@ impl<'a> Answer<'a> {
 
     /// Reads an answer to `case` as the engine protocol writes one.
     pub fn from_json(case: &Case, line: &str) -> Self {
-        Reply::parse(case, line, Strictness::Typed).into()
+        Reply::parse(case, line, Wire::Json, Strictness::Typed).into()
     }
 
     /// Like [`from_json`](Self::from_json), where fields may be missing and integers may be fractions.
     pub fn from_partial_json(case: &Case, line: &str) -> Self {
-        Reply::parse(case, line, Strictness::Lenient).into()
+        Reply::parse(case, line, Wire::Json, Strictness::Lenient).into()
     }
 }

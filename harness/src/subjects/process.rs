@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use twinstep_observe::Observer;
@@ -12,6 +13,7 @@ use super::fault::{Fault, FaultKind, Side};
 use super::program::{Program, crashed, hung, with_stderr};
 use super::protocol::{FLUSH, Greeting, MAX_LINE_BYTES};
 use super::reply::Reply;
+use super::wire::Wire;
 use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -23,6 +25,11 @@ use crate::model::store::outcome::Strictness;
 pub const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
 const LAST_GRACE: Duration = Duration::from_secs(3);
+
+/// Our own child answers quicker than a thread is woken for each answer. So with `MANY` cases to
+/// do, it is left alone this long for each, and the answers are read in a few lots.
+const HEAD_START: Duration = Duration::from_micros(20);
+const MANY: usize = 16;
 
 /// How long a program may take.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +49,7 @@ impl Default for Timeouts {
 pub struct Process {
     program: Program,
     greeting: Greeting,
+    wire: Wire,
     strictness: Strictness,
     /// `None` from a fault or a reset until the next answer is wanted.
     child: Option<Child>,
@@ -50,6 +58,8 @@ pub struct Process {
     /// Whether a child has stayed on after its input closed, so that waiting is of no use.
     lingers: bool,
     unanswered: VecDeque<Case>,
+    /// How many of those, at the end, are held back to be written in one go.
+    held: usize,
     /// Answers that have been read, and not yet asked for.
     ready: VecDeque<Reply>,
     /// `None` for a program that answers each line as it comes.
@@ -73,13 +83,16 @@ impl Process {
     pub fn start(
         words: &[OsString],
         timeouts: Timeouts,
+        wire: Wire,
         side: Side,
         watch: &Watch,
     ) -> Result<Self, Error> {
-        let program = Program { words: words.to_vec(), timeouts, side, watch: watch.clone() };
+        let words = words.iter().cloned().chain(wire.flag().map(Into::into)).collect();
+        let program = Program { words, timeouts, side, watch: watch.clone() };
         let (child, greeting) = program.launch()?;
         Ok(Self {
             program,
+            wire,
             strictness: if greeting.fields.is_some() {
                 Strictness::Lenient
             } else {
@@ -91,6 +104,7 @@ impl Process {
             is_used: false,
             lingers: false,
             unanswered: VecDeque::new(),
+            held: 0,
             ready: VecDeque::new(),
             bad_exit: None,
         })
@@ -101,11 +115,18 @@ impl Process {
         let is_new = self.child.is_none();
         let child =
             self.child.take().map_or_else(|| Ok::<_, Error>(self.program.launch()?.0), Ok)?;
-        let lines = self.unanswered.iter().map(|case| case.law().line(case));
+        let lines = self.unanswered.iter().map(|case| self.wire.line(case));
+        let held = std::mem::take(&mut self.held);
         if self.batching.is_some() {
             child.write(itertools::join(lines.take(count).chain([FLUSH.to_owned()]), "\n"));
         } else if is_new {
             lines.for_each(|line| child.write(line));
+        } else if held > 0 {
+            let cases = self.unanswered.range(self.unanswered.len() - held..);
+            child.write(Vec::from_iter(cases.map(|case| self.wire.line(case))).join("\n"));
+            if held >= MANY {
+                thread::sleep(HEAD_START * held as u32);
+            }
         }
         Ok(child)
     }
@@ -156,7 +177,7 @@ impl Process {
         let Wait { lines, end, allowed, overdue } = self.wait(&mut child, count, is_patient);
         let mut slow = overdue.map(|took| slow(took, allowed));
         for line in &lines {
-            match Reply::parse(&self.unanswered[0], line, self.strictness) {
+            match Reply::parse(&self.unanswered[0], line, self.wire, self.strictness) {
                 // The lines after it may belong to any case.
                 Reply::Failed(malformed) => {
                     self.settle(Reply::Failed(malformed.with_stderr(child.kill())));
@@ -205,6 +226,7 @@ impl Process {
     fn dismiss(&mut self, patience: Duration) {
         let is_idle = std::mem::take(&mut self.unanswered).is_empty();
         self.ready.clear();
+        self.held = 0;
         (self.is_used, self.batching) = (false, self.greeting.batch.map(Batching::new));
         let Some(mut child) = self.child.take() else { return };
         child.close_input();
@@ -224,8 +246,10 @@ impl Subject for Process {
     }
 
     fn send(&mut self, case: &Case) {
-        if let Some(child) = self.child.as_ref().filter(|_| self.batching.is_none()) {
-            child.write(case.law().line(case));
+        if self.wire == Wire::Packed {
+            self.held += 1;
+        } else if let Some(child) = self.child.as_ref().filter(|_| self.batching.is_none()) {
+            child.write(self.wire.line(case));
         }
         self.unanswered.push_back(case.clone());
         self.is_used = true;

@@ -2,7 +2,7 @@
 
 use super::Answer;
 use super::fault::{Fault, FaultKind};
-use super::protocol::parse_answer;
+use super::wire::Wire;
 use crate::base::text::one_line;
 use crate::model::case::{Case, Frame};
 use crate::model::store::outcome::Strictness;
@@ -17,15 +17,15 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub fn parse(case: &Case, line: &str, strictness: Strictness) -> Self {
-        match parse_answer(case.kind(), line, strictness) {
+    pub fn parse(case: &Case, line: &str, wire: Wire, strictness: Strictness) -> Self {
+        match wire.parse(case.kind(), line, strictness) {
             Ok(Ok(frames)) => Self::Frames(frames, None),
             Ok(Err(why)) => Self::Unsupported(why),
             Err(invalid) => {
                 let problem = one_line(&invalid.to_string(), 200);
                 let detail = format!("{problem}, in the line {}", one_line(line, 200));
                 let lacks_field = invalid.problem.starts_with("missing field")
-                    && parse_answer(case.kind(), line, Strictness::Lenient).is_ok();
+                    && wire.parse(case.kind(), line, Strictness::Lenient).is_ok();
                 Self::Failed(Fault {
                     lacks_field,
                     ..Fault::new(FaultKind::Malformed, detail, &problem)

@@ -14,7 +14,7 @@ use crate::base::job::Watch;
 use crate::compare::pair::{Pair, Verdict};
 use crate::compare::working::Working;
 use crate::model::generate::{Scope, entropy};
-use crate::model::mutate::{mutant, variations};
+use crate::model::mutate::{Parent, mutant, variations};
 use crate::model::signature::Features;
 use crate::model::store::entry::Entry;
 
@@ -40,13 +40,14 @@ impl Narrowing {
         let (case, site, symptom) =
             (&found.entry.case, found.failure.site(), found.failure.symptom());
         let donors: Vec<_> = (0..DONORS)
-            .map(|index| case.kind().seeded(0, index, &Scope::default()))
+            .map(|index| case.kind().seeded(0, index, &Scope::default()).map(Parent::from))
             .try_collect()?;
+        let parent = Parent::from(case.clone());
         let mutants = (0..MUTANTS).zip(donors.iter().cycle()).filter_map(|(index, donor)| {
-            mutant(&mut Unstructured::new(&entropy(0, "narrow", index, 1_024)), case, donor)
+            mutant(&mut Unstructured::new(&entropy(0, "narrow", index, 1_024)), &parent, donor)
         });
         let mut controls = 0..CONTROLS;
-        let changed = mutants.chain(variations(case, &donors)).take_while(|_| !watch.is_over());
+        let changed = mutants.chain(variations(&parent, &donors)).take_while(|_| !watch.is_over());
         let trials = changed.unique_by(|case| case.to_json()).filter_map(|case| {
             let at_site = Working::at(&case, site, 1).features();
             let lacked = &found.cause - &at_site;

@@ -4,6 +4,7 @@ mod agreement;
 mod bridges;
 mod deaths;
 mod declarations;
+mod domains;
 mod layers;
 mod subjects;
 mod testing;

@@ -42,6 +42,10 @@ impl Kind for Battle {
         generate::battle(u, scope)
     }
 
+    fn echo(u: &mut Unstructured, case: &Case, scope: &Scope) -> Option<Case> {
+        generate::echo::of_battle(u, case, scope)
+    }
+
     fn reference<'a>(
         case: &'a Case,
         observer: &'a mut dyn Observer,

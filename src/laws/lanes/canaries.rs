@@ -3,7 +3,9 @@
 
 use twinstep_reference::lanes::battle::{Action, Unit};
 use twinstep_reference::lanes::contact::Motion;
-use twinstep_reference::lanes::{BoxRule, Mover, WaterRule, battle, contact, route};
+use twinstep_reference::lanes::{
+    BoxRule, Mover, WaterRule, battle, contact, reloaded, route, trace,
+};
 
 use super::layout::Layout;
 use crate::Canary;
@@ -81,6 +83,26 @@ pub const BATTLE: &[Canary<battle::Case>] = &[
             jumpers.for_each(|unit| unit.mover = Mover::Hoverer);
         },
     },
+];
+
+pub const RELOADED: &[Canary<reloaded::Case>] = &[Canary {
+    name: "unsaved-buffs",
+    mistake: "a saved battle lacks its units' buffs",
+    misread: |case| {
+        for event in &mut case.battle.script {
+            let later = case.reloads.iter().filter(|&&reload| reload > event.tick);
+            if let (Action::Buff { ticks, .. }, Some(reload)) = (&mut event.action, later.min()) {
+                *ticks = (reload - event.tick).min(*ticks);
+            }
+        }
+    },
+}];
+
+pub const FRAME_PAIR: &[Canary<trace::Pair>] = &[
+    friendly_boxes(),
+    water_wall(),
+    light_mass(|case| case.later.bodies.iter_mut().for_each(|body| body.mass = body.mass.max(1))),
+    no_charge(|case| case.later.bodies.iter_mut().for_each(|body| body.charged = false)),
 ];
 
 const fn friendly_boxes<C: Layout>() -> Canary<C> {

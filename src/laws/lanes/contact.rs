@@ -7,10 +7,10 @@ use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
-use super::{adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin};
+use super::{adapter, bearing, canaries, choices, domains, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas, Scope, Twins};
+use crate::{Canary, FiniteDomain, Kind, Schemas, Scope, Twins};
 
 /// One contact pass: avoidance, separation and a step for every mover.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,10 @@ impl Kind for Contact {
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
         generate::contact(u, scope)
+    }
+
+    fn echo(u: &mut Unstructured, case: &Case, scope: &Scope) -> Option<Case> {
+        generate::echo::of_contact(u, case, scope)
     }
 
     fn reference<'a>(
@@ -96,6 +100,10 @@ impl Kind for Contact {
 
     fn draw_frame(case: &Case, frame: &Outcome) -> Vec<Shape> {
         draw::contact(case, frame)
+    }
+
+    fn domains() -> Vec<FiniteDomain<Case>> {
+        vec![domains::pairs(), domains::steps()]
     }
 
     fn schemas() -> Option<Schemas> {

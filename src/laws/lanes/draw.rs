@@ -6,7 +6,7 @@ use std::ops::Range;
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
 use twinstep_reference::lanes::{
-    Board, Building, CELL_SIZE, Cell, Point, Terrain, battle, contact, route,
+    Board, Building, CELL_SIZE, Cell, Point, Terrain, battle, contact, route, trace,
 };
 
 use super::survey::box_of;
@@ -153,4 +153,30 @@ pub fn battle(case: &battle::Case, frame: &battle::Frame) -> Vec<Shape> {
         path(unit.pos, &unit.nodes).into_iter().chain([body])
     };
     frame.iter().flat_map(draw).collect()
+}
+
+/// The buildings, and each unit that the law does not update, where the log has it.
+pub fn frame_pair_stage(case: &trace::Pair) -> Stage {
+    let draw = |(body, earlier): (&trace::Body, Option<_>)| match body.mode {
+        _ if body.is_static => building(&case.board, &body.shape(), body.id),
+        Some(mode) if mode.updated().and(earlier).is_some() => Vec::new(),
+        _ => vec![disc(body.pos, body.radius, body.facing.unwrap_or_default(), logged_label(body))],
+    };
+    stage(&case.board, case.later.bodies.iter().zip(case.earlier_of_each()).flat_map(draw))
+}
+
+pub fn frame_pair(case: &trace::Pair, outcome: &trace::Outcome) -> Vec<Shape> {
+    let logged: HashMap<_, _> = case.later.bodies.iter().map(|body| (body.id, body)).collect();
+    let draw = |unit: &trace::Updated| {
+        let body = match logged.get(&unit.id) {
+            Some(body) => disc(unit.pos, body.radius, unit.facing, logged_label(body)),
+            None => mark(unit.pos, unit.id),
+        };
+        path(unit.pos, &unit.nodes).into_iter().chain([body])
+    };
+    outcome.units.iter().flat_map(draw).collect()
+}
+
+fn logged_label(body: &trace::Body) -> String {
+    format!("{} {}", body.id, body.mode.map_or("", trace::Mode::name))
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use twinstep_reference::lanes::{Cell, Mover, Point, battle, contact, route};
+use twinstep_reference::lanes::{Cell, Mover, Point, battle, contact, route, trace};
 
 use super::survey::Survey;
 
@@ -241,6 +241,31 @@ pub fn battle(ours: &battle::Frame, theirs: &battle::Frame) -> Vec<String> {
         "Unit {} is {} in the reference. It differs in: {fields}.",
         ours.id,
         ours.mode.name()
+    );
+    [summary].into_iter().chain(parting(&ours.nodes, &theirs.nodes)).collect()
+}
+
+/// Where the first unit that differs started from, and how it was moved.
+pub fn frame_pair(
+    case: &trace::Pair,
+    ours: &trace::Outcome,
+    theirs: &trace::Outcome,
+) -> Vec<String> {
+    let differing = ours.units.iter().zip(&theirs.units).find(|(a, b)| a != b && a.id == b.id);
+    let Some((ours, theirs)) = differing else { return Vec::new() };
+    let [earlier, later] =
+        [&case.earlier, &case.later.bodies].map(|it| it.iter().find(|body| body.id == ours.id));
+    let Some((from, mode)) = earlier.map(|it| it.pos).zip(later.and_then(|it| it.mode)) else {
+        return Vec::new();
+    };
+    let [our_move, their_move] =
+        [ours, theirs].map(|it| pair([0, 1].map(|axis| it.pos[axis].saturating_sub(from[axis]))));
+    let summary = format!(
+        "In tick {}, unit {} is {} from {}. The law moves it by {our_move}, against {their_move}.",
+        case.later.tick,
+        ours.id,
+        mode.name(),
+        pair(from)
     );
     [summary].into_iter().chain(parting(&ours.nodes, &theirs.nodes)).collect()
 }

@@ -1,9 +1,9 @@
-//! What the three kinds of case have in common: a board, rules, and points on the board.
+//! What the kinds of case have in common: a board, rules, and points on the board.
 //!
 //! Twins and most shrinking passes are written once against this.
 
 use twinstep_reference::lanes::battle::Action;
-use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route};
+use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route, trace};
 
 use super::choices;
 use crate::Scope;
@@ -98,6 +98,20 @@ impl Layout for battle::Case {
             }
         }
         places
+    }
+}
+
+impl Layout for trace::Pair {
+    fn board(&self) -> &Board {
+        &self.board
+    }
+
+    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
+        (&mut self.board, &mut self.rules)
+    }
+
+    fn places_mut(&mut self) -> Vec<&mut Point> {
+        self.earlier.iter_mut().chain(&mut self.later.bodies).map(|body| &mut body.pos).collect()
     }
 }
 

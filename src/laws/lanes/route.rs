@@ -7,10 +7,10 @@ use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
-use super::{adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin};
+use super::{adapter, bearing, canaries, choices, domains, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas, Scope, Twins};
+use crate::{Canary, FiniteDomain, Kind, Schemas, Scope, Twins};
 
 /// One route request: the goal cell and the node list.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,10 @@ impl Kind for Route {
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
         generate::route(u, scope)
+    }
+
+    fn echo(u: &mut Unstructured, case: &Case, scope: &Scope) -> Option<Case> {
+        generate::echo::of_route(u, case, scope)
     }
 
     fn reference<'a>(
@@ -89,6 +93,10 @@ impl Kind for Route {
 
     fn draw_frame(case: &Case, frame: &Outcome) -> Vec<Shape> {
         draw::route(case, frame)
+    }
+
+    fn domains() -> Vec<FiniteDomain<Case>> {
+        vec![domains::routes()]
     }
 
     fn schemas() -> Option<Schemas> {

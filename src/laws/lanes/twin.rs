@@ -4,7 +4,7 @@
 
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
-use twinstep_reference::lanes::{Board, Cell, FrameRule, Point, battle, contact, route};
+use twinstep_reference::lanes::{Board, Cell, FrameRule, Point, battle, contact, reloaded, route};
 
 use super::layout::Layout;
 use crate::Twin;
@@ -72,6 +72,11 @@ pub fn of_battle(case: &battle::Case) -> Option<Twin<battle::Case>> {
             }
         }
     })
+}
+
+pub fn of_reloaded(case: &reloaded::Case) -> Option<Twin<reloaded::Case>> {
+    let Twin { case: battle, exact } = of_battle(&case.battle)?;
+    Some(Twin { case: reloaded::Case { battle, reloads: case.reloads.clone() }, exact })
 }
 
 pub fn of_route_outcome(case: &route::Case, outcome: &route::Outcome) -> route::Outcome {

@@ -4,7 +4,9 @@
 use arbitrary::Unstructured;
 use twinstep_reference::march::{self, Case, Costs, Surface, Terrain, limit};
 
-use crate::laws::edges::{beside, bulk, end_or_any, rarely, sized, within_scope};
+use super::March;
+use crate::laws::edges::{about_a_power, beside, bulk, end_or_any, rarely, sized, within_scope};
+use crate::laws::inputs::with_special_values;
 use crate::{Draw, Scope};
 
 const SIDE: i64 = limit::SIDE as i64;
@@ -21,11 +23,13 @@ pub fn march(u: &mut Unstructured, scope: &Scope) -> Case {
     if u.chance(2, 3) {
         case.times_us = times(u, scope, &case);
     }
-    case
+    with_special_values::<March>(u, case, scope, super::vary::inputs)
 }
 
 fn region(u: &mut Unstructured, scope: &Scope) -> Case {
-    let size = within_scope(size(u, scope), scope);
+    // A fast path for such a size is worth having only for a map with everything on it.
+    let is_binary = rarely(u, scope, 12);
+    let size = within_scope(if is_binary { binary_size(u) } else { size(u, scope) }, scope);
     let mut land = Layer::new(size);
     let theme: fn(&mut Unstructured, &mut Layer) =
         u.pick(&[ponds, speckled, patches, speckled, switchbacks]);
@@ -37,10 +41,10 @@ fn region(u: &mut Unstructured, scope: &Scope) -> Case {
         land.paint(goal, goal, b'.');
     }
     let mut case = Case::new(land.rows(), start, goal);
-    if u.chance(1, 3) {
+    if is_binary || u.chance(1, 3) {
         case.rivers = lines(u, size, b"123456789");
     }
-    if u.chance(1, 3) {
+    if is_binary || u.chance(1, 3) {
         case.roads = lines(u, size, b"=");
     }
     if !scope.standard_only {
@@ -48,6 +52,11 @@ fn region(u: &mut Unstructured, scope: &Scope) -> Case {
         case.surface = u.weighted(&[(4, Surface::Squad), (1, Surface::Base)]);
     }
     case
+}
+
+fn binary_size(u: &mut Unstructured) -> [i64; 2] {
+    let (long, short) = (about_a_power(u, 8..=128), about_a_power(u, 2..=32));
+    u.pick(&[[long, short], [short, long]])
 }
 
 fn size(u: &mut Unstructured, scope: &Scope) -> [i64; 2] {
@@ -149,7 +158,13 @@ fn nearly_tied(u: &mut Unstructured, scope: &Scope) -> Case {
 fn times(u: &mut Unstructured, scope: &Scope, case: &Case) -> Vec<i64> {
     let aimed = super::cells(case) <= AIMED_CELLS;
     let arrivals = if aimed { march::run(case, &mut ()).arrivals_us } else { Vec::new() };
-    let count = if rarely(u, scope, 200) { limit::TIMES } else { u.int(1..=5) };
+    let count = if rarely(u, scope, 200) {
+        limit::TIMES
+    } else if rarely(u, scope, 30) {
+        about_a_power(u, 8..=256) as usize
+    } else {
+        u.int(1..=5)
+    };
     let bytes = bulk(u, 16 * count);
     let u = &mut Unstructured::new(&bytes);
     (0..count).map(|_| time(u, &arrivals).clamp(0, limit::TIME_US)).collect()

@@ -6,6 +6,7 @@ mod generate;
 mod moving_ai;
 mod show;
 mod shrink;
+mod vary;
 
 use arbitrary::Unstructured;
 use twinstep_reference::limits::Invalid;
@@ -52,6 +53,10 @@ impl Kind for March {
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
         generate::march(u, scope)
+    }
+
+    fn echo(u: &mut Unstructured, case: &Case, scope: &Scope) -> Option<Case> {
+        vary::echo(u, case, scope)
     }
 
     fn reference<'a>(

@@ -50,6 +50,10 @@ impl Kind for Skirmish {
         generate::fight(u, scope)
     }
 
+    fn echo(u: &mut Unstructured, case: &FightCase, scope: &Scope) -> Option<FightCase> {
+        generate::vary::echo_of_fight(u, case, scope)
+    }
+
     fn reference<'a>(
         case: &'a FightCase,
         observer: &'a mut dyn Observer,

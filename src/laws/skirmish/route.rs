@@ -46,6 +46,10 @@ impl Kind for SkirmishRoute {
         generate::route(u, scope)
     }
 
+    fn echo(u: &mut Unstructured, case: &RouteCase, scope: &Scope) -> Option<RouteCase> {
+        generate::vary::echo_of_route(u, case, scope)
+    }
+
     fn reference<'a>(
         case: &'a RouteCase,
         observer: &'a mut dyn Observer,

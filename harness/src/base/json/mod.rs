@@ -86,7 +86,10 @@ pub fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
         T::deserialize(Reading(serde_path_to_error::Deserializer::new(&mut json, &mut track)))
             .map_err(|error| refusal(serde_path_to_error::Error::new(track.path(), error)))
     };
-    // Nearly all text parses as it is, so only text that does not is looked through.
+    // Nearly all text parses as it is, so only text that does not is tracked and looked through.
+    if let Ok(data) = T::deserialize(Reading(&mut serde_json::Deserializer::from_str(text))) {
+        return Ok(data);
+    }
     read(text).or_else(|refusal| match with_integers(text) {
         Cow::Borrowed(_) => Err(refusal),
         Cow::Owned(text) => read(&text),
@@ -234,6 +237,8 @@ mod tests {
         let found: Vec<_> = places(&whole).iter().map(|p| whole.pointer(p).cloned()).collect();
         assert_eq!(found.len(), 5);
         assert_eq!(found[4], Some(json!(2)));
+        let nth = |number| path::Path::nth(&whole, number).get(&whole).cloned();
+        assert_eq!(Vec::from_iter((0..path::count(&whole)).map(nth)), found);
     }
 
     #[test]

@@ -26,6 +26,23 @@ impl Path {
         Self(text.split(['.', '[']).filter(|part| !part.is_empty()).map(step).collect())
     }
 
+    /// The way to value `number` of the [`count`] within `whole`, where parents come first.
+    pub fn nth(whole: &Value, number: usize) -> Self {
+        fn find(value: &Value, left: &mut usize) -> Option<Vec<Step>> {
+            let Some(rest) = left.checked_sub(1) else { return Some(Vec::new()) };
+            *left = rest;
+            let (mut steps, step) = match value {
+                Value::Array(entries) => (entries.iter().enumerate())
+                    .find_map(|(at, entry)| Some((find(entry, left)?, Step::Index(at))))?,
+                _ => (value.as_object()?.iter())
+                    .find_map(|(name, it)| Some((find(it, left)?, Step::Field(name.clone()))))?,
+            };
+            steps.insert(0, step);
+            Some(steps)
+        }
+        Self(find(whole, &mut { number }).expect("the number is below the count"))
+    }
+
     pub fn join(&self, step: &Step) -> Self {
         Self(self.0.iter().chain([step]).cloned().collect())
     }
@@ -45,6 +62,15 @@ impl Path {
     pub fn shape(&self) -> String {
         let names = self.0.iter().filter(|step| matches!(step, Step::Field(name) if is_name(name)));
         Self(names.cloned().collect()).to_string()
+    }
+}
+
+/// How many values there are within `whole`, itself included.
+pub fn count(whole: &Value) -> usize {
+    1 + match whole {
+        Value::Array(entries) => entries.iter().map(count).sum(),
+        Value::Object(fields) => fields.values().map(count).sum(),
+        _ => 0,
     }
 }
 

@@ -4,6 +4,7 @@
 //! stays until a later run *settles* it, and a run stays until a later one supersedes it. So joining
 //! two bodies of evidence is a union, in which order and repeats cannot matter.
 
+mod exhaustion;
 mod floors;
 pub mod run;
 mod shards;

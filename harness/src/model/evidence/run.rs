@@ -1,6 +1,7 @@
 //! The record of one run: what it was to do, which engine answered, what failed, and how it ended.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Floors;
 use super::timeline::Timeline;
 use crate::model::finding::Finding;
+use crate::model::finite::DomainId;
 use crate::model::shard::Shard;
 use crate::model::tally::{KindTally, total};
 use crate::model::terms::Terms;
@@ -68,6 +70,11 @@ pub enum Plan {
         seed: u64,
         shard: Shard,
     },
+    /// A check of a finite domain.
+    Exhaust {
+        domain: DomainId,
+        shard: Shard,
+    },
     Campaign {
         seed: u64,
         shard: Shard,
@@ -76,6 +83,22 @@ pub enum Plan {
     Replay,
     /// Runs of which only the sum is known, each with its own plan.
     Joined(Vec<(RunId, Plan)>),
+}
+
+/// The numbered cases that the shards of a check share out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Series<'a> {
+    Seed(u64),
+    Domain(&'a DomainId),
+}
+
+impl fmt::Display for Series<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Seed(seed) => write!(f, "seed {seed}"),
+            Self::Domain(it) => write!(f, "domain {} (version {})", it.name, it.fingerprint),
+        }
+    }
 }
 
 /// A kind that a run was asked to test.
@@ -106,17 +129,22 @@ pub enum Ending {
 }
 
 impl Plan {
-    pub fn as_check(&self) -> Option<(u64, Shard)> {
-        match *self {
-            Self::Check { seed, shard } => Some((seed, shard)),
+    pub fn as_check(&self) -> Option<(Series<'_>, Shard)> {
+        match self {
+            Self::Check { seed, shard } => Some((Series::Seed(*seed), *shard)),
+            Self::Exhaust { domain, shard } => Some((Series::Domain(domain), *shard)),
             _ => None,
         }
+    }
+
+    pub fn is_exhaustive(&self) -> bool {
+        matches!(self, Self::Exhaust { .. })
     }
 
     pub fn seed(&self) -> Option<u64> {
         match self {
             Self::Check { seed, .. } | Self::Campaign { seed, .. } => Some(*seed),
-            Self::Replay => None,
+            Self::Exhaust { .. } | Self::Replay => None,
             Self::Joined(parts) => common(parts.iter().map(|(_, plan)| plan.seed())),
         }
     }
@@ -147,6 +175,9 @@ impl RunRecord {
         let unique = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
         let id = match &plan {
             Plan::Check { shard, .. } => format!("check {unique}, shard {shard}"),
+            Plan::Exhaust { domain, shard } => {
+                format!("check {unique}, shard {shard} of the domain {}", domain.name)
+            }
             Plan::Campaign { seed, shard } => {
                 format!("campaign {unique}, shard {shard} of seed {seed}")
             }
@@ -169,10 +200,15 @@ impl RunRecord {
         self.engine.as_deref().unwrap_or(&self.command)
     }
 
+    /// Two programs may greet alike, so the parts of a proof must have been called alike too.
+    fn binding_command(&self) -> Option<&str> {
+        Some(self.command.as_str()).filter(|it| self.plan.is_exhaustive() && !it.is_empty())
+    }
+
     /// Whether both put the same question: one engine, against one reference, on the same terms.
     pub fn tests_the_same(&self, other: &Self) -> bool {
-        (&self.engine, &self.reference, &self.terms)
-            == (&other.engine, &other.reference, &other.terms)
+        (&self.engine, &self.reference, &self.terms, self.binding_command())
+            == (&other.engine, &other.reference, &other.terms, other.binding_command())
     }
 
     /// That question, in words.
@@ -182,6 +218,7 @@ impl RunRecord {
             .into_iter()
             .chain(against)
             .chain(self.terms.flags())
+            .chain(self.binding_command().map(|command| format!("({command})")))
             .join(" ")
     }
 

@@ -37,11 +37,11 @@ pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a Ki
     };
     let is_repeat = |ours: &&(usize, (&RunRecord, &KindTally))| {
         let (run, tally) = ours.1;
-        let Some((seed, shard)) = run.plan.as_check() else { return false };
+        let Some((series, shard)) = run.plan.as_check() else { return false };
         let end = |shard: Shard, tally: &KindTally| shard.index(tally.cases);
         all.iter().any(|theirs @ (_, (other, more))| {
-            other.plan.as_check().is_some_and(|(their_seed, their_shard)| {
-                (their_seed, &more.kind) == (seed, &tally.kind)
+            other.plan.as_check().is_some_and(|(their_series, their_shard)| {
+                (their_series, &more.kind) == (series, &tally.kind)
                     && other.tests_the_same(run)
                     && their_shard.contains(shard)
                     && shard.share_of(end(their_shard, more)) >= tally.cases
@@ -61,7 +61,7 @@ pub fn missing(present: &[Shard]) -> impl Iterator<Item = Shard> {
 }
 
 /// Whether `present` has `shard`: within a larger one, or as several smaller ones.
-fn is_covered(shard: Shard, present: &[Shard]) -> bool {
+pub fn is_covered(shard: Shard, present: &[Shard]) -> bool {
     let finer = present.iter().map(|other| other.siblings()).unique();
     let mut finer =
         finer.filter(|&parts| parts > shard.siblings() && parts.is_multiple_of(shard.siblings()));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::run::{Duty, Ending, Plan, RunRecord};
+use super::run::{Duty, Ending, Plan, RunRecord, Series};
 use super::shards;
 use super::verdict::{Claim, Runs};
 use crate::base::text::{counted, one_line, some_of};
@@ -66,6 +66,7 @@ impl Runs<'_> {
             Plan::Check { shard: Shard::WHOLE, .. } => "a check".to_owned(),
             Plan::Campaign { shard: Shard::WHOLE, .. } => "a campaign".to_owned(),
             Plan::Check { shard, .. } | Plan::Campaign { shard, .. } => format!("shard {shard}"),
+            Plan::Exhaust { ref domain, shard } => format!("shard {shard} of {}", domain.name),
             Plan::Replay | Plan::Joined(_) => return String::new(),
         };
         let started = self.current.iter().filter(|run| run.engine.is_some());
@@ -82,13 +83,13 @@ impl Runs<'_> {
         let parts = self.current.iter().filter(|run| run.engine.is_some()).flat_map(|&run| {
             let checks = run.plan.parts().into_iter().filter_map(Plan::as_check);
             let duties = run.duties.iter().filter(|duty| duty.served);
-            itertools::iproduct!(checks, duties).map(move |((seed, shard), duty)| {
-                ((run.test_name(), seed, duty.kind.as_str()), (shard, duty))
+            itertools::iproduct!(checks, duties).map(move |((series, shard), duty)| {
+                ((run.test_name(), series, duty.kind.as_str()), (shard, duty))
             })
         });
         let parts = parts.collect_vec();
         let mut shortfalls: Vec<Shortfall> = Vec::new();
-        for check @ &(ref engine, seed, kind) in parts.iter().map(|(check, _)| check).unique() {
+        for check @ &(ref engine, series, kind) in parts.iter().map(|(check, _)| check).unique() {
             let ours = parts.iter().filter(|(other, _)| other == check).map(|&(_, part)| part);
             let cases = ours.clone().filter_map(|(_, duty)| duty.cases).max();
             let full = ours.filter(|(_, duty)| duty.cases.is_none() || duty.cases == cases);
@@ -99,8 +100,7 @@ impl Runs<'_> {
                 let missed = floors.zip(self.whole_tally(check, cases)).map(|(f, t)| f.missed(&t));
                 shortfalls.extend(missed.iter().flatten().map(|why| Shortfall::of_kind(kind, why)));
             } else if claim == Claim::Merge {
-                let text =
-                    format!("missing shards of the check of {engine}, seed {seed}: {missing}");
+                let text = format!("missing shards of the check of {engine}, {series}: {missing}");
                 shortfalls.push(Shortfall { kinds: vec![kind.to_owned()], text });
             }
         }
@@ -108,12 +108,12 @@ impl Runs<'_> {
     }
 
     /// The counts of one kind over a check's shards, if all its `cases` were compared and agree.
-    fn whole_tally(&self, check: &(String, u64, &str), cases: Option<u64>) -> Option<KindTally> {
+    fn whole_tally(&self, check: &(String, Series, &str), cases: Option<u64>) -> Option<KindTally> {
         let mut sum = Vec::new();
         for (run, tally) in &self.tallies {
-            let seed = run.plan.as_check().map(|(seed, _)| seed);
+            let series = run.plan.as_check().map(|(series, _)| series);
             if self.evidence.is_current(&run.id)
-                && (&run.test_name(), seed, tally.kind.as_str())
+                && (&run.test_name(), series, tally.kind.as_str())
                     == (&check.0, Some(check.1), check.2)
             {
                 (*tally).clone().add_to(&mut sum);
@@ -171,6 +171,10 @@ fn cases_left(run: &RunRecord, duty: &Duty) -> Option<u64> {
 fn unmet(run: &RunRecord, duty: &Duty) -> Option<String> {
     if !duty.served {
         let why = match run.reference {
+            None if run.plan.is_exhaustive() => "the engine's greeting does not list it",
+            Some(_) if run.plan.is_exhaustive() => {
+                "the engine and the reference do not both list it"
+            }
             None => "asked for with --kind, but the engine's greeting does not list it",
             Some(_) => {
                 "asked for with --kind, but the engine and the reference do not both list it"
@@ -182,6 +186,9 @@ fn unmet(run: &RunRecord, duty: &Duty) -> Option<String> {
     let KindTally { cases, compared, unsupported, .. } = tally;
     let (sent, most) = (compared.saturating_add(unsupported), run.max_unsupported);
     match cases_left(run, duty) {
+        _ if unsupported > 0 && run.plan.is_exhaustive() => Some(format!(
+            "{unsupported} of {sent} cases were unsupported, and a domain needs them all"
+        )),
         _ if unsupported as f64 > most * sent as f64 => Some(format!(
             "{unsupported} of {sent} cases were unsupported, and --max-unsupported is {most}"
         )),

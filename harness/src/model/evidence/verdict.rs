@@ -41,7 +41,14 @@ impl Evidence {
             current().flat_map(list).unique().cloned().collect_vec()
         };
         let mut kinds = Vec::new();
-        runs.tallies.iter().for_each(|&(_, tally)| tally.clone().add_to(&mut kinds));
+        for &(run, tally) in &runs.tallies {
+            let mut tally = tally.clone();
+            if run.plan.is_exhaustive() {
+                // It does not count rules, which is not to say that none fired.
+                (tally.rules, tally.boundaries) = Default::default();
+            }
+            tally.add_to(&mut kinds);
+        }
         let findings = runs.findings();
         let shortfalls = runs.shortfalls(claim, !findings.is_empty());
         let errors = if claim == Claim::Run { of_current(|run| &run.errors) } else { Vec::new() };
@@ -76,6 +83,7 @@ impl Evidence {
             kinds_left_out: of_current(|run| &run.kinds_left_out),
             tolerances: tolerances.sorted_by(|a, b| a.1.total_cmp(&b.1)).collect(),
             known: runs.known(),
+            domains: runs.domains(),
             mended: of_current(|run| &run.mended),
             seed: common(current().map(|run| run.plan.seed())),
             compared: total(kinds.iter().map(|tally| tally.compared)),

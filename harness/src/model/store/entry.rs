@@ -16,6 +16,7 @@ use crate::base::json::{self, Fields};
 use crate::base::text::one_line;
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::kind::Recorded;
+use crate::model::log_format::{LoggedTick, OBSERVED};
 use crate::model::registry::Registry;
 
 /// The newest format of cases and vectors.
@@ -34,6 +35,8 @@ pub struct Entry {
     /// The program whose outcome that is, if it is not the law's. It then binds only the engine.
     pub(crate) author: Option<Arc<Author>>,
     pub(crate) recording: Option<Recording>,
+    /// Its tick, if it was read from a log.
+    pub(crate) logged_tick: Option<u64>,
 }
 
 /// A program that stood as the reference when a vector was made.
@@ -73,7 +76,15 @@ impl fmt::Debug for Recording {
 
 impl From<Case> for Entry {
     fn from(case: Case) -> Self {
-        Self { case, note: None, history: Vec::new(), outcome: None, author: None, recording: None }
+        Self {
+            case,
+            note: None,
+            history: Vec::new(),
+            outcome: None,
+            author: None,
+            recording: None,
+            logged_tick: None,
+        }
     }
 }
 
@@ -89,6 +100,19 @@ impl Entry {
             rest = &text[documents.byte_offset()..];
         }
         reader.entry(split(rest)?)
+    }
+
+    /// A tick of a log, with the logged state as its recording.
+    pub(crate) fn logged(LoggedTick { tick, case, .. }: LoggedTick) -> Result<Self, Invalid> {
+        let observed = serde_json::from_str(OBSERVED).expect("it is JSON");
+        let recording = Some(Recording::parse(&case, observed)?);
+        Ok(Self { recording, logged_tick: Some(tick), ..case.into() })
+    }
+
+    /// A case whose outcome is known already, so that only the engine is asked.
+    pub(crate) fn answered(case: Case, outcome: Vec<Frame>) -> Self {
+        let author = Some(Arc::new(Author { name: String::new(), fields: None }));
+        Self { outcome: Some(outcome), author, ..case.into() }
     }
 
     fn from_fields(registry: &Registry, mut fields: Fields) -> Result<Self, Invalid> {

@@ -5,6 +5,7 @@ pub mod history;
 pub mod journal;
 pub mod outcome;
 pub mod read;
+pub mod ticks;
 
 use std::path::Path;
 

@@ -30,12 +30,7 @@ pub fn parse_outcome(
         #[serde(borrow, deserialize_with = "at_most::<MAX_OUTCOME_LIST, _, _>")]
         frames: Vec<&'a RawValue>,
     }
-    let read = |frame: &RawValue| match kind.law.parse_frame(frame.get()) {
-        Err(_) if strictness == Strictness::Lenient => {
-            json::parse_any(frame.get()).map(Frame::untyped)
-        }
-        typed => typed,
-    };
+    let read = |frame: &RawValue| parse_frame(kind, frame.get(), strictness);
     if !kind.framed {
         return Ok(vec![read(outcome)?]);
     }
@@ -44,6 +39,14 @@ pub fn parse_outcome(
         read(frame).map_err(|invalid| invalid.inside(format_args!("frames[{number}]")))
     };
     frames.into_iter().enumerate().map(parse).collect()
+}
+
+/// Reads one frame of `kind`.
+pub fn parse_frame(kind: &AnyKind, text: &str, strictness: Strictness) -> Result<Frame, Invalid> {
+    match kind.law.parse_frame(text) {
+        Err(_) if strictness == Strictness::Lenient => json::parse_any(text).map(Frame::untyped),
+        typed => typed,
+    }
 }
 
 /// Writes an outcome as its frames come, with `gap` before each frame of a long one.

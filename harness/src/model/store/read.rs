@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use super::entry::{Entry, Reader};
 use super::journal::is_in_use;
+use super::ticks::{Line, Ticks};
 use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
 use crate::base::json;
@@ -54,7 +55,10 @@ pub fn entries_noting<'a>(
     passed_over: impl Fn(&Path) + Clone + 'a,
 ) -> Entries<'a> {
     if path == Path::new("-") {
-        return parsed(registry, Documents::new("standard input", io::stdin()));
+        return match Documents::open(path, false) {
+            Ok(documents) => parsed(registry, documents),
+            Err(error) => Box::new(once(Err(error))),
+        };
     }
     if let Some(name) = path.to_str().and_then(|path| path.strip_prefix("example:")) {
         return example(registry, name);
@@ -91,7 +95,7 @@ pub fn files_in(
 }
 
 /// The files under `folder`, by name. `hidden` hears of each hidden file or folder instead.
-fn walk<F: Fn(&Path)>(
+pub fn walk<F: Fn(&Path)>(
     folder: &Path,
     hidden: F,
 ) -> impl Iterator<Item = Result<PathBuf, Error>> + use<F> {
@@ -133,13 +137,10 @@ fn example<'a>(registry: &'a Registry, name: &str) -> Entries<'a> {
 
 fn file_entries<'a>(registry: &'a Registry, path: &Path, kinds: &[String]) -> Entries<'a> {
     let name = path.display().to_string();
-    let file = match File::open(path) {
-        Ok(file) => file,
-        Err(cause) => return Box::new(once(Err(Error::io(path)(cause)))),
+    let mut entries = match Documents::open(path, has_extension(path, &["jsonl", "ndjson"])) {
+        Ok(documents) => parsed(registry, documents).peekable(),
+        Err(error) => return Box::new(once(Err(error))),
     };
-    let read =
-        if has_extension(path, &["jsonl", "ndjson"]) { Documents::lines } else { Documents::new };
-    let mut entries = parsed(registry, read(&name, file)).peekable();
     let decoders = decoders(registry, path, kinds);
     match entries.peek() {
         Some(Ok(_)) => Box::new(entries),
@@ -148,11 +149,21 @@ fn file_entries<'a>(registry: &'a Registry, path: &Path, kinds: &[String]) -> En
             Err(error) => Box::new(once(Err(error))),
         },
         Some(Err(_)) => Box::new(entries),
-        None => Box::new(once(Err(Error::input(name, "empty: expected a case or a vector")))),
+        None => Box::new(once(Err(Error::input(
+            name,
+            "empty: expected a case, a vector, or a log with two ticks in a row",
+        )))),
     }
 }
 
-fn parsed(registry: &Registry, mut documents: Documents) -> Entries<'_> {
+fn parsed(registry: &Registry, documents: Documents) -> Entries<'_> {
+    let mut documents = match &registry.logs {
+        None => documents.peekable(),
+        Some(format) => match Ticks::open(format, documents.peekable()) {
+            Ok(ticks) => return logged(ticks),
+            Err(documents) => *documents,
+        },
+    };
     let (mut reader, mut place) = (Reader::new(registry), String::new());
     Box::new(std::iter::from_fn(move || {
         let entry = documents.find_map(|document| {
@@ -161,6 +172,15 @@ fn parsed(registry: &Registry, mut documents: Documents) -> Entries<'_> {
         });
         entry.or_else(|| reader.end().err().map(|invalid| Err(Error::input(&place, invalid))))
     }))
+}
+
+/// Each tick of a log that has a tick before it.
+fn logged(ticks: Ticks) -> Entries<'static> {
+    let entry = |Line { tick, place, bytes, .. }| match Entry::logged(tick) {
+        Ok(entry) => Ok(Located { place, entry, bytes }),
+        Err(invalid) => Err(Error::input(place, invalid)),
+    };
+    Box::new(ticks.filter_ok(|line| line.tick.is_paired).map(move |line| line.and_then(entry)))
 }
 
 /// The entry that `document` completes, unless it is only a part of one.

@@ -125,7 +125,7 @@ fn window(case: &Case, frames: Frames, first: usize) -> Vec<Frame> {
 }
 
 /// Both sides of one frame. `first` is the first difference, if it is in this frame.
-fn draw_pair(
+pub fn draw_pair(
     case: &Case,
     terms: &Terms,
     [ours, theirs]: [Option<&Frame>; 2],

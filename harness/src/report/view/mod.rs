@@ -2,6 +2,7 @@
 
 mod draw;
 mod html;
+mod log;
 
 use serde::Serialize;
 

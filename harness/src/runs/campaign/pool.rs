@@ -14,7 +14,7 @@ use crate::base::write::{fingerprint, remove, write_atomically};
 use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
 use crate::model::generate::{Draw, entropy};
-use crate::model::mutate::{MAX_FUZZED_WORK, mutant};
+use crate::model::mutate::{MAX_FUZZED_WORK, Parent, mutant};
 use crate::model::origin::{Generated, Origin};
 use crate::model::trace::Trace;
 use crate::runs::check::Seeded;
@@ -37,7 +37,7 @@ pub struct Pool {
 #[derive(Clone)]
 struct Mix {
     seeded: Seeded,
-    kept: Vec<Case>,
+    kept: Vec<Arc<Parent>>,
     /// The guide, and what it has found worth keeping in this round.
     news: Arc<RwLock<(Guide, Vec<Case>)>>,
 }
@@ -61,7 +61,7 @@ impl Pool {
                     trace.note(case.data());
                     guide.learn(&trace);
                     files.push(file.clone());
-                    kept.push(case);
+                    kept.push(Arc::new(case.into()));
                 }
             }
         }
@@ -86,7 +86,7 @@ impl Pool {
             write_atomically(&file, &text)?;
             if !self.files.contains(&file) {
                 self.files.push(file);
-                Arc::make_mut(&mut self.source).kept.push(case);
+                Arc::make_mut(&mut self.source).kept.push(Arc::new(case.into()));
             }
         }
         let excess = self.files.len().saturating_sub(MAX_KEPT);
@@ -131,7 +131,11 @@ impl Source for Mix {
     fn origin(&self, number: u64) -> Origin {
         let (seed, index) = (self.seeded.seed, self.seeded.shard.index(number));
         let is_mutation = self.is_mutation(number) && self.mutation(index).is_some();
-        Origin::Generated(Generated { seed, index, is_mutation, is_twin: false })
+        Origin::Generated(Generated { seed, index, is_mutation, relative: None })
+    }
+
+    fn echo(&self, item: &Item) -> Option<Case> {
+        self.seeded.echo(item)
     }
 
     fn wants_turns(&self) -> bool {

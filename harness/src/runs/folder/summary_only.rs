@@ -53,6 +53,10 @@ pub fn of_check(summary: &Summary, shard: Shard) -> Evidence {
 
 /// Reads `check 321588fa, shard 1/4` or `campaign 348221275859, shard 1/4 of seed 7`.
 fn plan(name: &str, summary: &Summary) -> Option<Plan> {
+    // A domain's cases are no seed's, and a summary alone cannot show which of them were run.
+    if !summary.domains.is_empty() {
+        return None;
+    }
     let (_, share) = name.split_once(", shard ")?;
     Some(match share.split_once(" of seed ") {
         Some((shard, seed)) => {

@@ -8,6 +8,7 @@ use twinstep_reference::lanes::{
 
 use super::aim::{AXES, Aim, Spot, limited, minus, plus, times};
 use super::terrain;
+use crate::laws::edges::about_a_power;
 use crate::laws::lanes::choices::kept_rules;
 use crate::{Draw, Scope};
 
@@ -22,6 +23,10 @@ pub enum Shape {
     Thin,
     /// Thin, and so long that costs overflow 16 bits and squared distances 32.
     Long,
+    /// With a side, and often both, of about a power of two.
+    Binary,
+    /// Both sides of about a power of two, and long.
+    LargeBinary,
     /// Room for an open list of hundreds.
     Large,
     /// More cells than 16 bits can number.
@@ -36,8 +41,8 @@ impl Shape {
         match self {
             Self::Standard | Self::Tiny | Self::Small => 0,
             Self::Medium | Self::Thin => 10,
-            Self::Long => 30,
-            Self::Large | Self::Vast | Self::Largest => 100,
+            Self::Long | Self::Binary => 30,
+            Self::Large | Self::LargeBinary | Self::Vast | Self::Largest => 100,
         }
     }
 
@@ -52,6 +57,12 @@ impl Shape {
             // A multiple of 256 cells ends exactly where a bucket does.
             Self::Long if u.chance(1, 2) => [u.int(1..=4), u.pick(&[256, 512, most])],
             Self::Long => [u.int(1..=6), u.magnitude(130..=most)],
+            Self::Binary if u.chance(1, 2) => [about_a_power(u, 8..=64), about_a_power(u, 2..=64)],
+            Self::Binary => [about_a_power(u, 8..=256), u.int(2..=12)],
+            Self::LargeBinary => {
+                let long = about_a_power(u, 128..=most).min(most);
+                [long, about_a_power(u, 16..=(66_000 / long).min(256))]
+            }
             Self::Large => [u.int(40..=130), u.int(40..=130)],
             Self::Vast => [u.int(255..=280), u.int(280..=340)],
             Self::Largest => [most, most],
@@ -66,23 +77,32 @@ pub struct Arena {
     pub scope: Scope,
     /// The least coordinate. It is mostly 1, because a case with a 0 has no twin.
     least: i64,
+    /// The first or the last point of the board, if the case is drawn to it. Whatever overshoots is
+    /// brought back onto it, so every rule in turn happens in that cell and at that very point.
+    pub corner: Option<Point>,
 }
 
 impl Arena {
     /// An arena within the scope, of one of the weighted shapes.
     pub fn draw(u: &mut Unstructured, scope: &Scope, shapes: &[(u32, Shape)]) -> Self {
-        let board = board(u, scope, shapes);
+        let mut board = board(u, scope, shapes);
         let rules =
             if !scope.standard_only && u.chance(1, 2) { rules(u) } else { Rules::default() };
         let rules = kept_rules(rules, scope);
-        let has_zero = rules.frame == FrameRule::Absolute && u.chance(1, 6);
-        Self { board, rules, scope: *scope, least: i64::from(!has_zero) }
+        let last = [board.width() - 1, board.height() - 1];
+        let corner = u.weighted(&[(20, None), (2, Some([0, 0])), (1, Some(last))]);
+        if let Some(corner) = corner.filter(|_| !scope.standard_only && u.chance(2, 3)) {
+            board = terrain::moated(u, &board, cell_of(corner));
+        }
+        let has_zero =
+            rules.frame == FrameRule::Absolute && (corner == Some([0, 0]) || u.chance(1, 8));
+        Self { board, rules, scope: *scope, least: i64::from(!has_zero), corner }
     }
 
     /// The standard board under the default rules, or the nearest that the engine has.
     pub fn standard(scope: &Scope) -> Self {
         let rules = kept_rules(Rules::default(), scope);
-        Self { board: Board::standard(), rules, scope: *scope, least: 1 }
+        Self { board: Board::standard(), rules, scope: *scope, least: 1, corner: None }
     }
 
     /// The most bodies that a case may have.
@@ -128,6 +148,10 @@ impl Arena {
 
     /// Any point, and often one in the middle or at the edge of its cell or of the board.
     pub fn point(&self, u: &mut Unstructured) -> Point {
+        if let Some(corner) = self.corner.filter(|_| u.chance(3, 4)) {
+            let most = u.pick(&[499, 2500]);
+            return self.clamp(u.around(corner, most));
+        }
         let anywhere = self.extent().map(|extent| match u.int(0..=15) {
             0..=12 => u.int(0..=extent - 1),
             13 => u.about(extent / 2),
@@ -150,6 +174,9 @@ impl Arena {
 
     /// Any point, looking mostly toward where there is room.
     pub fn spot(&self, u: &mut Unstructured) -> Spot {
+        if let Some(spot) = self.toward_the_corner(u) {
+            return spot;
+        }
         let (at, mut ahead) = (self.point(u), u.pick(&AXES));
         if !self.board.has_point(plus(at, times(ahead, 3000))) {
             let axis = usize::from(self.board.rows() >= self.board.cols());
@@ -159,9 +186,19 @@ impl Arena {
         Spot { at, ahead }
     }
 
+    /// A spot by an edge that looks along it into the corner, if the case is drawn to one.
+    fn toward_the_corner(&self, u: &mut Unstructured) -> Option<Spot> {
+        let (corner, axis) = (self.corner?, u.int(0..=1));
+        let outward = if corner == [0, 0] { -1 } else { 1 };
+        let (mut ahead, mut inset) = ([0, 0], [u.pick(&[0, 0, 250, 700]); 2]);
+        (ahead[axis], inset[axis]) = (outward, u.int(0..=4500));
+        Some(Spot { at: self.clamp(minus(corner, times(inset, outward))), ahead })
+    }
+
     /// The last point of the board in some direction, looking out. Often it is near a corner.
     pub fn edge(&self, u: &mut Unstructured) -> Spot {
-        let mut spot = Spot { at: self.point(u), ahead: u.pick(&AXES) };
+        let any = Spot { at: self.point(u), ahead: u.pick(&AXES) };
+        let mut spot = self.toward_the_corner(u).unwrap_or(any);
         let beyond = self.board.width() + self.board.height();
         let aside = u.pick(&[0, 0, beyond, -beyond]);
         spot.at = self.clamp(spot.point(beyond, aside));
@@ -170,12 +207,18 @@ impl Arena {
 
     /// The last dry point before some water, looking at it; any spot if none is found.
     pub fn shore(&self, u: &mut Unstructured) -> Spot {
-        let (through, first) = (self.point(u), u.pick(&[0, 1, 0, 1, 2, 3]));
-        for ahead in AXES.into_iter().cycle().skip(first).take(AXES.len()) {
+        let any = Spot { at: self.point(u), ahead: AXES[u.pick(&[0, 1, 0, 1, 2, 3])] };
+        let Spot { at: through, ahead: first } = self.toward_the_corner(u).unwrap_or(any);
+        for ahead in AXES.into_iter().cycle().skip_while(|&it| it != first).take(AXES.len()) {
             let banks = self.banks(cell_of(through), ahead);
             if !banks.is_empty() {
                 let (axis, mut at) = (usize::from(ahead[0] == 0), through);
-                at[axis] = CELL_SIZE * u.pick(&banks)[axis] + ahead[axis].max(0) * (CELL_SIZE - 1);
+                let from_corner =
+                    |bank: &&Cell| Some((bank[axis] - cell_of(self.corner?)[axis]).abs());
+                let nearest =
+                    banks.iter().min_by_key(from_corner).filter(|_| self.corner.is_some());
+                at[axis] = CELL_SIZE * nearest.copied().unwrap_or_else(|| u.pick(&banks))[axis]
+                    + ahead[axis].max(0) * (CELL_SIZE - 1);
                 return Spot { at, ahead };
             }
         }
@@ -204,11 +247,12 @@ impl Arena {
     /// Now and then, so many small buildings that they and `others` make about a power of two, or
     /// the most that there may be. A tuned engine changes its method at some such number.
     pub fn padding(&self, u: &mut Unstructured, others: usize) -> Vec<Building> {
-        if !self.is_full_size() || !u.chance(1, 80) {
+        if !self.is_full_size() || !u.chance(1, 60) {
             return Vec::new();
         }
-        let totals = [(20, 32), (20, 64), (40, 128), (30, 256), (6, 1024), (1, MAX_BODIES)];
-        let total = u.weighted(&totals) + u.pick(&[0, 1, others]);
+        let totals = [(20, 16), (25, 32), (25, 64), (40, 128), (35, 256), (4, 512), (6, 1024)];
+        let total = if u.chance(1, 160) { MAX_BODIES } else { u.weighted(&totals) };
+        let total = u.pick(&[total, total, total - 1, total + 1, total + others]);
         let corner = self.edge(u).at;
         let filler = |index: usize| {
             let pos = plus(corner, [index as i64 % 100 - 50, index as i64 / 100 - 50]);

@@ -6,7 +6,9 @@ use twinstep_reference::lanes::limits::{MASS, RADIUS};
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point};
 
 use super::aim::Aim;
+use super::contact::MOVER_MARGIN;
 use crate::Draw;
+use crate::laws::edges::about_a_power;
 
 #[derive(Clone, Copy)]
 pub struct Card {
@@ -53,6 +55,39 @@ pub fn odd_radius(u: &mut Unstructured) -> i64 {
         // Where the mass that a radius gives reaches 1, 2, 20 and 21.
         5 => u.about_one_of(&[250, 316, 679, 690]),
         _ => u.extreme(RADIUS),
+    }
+}
+
+/// Radii for a crowd that sits on the edges of a tuned engine's size classes.
+#[derive(Clone, Copy)]
+pub struct SizeClasses {
+    /// The greatest radius.
+    ceiling: i64,
+    /// How many bodies in sixteen have a special radius.
+    share: u32,
+    /// Whether each of those has one of its own.
+    is_mixed: bool,
+}
+
+impl SizeClasses {
+    pub fn draw(u: &mut Unstructured) -> Self {
+        let ceiling = Self::on_an_edge(u, *RADIUS.end());
+        Self { ceiling, share: u.pick(&[1, 1, 4, 16]), is_mixed: u.chance(1, 2) }
+    }
+
+    /// The radius of a body that would otherwise have the `usual` one.
+    pub fn radius(self, u: &mut Unstructured, usual: i64) -> i64 {
+        match u.chance(self.share, 16) {
+            true if self.is_mixed => Self::on_an_edge(u, self.ceiling + 1).min(self.ceiling),
+            true => self.ceiling,
+            false => usual.min(self.ceiling),
+        }
+    }
+
+    /// About a power of two, alone or with the margin of a mover's buckets.
+    fn on_an_edge(u: &mut Unstructured, most: i64) -> i64 {
+        let power = about_a_power(u, 32.min(most)..=most);
+        if power > MOVER_MARGIN && u.chance(1, 6) { power - MOVER_MARGIN } else { power.max(1) }
     }
 }
 

@@ -5,14 +5,20 @@
 //! the law's boundaries. A theme may put things anywhere: each kind has one place through which
 //! every point passes, and there it is brought onto the board.
 //!
-//! Costly cases are rare and come late, so that the reference sets the pace of a run, and the
-//! first failure is an easy one. `docs/detection.md` measures what all this buys.
+//! Some finished cases then get special values in a few fields, and some get an echo.
+//!
+//! Costly cases are rare and come after the first ninety, so that the reference sets the pace of a
+//! run, and the first failure is an easy one. `docs/detection.md` measures what all this buys.
 
 mod aim;
 mod arena;
 mod battle;
-mod cards;
+pub(super) mod cards;
 mod contact;
+pub mod echo;
+mod frame_pair;
+mod inputs;
+mod reloads;
 mod route;
 mod terrain;
 #[cfg(test)]
@@ -20,6 +26,8 @@ mod tests;
 
 pub use battle::battle;
 pub use contact::contact;
+pub use frame_pair::frame_pair;
+pub use reloads::reloaded_battle;
 pub use route::route;
 
 /// Enough bytes for the largest route case.

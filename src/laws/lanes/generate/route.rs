@@ -7,17 +7,22 @@ use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point, Terrain, Wate
 
 use super::aim::{Aim, limited, minus, plus, times};
 use super::arena::{self, Arena, Shape, cell_of, centre_of};
-use super::{cards, terrain};
+use super::{cards, inputs, terrain};
+use crate::laws::edges::about_a_power;
+use crate::laws::inputs::with_special_values;
+use crate::laws::lanes::Route;
 use crate::laws::lanes::choices::{MOVER, kept_rules};
 use crate::{Draw, Scope};
 
-const SHAPES: [(u32, Shape); 9] = [
+const SHAPES: [(u32, Shape); 11] = [
     (2400, Shape::Standard),
     (600, Shape::Tiny),
     (3900, Shape::Small),
     (1400, Shape::Medium),
     (500, Shape::Thin),
     (350, Shape::Long),
+    (450, Shape::Binary),
+    (50, Shape::LargeBinary),
     (70, Shape::Large),
     (60, Shape::Vast),
     (1, Shape::Largest),
@@ -49,7 +54,7 @@ pub fn route(u: &mut Unstructured, scope: &Scope) -> Case {
     };
     case.buildings.truncate(arena.room());
     case.buildings.splice(..0, arena.padding(u, case.buildings.len()));
-    Case {
+    let case = Case {
         start: arena.clamp(case.start),
         target: arena.clamp(case.target),
         reach: limited(case.reach, REACH),
@@ -59,7 +64,8 @@ pub fn route(u: &mut Unstructured, scope: &Scope) -> Case {
         board: arena.board,
         rules: arena.rules,
         ..case
-    }
+    };
+    with_special_values::<Route>(u, case, scope, inputs::of_route)
 }
 
 /// The weighted movers that the engine has.
@@ -116,11 +122,12 @@ fn request(u: &mut Unstructured, arena: &Arena) -> Case {
     let is_standard = arena.board.is_standard();
     let is_long = arena.board.cols().max(arena.board.rows()) > 64;
     let may_flood = arena.cells() <= FLOOD_CELLS;
-    let themes: [(u32, Theme); 6] = [
+    let themes: [(u32, Theme); 7] = [
         (5, nearby),
         (if is_standard { 6 } else { 0 }, down_a_lane),
         (if may_flood { 3 } else { 0 }, anywhere),
         (if is_long { 12 } else { 1 } * u32::from(may_flood), end_to_end),
+        (if is_long { 3 } else { 1 } * u32::from(may_flood), measured),
         (2, over_water),
         (2, tied_goals),
     ];
@@ -139,7 +146,8 @@ fn request(u: &mut Unstructured, arena: &Arena) -> Case {
         case.buildings.extend(Building::TOWERS);
     }
     let most = u.weighted(&[(5, 0), (10, 3), (4, 8), (1, 40)]);
-    for _ in 0..arena.scaled(u.int(most.min(1)..=most)) {
+    let count = if u.chance(1, 25) { about_a_power(u, 4..=64) } else { u.int(most.min(1)..=most) };
+    for _ in 0..arena.scaled(count) {
         let building = obstacle(u, arena, &case);
         case.buildings.push(building);
     }
@@ -147,7 +155,7 @@ fn request(u: &mut Unstructured, arena: &Arena) -> Case {
 }
 
 fn between(u: &mut Unstructured, start: Point, target: Point) -> Case {
-    let reach = match u.int(0..=15) {
+    let reach = match u.int(0..=16) {
         0..=6 => {
             let card = u.pick(&cards::DECK);
             card.range + card.radius
@@ -157,6 +165,7 @@ fn between(u: &mut Unstructured, start: Point, target: Point) -> Case {
         10 | 11 => u.int(0..=400),
         12 | 13 => u.about_one_of(&[250, CELL_SIZE, 2 * CELL_SIZE, 3 * CELL_SIZE]),
         14 => u.int(0..=4000),
+        15 => about_a_power(u, 4..=32) * CELL_SIZE - u.int(0..=CELL_SIZE),
         _ => u.extreme(REACH),
     };
     Case { side: u.side(), ..Case::new(start, target, reach) }
@@ -186,6 +195,18 @@ fn anywhere(u: &mut Unstructured, arena: &Arena) -> Case {
 fn end_to_end(u: &mut Unstructured, arena: &Arena) -> Case {
     let [start, target] = arena.ends(u);
     between(u, start, target)
+}
+
+/// A straight way of about a power of two cells, to the target's own cell.
+fn measured(u: &mut Unstructured, arena: &Arena) -> Case {
+    let axis = usize::from(arena.board.rows() >= arena.board.cols());
+    let (cells, mut ends) = (arena.extent()[axis] / CELL_SIZE, [centre_of(arena.point(u)); 2]);
+    let length = about_a_power(u, (cells / 4).max(1)..=cells).min(cells - 1);
+    let first = u.int(0..=cells - 1 - length);
+    [ends[0][axis], ends[1][axis]] =
+        [first, first + length].map(|it| it * CELL_SIZE + CELL_SIZE / 2);
+    let [start, target] = u.pick(&[ends, [ends[1], ends[0]]]);
+    Case { side: u.side(), ..Case::new(start, target, 0) }
 }
 
 /// From the bank or the water, to the water or the far bank.

@@ -34,6 +34,16 @@ pub fn retouched(u: &mut Unstructured, board: &Board, near: Cell) -> Board {
     })
 }
 
+/// The board with a ring of water round a corner cell, which is dry and is often all that is inside.
+pub fn moated(u: &mut Unstructured, board: &Board, corner: Cell) -> Board {
+    let (bank, width) = (u.pick(&[0, 0, 0, 1, 2]), u.int(1..=3));
+    painted([board.cols(), board.rows()], |cell| match distance(cell, corner) - bank {
+        ring if (1..=width).contains(&ring) => Water,
+        ring if ring <= width + 1 => Plain,
+        _ => board.terrain(cell).unwrap_or(Plain),
+    })
+}
+
 pub fn painted([cols, rows]: Cell, paint: impl FnMut(Cell) -> Terrain) -> Board {
     Board::from_fn(cols, rows, paint).expect("the size is within the limits")
 }

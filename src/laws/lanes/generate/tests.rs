@@ -6,8 +6,8 @@ use twinstep_reference::lanes::{Board, Rules};
 
 use super::aim::Aim;
 use super::*;
-use crate::Scope;
-use crate::entropy;
+use crate::laws::lanes::{Battle, Contact, Route};
+use crate::{Kind, Scope, entropy};
 
 /// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
 fn inputs(count: u64, bytes: usize) -> impl Iterator<Item = Vec<u8>> {
@@ -64,6 +64,40 @@ fn any_bytes_make_a_valid_battle_within_the_scope() {
             assert_within(&scope, &case.board, case.rules, spawns);
         }
     }
+}
+
+#[test]
+fn any_bytes_make_a_valid_reloaded_battle_within_the_scope() {
+    for scope in scopes() {
+        for bytes in inputs(200, BATTLE_ENTROPY_BYTES) {
+            let case = reloaded_battle(&mut Unstructured::new(&bytes), &scope);
+            assert_eq!(case.validate(), Ok(()));
+            assert!(Battle::fits(&case.battle, &scope), "{scope:?}");
+        }
+    }
+}
+
+#[test]
+fn echoes_are_common_and_are_other_valid_cases_within_the_scope() {
+    fn check<K: Kind<Case: PartialEq>>() {
+        for scope in scopes() {
+            let mut echoes = 0;
+            for index in 0..400 {
+                let [own, more] =
+                    ["case", "echo"].map(|it| entropy(1, it, index, K::ENTROPY_BYTES));
+                let case = K::generate(&mut Unstructured::new(&own), &scope);
+                let Some(echo) = K::echo(&mut Unstructured::new(&more), &case, &scope) else {
+                    continue;
+                };
+                assert!(echo != case && K::validate(&echo).is_ok() && K::fits(&echo, &scope));
+                echoes += 1;
+            }
+            assert!(echoes >= 50 || scope.max_bodies.is_some(), "{}: {echoes}", K::NAME);
+        }
+    }
+    check::<Route>();
+    check::<Contact>();
+    check::<Battle>();
 }
 
 /// The first cases of a seeded run at full size, none of which may run out of bytes.

@@ -17,32 +17,46 @@ use crate::moves::{Moves, Pass, Site, Size, stretches};
 /// Passes that make an offer for each event wait until no more than this many are left.
 const FEW_EVENTS: usize = 12;
 
-pub fn passes() -> Vec<Pass<Case>> {
-    vec![
-        Pass { name: "cut ticks", moves: cut_ticks },
-        Pass { name: "keep the unit's story", moves: keep_story },
-        Pass {
-            name: "drop events",
-            moves: |case, _| without_stretches(case, |case| &mut case.script),
-        },
-        Pass { name: "start later", moves: start_later },
-        Pass { name: "move events earlier", moves: move_earlier },
-        Pass { name: "fold events into spawns", moves: fold_events },
-        Pass { name: "drop targets", moves: drop_targets },
-        Pass { name: "drop events, given more time", moves: drop_with_more_time },
-        Pass { name: "reset rules", moves: fields::reset_rules },
-        Pass { name: "simplify units", moves: simplify_units },
-        Pass { name: "reset fields", moves: fields::reset_fields },
-        Pass { name: "use the standard board", moves: board::standard_board },
-        Pass { name: "close gaps", moves: places::close_gaps },
-        Pass { name: "crop the board", moves: board::crop_board },
-        Pass { name: "flatten terrain", moves: board::flatten_terrain },
-        Pass { name: "make numbers plain", moves: fields::plain_numbers },
-        Pass { name: "move together", moves: places::move_together },
-        Pass { name: "move singly", moves: places::move_singly },
-        Pass { name: "round numbers", moves: fields::round_numbers },
-        Pass { name: "tidy the script", moves: tidy },
-    ]
+/// A case that is a battle, or has one in it.
+pub trait Scripted: Sized {
+    /// What a pass for battles makes of this case.
+    fn offers(&self, site: Site, pass: fn(&Case, Site) -> Moves<'_, Case>) -> Moves<'_, Self>;
+}
+
+impl Scripted for Case {
+    fn offers(&self, site: Site, pass: fn(&Case, Site) -> Moves<'_, Case>) -> Moves<'_, Self> {
+        pass(self, site)
+    }
+}
+
+pub fn passes<C: Scripted>() -> Vec<Pass<C>> {
+    macro_rules! passes {
+        ($($name:literal: $pass:expr,)*) => {
+            vec![$(Pass { name: $name, moves: |case: &C, site| case.offers(site, $pass) }),*]
+        };
+    }
+    passes! {
+        "cut ticks": cut_ticks,
+        "keep the unit's story": keep_story,
+        "drop events": |case, _| without_stretches(case, |case| &mut case.script),
+        "start later": start_later,
+        "move events earlier": move_earlier,
+        "fold events into spawns": fold_events,
+        "drop targets": drop_targets,
+        "drop events, given more time": drop_with_more_time,
+        "reset rules": fields::reset_rules,
+        "simplify units": simplify_units,
+        "reset fields": fields::reset_fields,
+        "use the standard board": board::standard_board,
+        "close gaps": places::close_gaps,
+        "crop the board": board::crop_board,
+        "flatten terrain": board::flatten_terrain,
+        "make numbers plain": fields::plain_numbers,
+        "move together": places::move_together,
+        "move singly": places::move_singly,
+        "round numbers": fields::round_numbers,
+        "tidy the script": tidy,
+    }
 }
 
 /// The shared measure; then how late the events are, how large the ids, and whether it is sorted.
@@ -144,7 +158,7 @@ fn few_events(case: &Case) -> std::ops::Range<usize> {
 }
 
 /// `most`, its half, its quarter, and so on to 1.
-fn halvings(most: i64) -> impl Iterator<Item = i64> {
+pub fn halvings(most: i64) -> impl Iterator<Item = i64> {
     successors(Some(most), |amount| Some(amount / 2)).take_while(|&amount| amount > 0)
 }
 

@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use twinstep_reference::skirmish::{Arena, Point, Rock, limit};
 
-use crate::laws::edges::{beside, bulk, sized, within_scope};
+use crate::laws::edges::{about_a_power, beside, bulk, rarely, sized, within_scope};
 use crate::{Draw, Scope};
 
 const CELL: i64 = Arena::CELL;
@@ -25,6 +25,10 @@ impl Field {
     /// The usual arena, or a smaller one.
     pub fn ordinary(u: &mut Unstructured, scope: &Scope) -> Self {
         let size = match u.int(0..=9) {
+            _ if rarely(u, scope, 14) => {
+                let (long, short) = (about_a_power(u, 8..=128), about_a_power(u, 4..=16));
+                u.pick(&[[long, short], [short, long]])
+            }
             0 => [(); 2].map(|()| u.int(1..=4)),
             1..=3 => Arena::default().0,
             _ => [(); 2].map(|()| sized(u, scope, 5, 16)),
@@ -169,6 +173,13 @@ impl Field {
         let u = &mut Unstructured::new(&bytes);
         let mut centre = || self.0.0.map(|cells| CELL * u.int(0..=cells - 1) + CELL / 2);
         (0..count).map(|_| centre()).map(|at| Rock { min: at, max: at }).collect()
+    }
+
+    /// So many rocks, all by one corner of the arena, where they are in nobody's way.
+    pub fn pebbles(self, u: &mut Unstructured, count: usize) -> Vec<Rock> {
+        let corner = self.0.extent().map(|extent| u.pick(&[0, extent - count as i64]));
+        let place = |index| self.hold(corner.map(|part| part + index as i64));
+        (0..count).map(place).map(|at| Rock { min: at, max: at }).collect()
     }
 
     /// Walls with a gap at alternate ends, for the longest routes.

@@ -5,24 +5,31 @@ use itertools::Itertools;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit};
 
 use super::field::Field;
-use super::{Room, aim};
-use crate::laws::edges::{beside, bulk, end_or_any, rarely, sized};
-use crate::laws::skirmish::{BODY_ROUTING, STEERING_ONLY};
+use super::{Room, aim, long, vary};
+use crate::laws::edges::{about_a_power, beside, bulk, end_or_any, rarely, sized};
+use crate::laws::inputs::with_special_values;
+use crate::laws::skirmish::{BODY_ROUTING, STEERING_ONLY, Skirmish};
 use crate::{Draw, Scope};
 
 type Theme = fn(&mut Unstructured, &Scope) -> FightCase;
 
 pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
-    let themes: [(u32, Theme); 6] = [
+    let themes: [(u32, Theme); 8] = [
         (10, crossing),
         (6, huddle),
         (6, siege),
         (2, along_the_edge),
         (1, against_the_edge),
         (1, into_a_corner),
+        (4, relief),
+        (2 * u32::from(scope.size == 100), throng),
     ];
-    let mut case =
-        if rarely(u, scope, 80) { at_a_limit(u, scope) } else { u.weighted(&themes)(u, scope) };
+    let long = long::fight(u, scope);
+    let is_long = long.is_some();
+    let mut case = long.unwrap_or_else(|| match rarely(u, scope, 80) {
+        true => at_a_limit(u, scope),
+        false => u.weighted(&themes)(u, scope),
+    });
     case.units = case.units.into_iter().unique_by(|unit| unit.id).collect();
     let mut room = Room::of(scope);
     room.admit(&mut case.units);
@@ -33,7 +40,8 @@ pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     }
     case.body_routing = BODY_ROUTING.kept(case.body_routing, scope);
     case.steering_only = STEERING_ONLY.kept(case.steering_only, scope);
-    u.chance(1, 6).then(|| aim::at_a_corner(&case)).flatten().unwrap_or(case)
+    let aimed = (!is_long && u.chance(1, 6)).then(|| aim::at_a_corner(&case)).flatten();
+    aimed.unwrap_or_else(|| with_special_values::<Skirmish>(u, case, scope, vary::of_fight))
 }
 
 /// Units that cross the arena among rocks, many of them by the same way.
@@ -96,6 +104,50 @@ fn siege(u: &mut Unstructured, scope: &Scope) -> FightCase {
     let mut case = scripted(u, scope, case);
     case.ticks += 30;
     case
+}
+
+/// Each unit leaves on its way, at its goal or parked, and another comes in the same tick or soon
+/// after. The newcomer is like it in all but one thing, or in nothing, and must inherit nothing.
+fn relief(u: &mut Unstructured, scope: &Scope) -> FightCase {
+    let mut case = if u.chance(1, 2) { siege(u, scope) } else { crossing(u, scope) };
+    let field = Field(case.arena);
+    case.units.truncate(3);
+    for index in 0..case.units.len() {
+        let old = case.units[index];
+        let until = old.from + u.int(1..=case.ticks.min(40));
+        case.units[index].until = Some(until);
+        let mut new =
+            Unit { id: old.id ^ u.int(32..=63), from: until + u.pick(&[0, 0, 1, 4]), ..old };
+        match u.int(0..=5) {
+            0 => new.side ^= 1,
+            1 => new.pos = field.around(u, old.pos, 3000),
+            2 => new.goal = old.goal.map(|goal| field.around(u, goal, 3000)),
+            3 => (new.pos, new.goal) = (field.point(u), Some(field.point(u))),
+            4 => new.goal = None,
+            _ => {}
+        }
+        case.units.push(Unit { until: None, ..new });
+    }
+    case.ticks += 25;
+    case
+}
+
+/// About a power of two of units, in a heap or a field, for a few ticks in which some come and go.
+fn throng(u: &mut Unstructured, scope: &Scope) -> FightCase {
+    let (field, most) = (Field::ordinary(u, scope), u.pick(&[64, 64, 256]));
+    let (count, centre) = (about_a_power(u, 8..=most), field.point(u));
+    let (spread, body_routing) = (u.pick(&[2000, 4000 * count.isqrt()]), u.chance(1, 3));
+    let bytes = bulk(u, 48 * (count as usize + 1));
+    let u = &mut Unstructured::new(&bytes);
+    let member = |id: i64| {
+        let pos = field.around(u, centre, spread);
+        let goal =
+            if u.chance(8, count.max(8) as u32) { field.around(u, pos, 30_000) } else { pos };
+        let (from, until) = (if id == count { 3 } else { 0 }, (id < 2).then_some(6));
+        Unit { id, from, until, ..unit(u, pos, goal) }
+    };
+    let units = (0..=count).map(member).collect();
+    FightCase { arena: field.0, ticks: 8, units, body_routing, ..FightCase::default() }
 }
 
 /// One unit that runs along the arena's outermost cells to a corner. Its shift would put that corner
@@ -188,7 +240,7 @@ fn at_a_limit(u: &mut Unstructured, scope: &Scope) -> FightCase {
     case
 }
 
-fn unit(u: &mut Unstructured, pos: Point, goal: Point) -> Unit {
+pub(super) fn unit(u: &mut Unstructured, pos: Point, goal: Point) -> Unit {
     let id = match u.int(0..=5) {
         0..=2 => u.int(0..=20),
         3 => id_with(u.int(0..=5), end_or_any(u, -6000..=6000)),
@@ -227,7 +279,12 @@ fn scripted(u: &mut Unstructured, scope: &Scope, mut case: FightCase) -> FightCa
         let Unit { pos, goal, .. } = case.units[0];
         let count = u.int(1..=3);
         for rock in Field(case.arena).rocks(u, count, [pos, goal.unwrap_or(pos)]) {
-            let (from, until) = stay(u, case.ticks);
+            let (mut from, mut until) = stay(u, case.ticks);
+            if let Some(last) = case.barriers.last_mut().filter(|_| u.chance(1, 2)) {
+                // One goes as another comes, so that their number stays the same.
+                (from, until) = (last.from + u.int(1..=12), None);
+                last.until = Some(from);
+            }
             case.barriers.push(Barrier { min: rock.min, max: rock.max, from, until });
         }
     }

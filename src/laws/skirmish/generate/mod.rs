@@ -3,7 +3,9 @@
 mod aim;
 mod field;
 mod fight;
+mod long;
 mod route;
+pub mod vary;
 
 pub use fight::fight;
 pub use route::route;

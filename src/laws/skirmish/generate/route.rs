@@ -3,10 +3,11 @@
 use arbitrary::Unstructured;
 use twinstep_reference::skirmish::{self, Point, RouteCase, limit};
 
-use super::Room;
 use super::field::Field;
-use crate::laws::edges::{beside, bulk, rarely, sized};
-use crate::laws::skirmish::{BODY_ROUTING, cells};
+use super::{Room, vary};
+use crate::laws::edges::{about_a_power, beside, bulk, rarely, sized};
+use crate::laws::inputs::with_special_values;
+use crate::laws::skirmish::{BODY_ROUTING, SkirmishRoute, cells};
 use crate::{Draw, Scope};
 
 pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
@@ -23,20 +24,32 @@ pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
     room.admit(&mut case.rocks);
     room.admit(&mut case.friends);
     room.admit(&mut case.foes);
-    case
+    with_special_values::<SkirmishRoute>(u, case, scope, vary::of_route)
 }
 
 fn ordinary(u: &mut Unstructured, scope: &Scope) -> RouteCase {
     let field =
         if rarely(u, scope, 60) { Field::strip(u, scope) } else { Field::ordinary(u, scope) };
     let (arena, start) = (field.0, field.point(u));
-    let goal = if u.chance(1, 30) { start } else { field.point(u) };
+    let mut goal = if u.chance(1, 30) { start } else { field.point(u) };
     let few = sized(u, scope, 1, 7) as usize;
     let rocks = match u.int(0..=15) {
         _ if rarely(u, scope, 800) => field.pillars(u, limit::THINGS),
+        _ if rarely(u, scope, 25) => {
+            // Those that matter come last, where a list that is cut short or indexed narrowly fails.
+            let (count, last) = (about_a_power(u, 8..=256), field.rocks(u, 2, [start, goal]));
+            [field.pebbles(u, count as usize - last.len()), last].concat()
+        }
         0 => Vec::new(),
         1..=3 => field.pillars(u, (cells(arena) as usize * few / 30).min(limit::THINGS)),
         4 => field.switchbacks(),
+        5 => {
+            // The ways to either side of a pillar that stands straight ahead are equally good.
+            let axis = u.int(0..=1);
+            goal[axis] = start[axis];
+            let middle = [0, 1].map(|axis| (start[axis] + goal[axis]) / 2);
+            vec![field.rock(middle, middle)]
+        }
         _ => field.rocks(u, few, [start, goal]),
     };
     let mut case = RouteCase { arena, rocks, start, goal, ..RouteCase::default() };
@@ -57,7 +70,13 @@ fn vast(u: &mut Unstructured, scope: &Scope) -> RouteCase {
 }
 
 fn bodies(u: &mut Unstructured, scope: &Scope, field: Field, leg: [Point; 2]) -> Vec<Point> {
-    let count = if rarely(u, scope, 400) { limit::THINGS } else { sized(u, scope, 0, 10) as usize };
+    let count = if rarely(u, scope, 400) {
+        limit::THINGS
+    } else if rarely(u, scope, 25) {
+        about_a_power(u, 8..=256) as usize
+    } else {
+        sized(u, scope, 0, 10) as usize
+    };
     let styles = [(); 2].map(|()| u.int(0..=5));
     let [start, goal] = leg;
     let middle = [0, 1].map(|axis| (start[axis] + goal[axis]) / 2);

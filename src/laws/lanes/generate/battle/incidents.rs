@@ -6,15 +6,17 @@ use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::limits::{BUFF_TICKS, DISTANCE, PERCENT};
 
 use super::play::{Actor, Play};
+use super::repeats;
 use crate::Draw;
 use crate::laws::lanes::generate::aim::Aim;
 use crate::laws::lanes::generate::cards;
 
-type Incident = fn(&mut Unstructured, &mut Play, i64, Actor);
+pub type Incident = fn(&mut Unstructured, &mut Play, i64, Actor);
 
 /// Adds some incidents, of only some sorts.
 pub fn sprinkle(u: &mut Unstructured, play: &mut Play) {
-    let all: [Incident; 6] = [buff, knock, charge, retarget, remove, build];
+    let all: [Incident; 8] =
+        [buff, knock, charge, retarget, remove, build, repeats::replace, repeats::encore];
     let sorts: Vec<Incident> = (0..u.int(1..=4)).map(|_| u.pick(&all)).collect();
     let units: Vec<Actor> = play.cast.iter().filter(|actor| actor.is_unit).copied().collect();
     let most = u.pick(&[0, 2, 5, 14]);
@@ -58,22 +60,28 @@ pub fn distance(u: &mut Unstructured) -> i64 {
     }
 }
 
-fn buff(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn buff(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     let ticks = match u.int(0..=7) {
         0..=5 => u.int(1..=15),
         6 => u.extreme(BUFF_TICKS),
         // A narrow counter wraps, and the buff ends at once.
         _ => u.about_one_of(&[1 << 16, 1 << 8]),
     };
-    play.buff(tick, actor.id, percent(u), ticks);
+    let percent = percent(u);
+    play.buff(tick, actor.id, percent, ticks);
+    if u.chance(1, 3) {
+        // A weaker one lies hidden beneath it, and shows when it ends.
+        let weaker = if percent > 100 { (percent + 100) / 2 } else { percent / 2 };
+        play.buff(tick, actor.id, weaker, ticks + u.int(1..=10));
+    }
 }
 
-fn knock(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn knock(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     let most = u.pick(&[2000, 2000, 0]);
     play.knock(tick, actor.id, u.around(actor.pos, most), distance(u));
 }
 
-fn charge(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn charge(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     play.event(tick, actor.id, Action::Charge { on: true });
     if u.chance(1, 2) {
         play.event(tick + u.int(0..=15), actor.id, Action::Charge { on: false });
@@ -95,7 +103,7 @@ fn remove(_: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     play.event(tick, actor.id, Action::Remove);
 }
 
-fn build(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn build(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     let (side, pos) = (u.side(), u.around(actor.pos, 2500));
     play.build(tick, cards::building(u, side, pos));
 }

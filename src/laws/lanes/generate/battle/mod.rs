@@ -1,41 +1,130 @@
-//! Battles: a few stories at once, and then incidents that fall into them at awkward moments.
+//! Battles. A short one is a few stories at once, and then incidents that fall into them at awkward
+//! moments. A long one is a whole match, or two or three units for thousands of ticks.
 
+mod ids;
 mod incidents;
+mod long_stories;
 mod play;
+mod repeats;
 mod set_pieces;
 mod stories;
 mod water_stories;
+mod whole_match;
 
 use arbitrary::Unstructured;
 use twinstep_reference::lanes::battle::Case;
 use twinstep_reference::lanes::{Building, FrameRule, Mover};
 
 use self::play::Play;
-use super::arena::{Arena, Shape};
+use super::arena::{Arena, Shape, allows_standard};
+use super::inputs;
+use crate::laws::edges::{long_while, rarely};
+use crate::laws::inputs::with_special_values;
+use crate::laws::lanes::Battle;
 use crate::laws::lanes::choices::MOVER;
 use crate::{Draw, Scope};
 
-const SHAPES: [(u32, Shape); 6] = [
+const SHAPES: [(u32, Shape); 7] = [
     (36, Shape::Standard),
     (4, Shape::Tiny),
     (30, Shape::Small),
     (22, Shape::Medium),
     (4, Shape::Thin),
     (4, Shape::Long),
+    (6, Shape::Binary),
 ];
+
+/// Where a search is cheap, since a long battle makes hundreds.
+const LONG_SHAPES: [(u32, Shape); 3] =
+    [(2, Shape::Standard), (5, Shape::Small), (1, Shape::Medium)];
 
 type Story = fn(&mut Unstructured, &mut Play);
 
+/// A story of about so many ticks.
+type LongStory = fn(&mut Unstructured, &mut Play, i64);
+
+const LONG_STORIES: [(u32, LongStory); 6] = [
+    (4, long_stories::errands),
+    (5, long_stories::sentries),
+    (5, vigil),
+    (2, long_stories::slow_motion),
+    (1, repeats::after_many_changes),
+    (2, long_stories::dithering),
+];
+
+/// The length of the longest real match, and a little more.
+const MATCH_TICKS: i64 = 6_100;
+
 /// Makes a valid battle within the scope.
 pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
+    // A seeded run has each of these sizes once. So whatever the seed, even a slow port's first
+    // hundred battles have every long story, and a whole match.
+    match usize::from(scope.size) {
+        size @ 90..=95 => told(u, scope, LONG_STORIES[size - 90].1, 1_100),
+        size @ 96..=98 => told(u, scope, LONG_STORIES[size - 96].1, MATCH_TICKS),
+        99 if allows_standard(scope) => whole_match::play(u, scope),
+        _ if rarely(u, scope, 800) && allows_standard(scope) => whole_match::play(u, scope),
+        _ if rarely(u, scope, 800) => told(u, scope, long_stories::marathon, (1 << 16) + 500),
+        _ if rarely(u, scope, 16) => long_battle(u, scope),
+        _ => short_battle(u, scope),
+    }
+}
+
+/// A few units, for hundreds or thousands of ticks.
+pub fn long_battle(u: &mut Unstructured, scope: &Scope) -> Case {
+    let (story, ticks) = (u.weighted(&LONG_STORIES), long_while(u));
+    told(u, scope, story, ticks)
+}
+
+fn told(u: &mut Unstructured, scope: &Scope, story: LongStory, ticks: i64) -> Case {
+    let arena = Arena::draw(u, scope, &LONG_SHAPES);
+    let mut play = Play::new(u, arena);
+    story(u, &mut play, ticks);
+    play.finish_whole(u)
+}
+
+/// Any short story, acted by units that have first stood on the board for a long while.
+fn vigil(u: &mut Unstructured, play: &mut Play, ticks: i64) {
+    u.weighted(&short_stories(play))(u, play);
+    incidents::sprinkle(u, play);
+    play.cut_to_afford();
+    play.wait_first(u, ticks);
+}
+
+/// A few stories at once, for some tens of ticks.
+pub fn short_battle(u: &mut Unstructured, scope: &Scope) -> Case {
     let arena = Arena::draw(u, scope, &SHAPES);
     if !scope.standard_only && scope.holds(0, water_stories::SEA_CELLS) && u.chance(1, 30) {
         return water_stories::between_two_rocks(u, arena);
     }
+    let mut play = Play::new(u, arena);
+    if play.arena.is_full_size() && u.chance(1, 40) {
+        stories::size_classes(u, &mut play);
+        return play.finish_whole(u);
+    }
+    if play.arena.board.is_standard() && play.arena.room() > 12 && u.chance(1, 2) {
+        play.raise_towers(&Building::TOWERS);
+    }
+    let stories = short_stories(&play);
+    for _ in 0..play.arena.scaled(u.int(1..=4)) {
+        u.weighted(&stories)(u, &mut play);
+    }
+    incidents::sprinkle(u, &mut play);
+    let mut case = play.finish(u);
+    if u.chance(1, 2) {
+        ids::make_one_special(u, &mut case);
+    }
+    if scope.size >= 50 && u.chance(1, 12) {
+        ids::after_many_spawns(u, &mut case, scope);
+    }
+    with_special_values::<Battle>(u, case, scope, inputs::of_battle)
+}
+
+fn short_stories(Play { arena, .. }: &Play) -> [(u32, Story); 25] {
     let is_long = arena.board.cols().max(arena.board.rows()) > 130;
     let [hops, tunnels] =
-        [Mover::Jumper, Mover::Tunneller].map(|it| u32::from(MOVER.is_open(it, scope)));
-    let stories: [(u32, Story); 22] = [
+        [Mover::Jumper, Mover::Tunneller].map(|it| u32::from(MOVER.is_open(it, &arena.scope)));
+    [
         (8, stories::meeting_on_a_bridge),
         (6, stories::swarm_on_a_tank),
         (16, stories::building_on_the_route),
@@ -58,14 +147,8 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         (4, set_pieces::swoop),
         (if arena.rules.frame == FrameRule::Seat { 15 } else { 1 }, set_pieces::mirror_match),
         (3 * tunnels, set_pieces::rendezvous),
-    ];
-    let mut play = Play::new(u, arena);
-    if play.arena.board.is_standard() && play.arena.room() > 12 && u.chance(1, 2) {
-        play.raise_towers(&Building::TOWERS);
-    }
-    for _ in 0..play.arena.scaled(u.int(1..=4)) {
-        u.weighted(&stories)(u, &mut play);
-    }
-    incidents::sprinkle(u, &mut play);
-    play.finish(u)
+        (5, set_pieces::into_a_corner),
+        (16, repeats::relief),
+        (16, repeats::encores),
+    ]
 }

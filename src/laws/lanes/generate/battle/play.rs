@@ -49,13 +49,20 @@ impl Play {
         // Rising, falling from the last id, alike in their low 16 bits, and in no order.
         let numberings = [(4, [1, 1]), (1, [0, 1]), (1, [last, last]), (1, [7, 1 << 16])];
         let scattered = [u.int(ID), 0x9E37_79B1];
+        // Rising through a special id, which any of the first few spawns may have.
+        let through: i64 = u.pick(&[0, 0, 0, 1 << 8, 1 << 16, 1 << 31]);
+        let crossing = [(through - u.int(1..=6)).rem_euclid(last + 1), 1];
         Self {
             arena,
             script: Vec::new(),
             cast: Vec::new(),
             ticks: 0,
             towers: Vec::new(),
-            numbering: if u.chance(1, 6) { scattered } else { u.weighted(&numberings) },
+            numbering: match u.int(0..=5) {
+                0..=3 => u.weighted(&numberings),
+                4 => crossing,
+                _ => scattered,
+            },
             odd: u.pick(&[0, 0, 2, 8]),
             hurried: u.pick(&[0, 0, 3, 8]),
             deploying: u.pick(&[0, 0, 3, 8]),
@@ -66,6 +73,21 @@ impl Play {
     pub fn next_id(&self, skipped: i64) -> i64 {
         let [first, step] = self.numbering;
         (first + step * (self.cast.len() as i64 + skipped)) % (ID.end() + 1)
+    }
+
+    /// What an id is spawned as, if there was room for it.
+    pub fn spawn_of(&self, id: i64) -> Option<Action> {
+        let spawn = self.script.iter().find(|event| event.id == id && event.action.is_spawn());
+        spawn.map(|event| event.action.clone())
+    }
+
+    /// Spawns a unit or a building as the action has it.
+    pub fn respawn(&mut self, tick: i64, action: Action) -> i64 {
+        match action {
+            Action::Unit(unit) => self.send(tick, unit.clone(), &unit.targets),
+            Action::Building(building) => self.build(tick, building),
+            _ => self.next_id(0),
+        }
     }
 
     /// Makes the battle at least this long.
@@ -173,21 +195,55 @@ impl Play {
         self.event(tick, id, Action::Knockback { from, distance });
     }
 
-    /// The battle, cut to what the reference can afford.
+    fn units(&self) -> i64 {
+        self.cast.iter().filter(|actor| actor.is_unit).count().max(1) as i64
+    }
+
+    /// Cuts a short battle to what the reference can afford.
+    pub fn cut_to_afford(&mut self) {
+        let ticks = self.arena.scaled(self.ticks).max(self.ticks.min(20));
+        self.ticks = ticks.min((UNIT_TICKS / self.units()).max(4));
+    }
+
+    /// A short battle.
     pub fn finish(mut self, u: &mut Unstructured) -> Case {
-        let units = self.cast.iter().filter(|actor| actor.is_unit).count().max(1) as i64;
-        let mut ticks = self.arena.scaled(self.ticks).max(self.ticks.min(20));
-        ticks = ticks.min((UNIT_TICKS / units).max(4));
+        self.cut_to_afford();
         if u.chance(1, 100) {
-            ticks = u.int(0..=1);
+            self.ticks = u.int(0..=1);
         }
         if self.arena.is_full_size() && u.chance(1, 100) {
-            ticks = self.postpone(u, ticks, MAX_UNIT_TICKS / units);
+            self.ticks = self.postpone(u, self.ticks, MAX_UNIT_TICKS / self.units());
         }
+        self.finish_whole(u)
+    }
+
+    /// The battle, as long as its stories ask and the limits allow.
+    pub fn finish_whole(mut self, u: &mut Unstructured) -> Case {
+        let ticks = limited(self.ticks, TICKS).min(MAX_UNIT_TICKS / self.units());
         if !u.chance(1, 3) {
             self.script.sort_by_key(|event| event.tick);
         }
         Case { board: self.arena.board, rules: self.arena.rules, ticks, script: self.script }
+    }
+
+    /// Has everything happen so many ticks later. But the first buildings and a few of the units are
+    /// there from the start, and stand without targets until then.
+    pub fn wait_first(&mut self, u: &mut Unstructured, ticks: i64) {
+        const MOST_WAITING: usize = 3;
+        let mut orders = Vec::new();
+        for event in &mut self.script {
+            let later = limited(event.tick + ticks, TICKS);
+            match &mut event.action {
+                Action::Building(_) if event.tick == 0 => {}
+                Action::Unit(unit) if orders.len() < MOST_WAITING && !u.chance(1, 4) => {
+                    let targets = std::mem::take(&mut unit.targets);
+                    orders.push(Event::new(later, event.id, Action::Targets { targets }));
+                }
+                _ => event.tick = later,
+            }
+        }
+        self.script.splice(..0, orders);
+        self.ticks += ticks;
     }
 
     /// Puts empty ticks first, so that the story runs across the tick where a narrow counter wraps,

@@ -166,3 +166,17 @@ pub fn rendezvous(u: &mut Unstructured, play: &mut Play) {
     }
     play.run_until(u.int(6..=10));
 }
+
+/// A path ends in the first cell or the last, which code takes for the end of a list. Then a
+/// building goes up across it, or one that it goes round comes down.
+pub fn into_a_corner(u: &mut Unstructured, play: &mut Play) {
+    let (corner, inward) = u.weighted(&[(3, ([0, 0], 1)), (1, (play.arena.extent(), -1))]);
+    let (end, side) = (centre_of(play.arena.clamp(corner)), u.side());
+    let way = [(); 2].map(|()| inward * u.int(1000..=2500));
+    let target = marker(play, 1 - side, end);
+    play.send(0, Unit::new(side, plus(plus(end, way), way), SMALL, u.pick(&[60, 0])), &[target]);
+    let (building, tick) = (Building::new(side, plus(end, way), u.int(300..=700)), u.int(1..=4));
+    let id = play.build(u.pick(&[tick, tick, 0]), building);
+    play.event(tick + 2, id, Action::Remove);
+    play.run_until(tick + 4);
+}

@@ -9,6 +9,7 @@ use twinstep_reference::lanes::{Building, Point};
 use super::incidents;
 use super::play::Play;
 use crate::Draw;
+use crate::laws::edges::{about_a_power, bulk};
 use crate::laws::lanes::generate::aim::{Aim, Spot, plus};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, KNIGHT, MINION, SKELETON};
 
@@ -195,6 +196,28 @@ pub fn melee(u: &mut Unstructured, play: &mut Play) {
         }
     }
     play.run_until(u.int(15..=40));
+}
+
+/// About a power of two of units, with radii of about a power of two. Some come and go, so that the
+/// count crosses that number both ways.
+pub fn size_classes(u: &mut Unstructured, play: &mut Play) {
+    let most = u.weighted(&[(2, 64), (1, 256)]);
+    let (count, classes) = (about_a_power(u, 8..=most), cards::SizeClasses::draw(u));
+    let (centre, spread) = (play.arena.point(u), u.pick(&[30, 300, 800]) * count.isqrt());
+    let goal = play.objective(u, 0, centre);
+    let bytes = bulk(u, 64 * (count as usize + 4));
+    let u = &mut Unstructured::new(&bytes);
+    for index in 0..count + 4 {
+        let (side, pos) = (u.side(), u.around(centre, spread));
+        let unit = play.any_troop(u, side, pos);
+        let unit = Unit { radius: classes.radius(u, unit.radius), ..unit };
+        let targets = &[goal][..usize::from(u.chance(8.min(count as u32), count as u32))];
+        let id = play.send((index - count + 3).max(0), unit, targets);
+        if index < 5 {
+            play.event(7 + index, id, Action::Remove);
+        }
+    }
+    play.run_until(if count > 100 { 8 } else { 14 });
 }
 
 /// From one end of the board to the other, with ranges and knockbacks to match.

@@ -12,17 +12,22 @@ use twinstep_reference::lanes::{Building, Point};
 use self::crowd::Crowd;
 use super::aim::{Aim, limited, minus, plus};
 use super::arena::{Arena, Shape};
-use super::cards;
+use super::{cards, inputs};
+use crate::laws::edges::{about_a_power, bulk};
+use crate::laws::inputs::with_special_values;
+use crate::laws::lanes::Contact;
 use crate::laws::lanes::choices::layers;
 use crate::{Draw, Scope};
 
-const SHAPES: [(u32, Shape); 8] = [
+const SHAPES: [(u32, Shape); 10] = [
     (1000, Shape::Standard),
     (120, Shape::Tiny),
     (400, Shape::Small),
     (250, Shape::Medium),
     (60, Shape::Thin),
     (160, Shape::Long),
+    (150, Shape::Binary),
+    (12, Shape::LargeBinary),
     (8, Shape::Large),
     (2, Shape::Vast),
 ];
@@ -43,7 +48,7 @@ type Theme = fn(&mut Unstructured, &Arena, &mut Crowd) -> Point;
 pub fn contact(u: &mut Unstructured, scope: &Scope) -> Case {
     let arena = Arena::draw(u, scope, &SHAPES);
     let is_long = arena.board.cols().max(arena.board.rows()) > 130;
-    let themes: [(u32, Theme); 13] = [
+    let themes: [(u32, Theme); 14] = [
         (18, in_the_open),
         (24, on_bucket_edges),
         (14, round_a_building),
@@ -57,13 +62,15 @@ pub fn contact(u: &mut Unstructured, scope: &Scope) -> Case {
         (3, scenes::arrival),
         (3, scenes::brink),
         (u32::from(arena.is_full_size()), dust),
+        (4 * u32::from(arena.is_full_size()), size_classes),
     ];
     let mut crowd = Crowd::new(u);
     let origin = u.weighted(&themes)(u, &arena, &mut crowd);
     let mut bodies: Vec<Body> =
         crowd.bodies.iter().take(arena.room()).map(|&body| placed(&arena, origin, body)).collect();
     bodies.splice(..0, arena.padding(u, bodies.len()).into_iter().map(Body::from));
-    Case { board: arena.board, rules: arena.rules, bodies }
+    let case = Case { board: arena.board, rules: arena.rules, bodies };
+    with_special_values::<Contact>(u, case, scope, inputs::of_contact)
 }
 
 /// The body moved from the origin to its place, and brought within the limits.
@@ -91,8 +98,11 @@ fn gather(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) {
     crowd.grow(u, count);
 }
 
-/// A point with room round it, where the board has any.
+/// A point with room round it, where the board has any and the case is not drawn to a corner.
 fn inland(u: &mut Unstructured, arena: &Arena) -> Point {
+    if arena.corner.is_some() {
+        return arena.point(u);
+    }
     arena.extent().map(|extent| {
         let margin = (extent / 2).min(2000);
         u.int(margin..=extent - margin)
@@ -178,6 +188,24 @@ fn dust(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point {
             let pos = u.around(middle, 8);
             crowd.bodies.push(Body { radius: u.magnitude(1..=15), ..crowd.mover(u, pos) });
         }
+    }
+    inland(u, arena)
+}
+
+/// About a power of two of bodies, or of neighbours in a heap, with radii of about a power of two.
+/// A tuned engine changes its method at such a count, and its method sorts bodies by such a size.
+fn size_classes(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point {
+    let most = u.weighted(&[(20, 64), (20, 256), (1, 512)]);
+    let count = about_a_power(u, 8..=most) + u.pick(&[0, 0, 1, 5]);
+    let (classes, spread) = (cards::SizeClasses::draw(u), u.pick(&[0, 300, 800]));
+    let bytes = bulk(u, 64 * count as usize);
+    let u = &mut Unstructured::new(&bytes);
+    for _ in 0..count {
+        let pos = u.jitter(20 + spread * count.isqrt());
+        let mut body = crowd.mover(u, pos);
+        body.radius = classes.radius(u, body.radius);
+        body.motion = body.motion.filter(|_| !u.chance(crowd.features.statics.into(), 8));
+        crowd.bodies.push(body);
     }
     inland(u, arena)
 }

@@ -1,0 +1,7 @@
+//! The engine against the reference, on a generated `reloaded-battle` case and any twin.
+
+#![no_main]
+
+use twinstep::laws::lanes::ReloadedBattle;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<ReloadedBattle>(bytes));

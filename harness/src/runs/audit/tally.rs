@@ -1,0 +1,117 @@
+//! The counts of an audit. Adding two is the same in either order.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use crate::model::case::Case;
+
+/// A log may name situations of its own without end, so only the first so many names are kept.
+const MAX_SITUATIONS: usize = 64;
+
+#[derive(Default)]
+pub struct Tally {
+    pub logs: u64,
+    pub passed_over: u64,
+    pub ticks: u64,
+    pub all: Counts,
+    /// A bit for each field that has been compared.
+    pub fields: u32,
+    pub not_judged: BTreeMap<&'static str, u64>,
+    /// By name, after the place of that name in the vocabulary.
+    pub situations: BTreeMap<(usize, Cow<'static, str>), Counts>,
+    /// The misses, by their cause.
+    pub misses: BTreeMap<&'static str, Group>,
+    pub readings: BTreeMap<&'static str, Trial>,
+    /// How many ticks the engine was compared on, and those that it failed.
+    pub compared: u64,
+    pub engine_failures: Option<Group>,
+    /// Each with the place of its log.
+    pub errors: Vec<(usize, String)>,
+    pub warnings: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub judged: u64,
+    pub exact: u64,
+}
+
+/// What another reading did to the unit-ticks on which it was tried.
+#[derive(Clone, Copy, Default)]
+pub struct Trial {
+    pub misses: u64,
+    pub mended: u64,
+    pub broken: u64,
+}
+
+/// Failures that are taken for one, and the first of them.
+pub struct Group {
+    pub count: u64,
+    pub first: Example,
+}
+
+pub struct Example {
+    /// The place of its log, and its line.
+    pub order: (usize, usize),
+    pub place: String,
+    pub tick: u64,
+    pub case: Case,
+    pub id: Option<u64>,
+    pub field: String,
+    pub summary: String,
+}
+
+impl Counts {
+    pub fn add(&mut self, other: Self) {
+        self.judged += other.judged;
+        self.exact += other.exact;
+    }
+}
+
+impl Group {
+    pub fn add(&mut self, other: Self) {
+        self.count += other.count;
+        if other.first.order < self.first.order {
+            self.first = other.first;
+        }
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, mut other: Self) {
+        self.logs += other.logs;
+        self.passed_over += other.passed_over;
+        self.ticks += other.ticks;
+        self.compared += other.compared;
+        self.all.add(other.all);
+        self.fields |= other.fields;
+        for (reason, count) in other.not_judged {
+            *self.not_judged.entry(reason).or_default() += count;
+        }
+        for (name, counts) in other.situations {
+            self.situations.entry(name).or_default().add(counts);
+        }
+        while self.situations.len() > MAX_SITUATIONS {
+            self.situations.pop_last();
+        }
+        for (cause, group) in other.misses {
+            match self.misses.entry(cause) {
+                Entry::Vacant(place) => _ = place.insert(group),
+                Entry::Occupied(ours) => ours.into_mut().add(group),
+            }
+        }
+        for (reading, theirs) in other.readings {
+            let ours = self.readings.entry(reading).or_default();
+            ours.misses += theirs.misses;
+            ours.mended += theirs.mended;
+            ours.broken += theirs.broken;
+        }
+        match (&mut self.engine_failures, other.engine_failures) {
+            (Some(ours), Some(theirs)) => ours.add(theirs),
+            (ours, theirs) => *ours = ours.take().or(theirs),
+        }
+        self.errors.append(&mut other.errors);
+        self.warnings.append(&mut other.warnings);
+    }
+}

@@ -1,0 +1,100 @@
+//! A check of every case of a finite domain, in place of a sample.
+
+use std::sync::Arc;
+
+use super::check::Folder;
+use super::folder::ledger::Ledger;
+use super::gate::Gate;
+use super::retest::Retest;
+use super::round::{Item, Source};
+use super::run::Run;
+use super::stage::{Patience, Stage};
+use crate::base::error::Error;
+use crate::model::any_kind::AnyKind;
+use crate::model::case::Case;
+use crate::model::evidence::run::{Duty, Plan};
+use crate::model::finite::{DomainId, FiniteDomain};
+use crate::model::generate::DEFAULT_SEED;
+use crate::model::origin::Origin;
+use crate::model::shard::Shard;
+
+/// One shard of a domain.
+struct Enumerated {
+    domain: FiniteDomain<Case>,
+    shard: Shard,
+}
+
+impl Source for Enumerated {
+    fn item(&self, number: u64) -> Result<Item, Error> {
+        let index = self.shard.index(number);
+        let entry = self.domain.case(index).expect("a shard ends with its domain").into();
+        Ok(Item { entry, index, stored_bytes: None, is_mutation: false })
+    }
+
+    fn origin(&self, number: u64) -> Origin {
+        let (index, name) = (self.shard.index(number), self.domain.name());
+        Origin::Stored(format!("case {index} of the domain {name}"))
+    }
+
+    fn is_sample(&self) -> bool {
+        false
+    }
+}
+
+impl Gate {
+    pub(crate) fn exhaust_in(
+        &self,
+        ledger: &Ledger,
+        name: &str,
+        folder: Folder,
+    ) -> Result<(), Error> {
+        // Even a run that is refused takes the place of the folder's last pass.
+        let found = self.domain(name);
+        let (id, duties) = match &found {
+            Ok((kind, domain)) => {
+                let cases = Some(self.cases_in(domain));
+                (DomainId::of(domain), vec![Duty { cases, ..Duty::new(kind.name, true) }])
+            }
+            Err(_) => Default::default(),
+        };
+        self.begin(ledger, Plan::Exhaust { domain: id, shard: self.shard }, duties);
+        let saved = self.keep_check(ledger, folder)?;
+        let (kind, domain) = found?;
+
+        let gate = self.meet_reference()?.kinds([kind.name]);
+        if !gate.registry.kind(kind.name).is_ok_and(|theirs| !theirs.is_foreign) {
+            return Err(Error::Unverified(format!(
+                "the reference brings kinds of its own, and the domain's `{}` is not among them",
+                kind.name
+            )));
+        }
+        let mut run = Run::open(&gate, ledger)?;
+        let kinds = run.served(vec![kind], DEFAULT_SEED)?;
+        let Some(kind) = kinds.first() else { return Ok(()) };
+        let count = self.shard.share_of(self.cases_in(&domain));
+        self.progress.begin(domain.name(), Some(count));
+        let source = Arc::new(Enumerated { domain, shard: self.shard });
+        let stage = run.stage(kind.name, source, count, &mut Patience::for_generated(self))?;
+        if folder == Folder::Own && stage == Stage::Done && !run.has_failed_fast() {
+            run.retest(&saved, Retest::OfKinds(&kinds))?;
+        }
+        Ok(())
+    }
+
+    /// The domain called `name`, if it is of a kind that was asked for.
+    fn domain(&self, name: &str) -> Result<(AnyKind, FiniteDomain<Case>), Error> {
+        self.registry.select(&self.kinds)?;
+        let (kind, domain) = self.registry.domain(name)?;
+        match self.kinds.iter().find(|asked| *asked != kind.name) {
+            Some(other) => Err(Error::Usage(format!(
+                "the domain `{name}` has cases of `{}`, and none of `{other}`",
+                kind.name
+            ))),
+            None => Ok((kind, domain)),
+        }
+    }
+
+    fn cases_in(&self, domain: &FiniteDomain<Case>) -> u64 {
+        self.cases.unwrap_or(u64::MAX).min(domain.count())
+    }
+}

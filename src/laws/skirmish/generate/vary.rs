@@ -1,0 +1,82 @@
+//! The inputs of both kinds, for special values and for echoes.
+
+use arbitrary::Unstructured;
+use twinstep_reference::skirmish::{Arena, FightCase, Point, Rock, RouteCase, limit};
+
+use super::field::Field;
+use crate::laws::inputs::{Change, Grid, Inputs, drop_one, echo, swap_two};
+use crate::laws::skirmish::{Skirmish, SkirmishRoute};
+use crate::{Draw, Scope};
+
+fn of_arena(arena: Arena, rocks: &mut [Rock]) -> Inputs<'_> {
+    let last = arena.extent().map(|extent| extent - 1);
+    let mut inputs = Inputs::on(Grid { cell: Arena::CELL, least: 0, last });
+    for Rock { min, max } in rocks {
+        inputs.point("rock.min", min);
+        inputs.point("rock.max", max);
+    }
+    inputs
+}
+
+pub fn of_route(case: &mut RouteCase) -> Inputs<'_> {
+    let mut inputs = of_arena(case.arena, &mut case.rocks);
+    inputs.flag("body_routing", &mut case.body_routing);
+    inputs.point("start", &mut case.start);
+    inputs.point("goal", &mut case.goal);
+    case.friends.iter_mut().for_each(|friend| inputs.point("friends", friend));
+    case.foes.iter_mut().for_each(|foe| inputs.point("foes", foe));
+    inputs
+}
+
+pub fn of_fight(case: &mut FightCase) -> Inputs<'_> {
+    let mut inputs = of_arena(case.arena, &mut case.rocks);
+    inputs.flag("body_routing", &mut case.body_routing);
+    inputs.flag("steering_only", &mut case.steering_only);
+    for unit in &mut case.units {
+        inputs.number("id", &mut unit.id, 0..=limit::ID);
+        inputs.number("side", &mut unit.side, 0..=1);
+        inputs.number("speed", &mut unit.speed, 0..=limit::SPEED);
+        inputs.point("pos", &mut unit.pos);
+        unit.goal.iter_mut().for_each(|goal| inputs.point("goal", goal));
+    }
+    for barrier in &mut case.barriers {
+        inputs.point("barrier.min", &mut barrier.min);
+        inputs.point("barrier.max", &mut barrier.max);
+    }
+    case.orders.iter_mut().for_each(|order| inputs.point("order.goal", &mut order.goal));
+    inputs
+}
+
+/// The request again, with one input changed.
+pub fn echo_of_route(u: &mut Unstructured, case: &RouteCase, scope: &Scope) -> Option<RouteCase> {
+    let changes: [(u32, Change<RouteCase>); 7] = [
+        (12, |u, case| of_route(case).change_one(u)),
+        (1, |u, case| drop_one(u, &mut case.rocks)),
+        (1, |u, case| add_a_rock(u, case.arena, &mut case.rocks, [case.start, case.goal])),
+        (1, |u, case| grow(u, &mut case.arena)),
+        (1, |_, case| std::mem::swap(&mut case.start, &mut case.goal)),
+        (1, |_, case| std::mem::swap(&mut case.friends, &mut case.foes)),
+        (1, |u, case| drop_one(u, &mut case.friends)),
+    ];
+    echo::<SkirmishRoute>(u, case, scope, 2, &changes)
+}
+
+/// The fight again, with one input changed.
+pub fn echo_of_fight(u: &mut Unstructured, case: &FightCase, scope: &Scope) -> Option<FightCase> {
+    let changes: [(u32, Change<FightCase>); 5] = [
+        (10, |u, case| of_fight(case).change_one(u)),
+        (1, |u, case| drop_one(u, &mut case.rocks)),
+        (1, |u, case| drop_one(u, &mut case.barriers)),
+        (1, |u, case| grow(u, &mut case.arena)),
+        (1, |u, case| swap_two(u, &mut case.units)),
+    ];
+    echo::<Skirmish>(u, case, scope, 4, &changes)
+}
+
+fn add_a_rock(u: &mut Unstructured, arena: Arena, rocks: &mut Vec<Rock>, leg: [Point; 2]) {
+    rocks.push(Field(arena).wall(u, leg));
+}
+
+fn grow(u: &mut Unstructured, arena: &mut Arena) {
+    arena.0[u.int(0..=1)] += u.int(1..=3);
+}
