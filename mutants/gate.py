@@ -1,20 +1,20 @@
 """Runs an unmutated `twinstep` against a faulty engine, up to the first finding."""
 
 import json
-import resource
 import shlex
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
-from subject import Subject
 from uniform import Uniform
 
 SHORT_RUN = {
     "route": 2000,
     "contact": 2000,
     "battle": 300,
+    "reloaded-battle": 100,
     "march": 1000,
     "skirmish-route": 2000,
     "skirmish": 300,
@@ -25,8 +25,14 @@ HASTY, PATIENT = "200ms", "10s"
 """Many faults hang, so the time-out is short. A finding that does not recur may be no more than a
 busy machine, and its run is repeated with the long one."""
 
-MEMORY_BYTES = 2 << 30
+LIMITED = ["prlimit", f"--data={2 << 30}", "--core=0", "--"]
 """A fault may grow a list for ever."""
+
+
+class Subject(Protocol):
+    """A program that speaks the engine protocol."""
+
+    def command(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -42,16 +48,16 @@ class Catch:
 class Gate:
     """The gate, fed by its own generators or by the uniform one."""
 
-    def __init__(self, twinstep: Path) -> None:
+    def __init__(self, twinstep: Path, seed: str | None = None) -> None:
         self.twinstep = twinstep
+        self.seed = ["--seed", seed] if seed else []
+
+    def check(self, subject: Subject, kind: str, cases: int | None = None) -> Catch | None:
+        count = ["--cases", str(cases)] if cases else []
+        return self._run(["check", "--kind", kind, *count, *self.seed], subject)
 
     def short_check(self, subject: Subject, kinds: tuple[str, ...]) -> Catch | None:
-        runs = (["check", "--kind", kind, "--cases", str(SHORT_RUN[kind])] for kind in kinds)
-        return next(filter(None, (self._run(run, subject) for run in runs)), None)
-
-    def default_check(self, subject: Subject, kinds: tuple[str, ...]) -> Catch | None:
-        runs = (["check", "--kind", kind] for kind in kinds)
-        return next(filter(None, (self._run(run, subject) for run in runs)), None)
+        return next(filter(None, (self.check(subject, it, SHORT_RUN[it]) for it in kinds)), None)
 
     def replay(self, subject: Subject, files: list[Path]) -> Catch | None:
         return next(filter(None, (self._run(["replay", str(it)], subject) for it in files)), None)
@@ -61,7 +67,7 @@ class Gate:
             command = [str(self.twinstep), *arguments, "--engine", shlex.join(subject.command())]
             command += ["--fail-fast", "--no-shrink", "--json", "--jobs=1", f"--timeout={timeout}"]
             run = subprocess.run(
-                command, cwd=out, capture_output=True, text=True, check=False, preexec_fn=_limit
+                [*LIMITED, *command], cwd=out, capture_output=True, text=True, check=False
             )
         findings = json.loads(run.stdout or "{}").get("findings")
         if findings:
@@ -80,8 +86,3 @@ def write_uniform_cases(folder: Path, kind: str) -> Path:
     cases = (Uniform(kind, index).case for index in range(SHORT_RUN[kind]))
     file.write_text("".join(json.dumps(case) + "\n" for case in cases))
     return file
-
-
-def _limit() -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

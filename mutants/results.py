@@ -80,7 +80,7 @@ def report(faults: list[Fault], results: Results) -> bool:
     return not problems
 
 
-def _print_table(head: list[str], rows: list[list[object]]) -> None:
+def print_table(head: list[str], rows: list[list[object]]) -> None:
     if rows:
         table: list[Sequence[object]] = [head, ["---"] * len(head), *rows]
         for row in table:
@@ -97,7 +97,7 @@ def _print_scores(faults: list[Fault], results: Results, listed: dict[str, str])
         soon = sum(isinstance(results.get(it, "short"), Catch) for it in own)
         counts = [survivors.count(sort) for sort in [*sorts, None]]
         rows.append([group, len(own), len(own) - len(survivors), soon, *counts])
-    _print_table(["Faults", "Viable", "Caught", "In a short run", *sorts, "Unexplained"], rows)
+    print_table(["Faults", "Viable", "Caught", "In a short run", *sorts, "Unexplained"], rows)
 
 
 def _print_speeds(faults: list[Fault], results: Results) -> None:
@@ -114,7 +114,7 @@ def _print_speeds(faults: list[Fault], results: Results) -> None:
         misses = theirs.count(float("inf"))
         rows.append([group, kind, len(both), _spread(ours), _spread(theirs), misses])
     head = ["Faults", "Kind", "Caught", "Median, 90%, worst", "The same, uniform", "Uniform misses"]
-    _print_table(head, rows)
+    print_table(head, rows)
 
 
 def _spread(counts: list[float]) -> str:
@@ -132,4 +132,4 @@ def _print_mistakes(faults: list[Fault], results: Results) -> None:
         [it.name, cell(results.catch(it) or "missed"), cell(results.get(it, "uniform"))]
         for it in faults
     ]
-    _print_table(["Mistake of scale", "First catch", "Uniform"], rows)
+    print_table(["Mistake of scale", "First catch", "Uniform"], rows)

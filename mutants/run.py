@@ -10,6 +10,7 @@ from faults import ROOT, Fault, all_faults, digest
 from gate import Catch, Gate, write_uniform_cases
 from results import Result, Results, Run, explained, report
 from subject import Subject, Workshop
+from transcript import Transcript, record
 
 UNIFORM_KINDS = ("route", "contact", "battle")
 
@@ -47,6 +48,8 @@ class Measurer:
         folder = options.out.resolve() / f"shard-{options.shard[0]}"
         self.workshop = Workshop(folder, faults)
         self.uniform_cases = cache(lambda kind: write_uniform_cases(folder, kind))
+        self.transcripts: dict[tuple[str, str], Transcript] = {}
+        self.folder = folder
         self.sound: set[tuple[Path, str]] = set()
 
     def next_run(self, fault: Fault) -> Run | None:
@@ -76,11 +79,20 @@ class Measurer:
                     raise SystemExit(f"with no fault on, the build of {fault.group} fails: {catch}")
                 self.sound.add((subject.program, kind))
 
+    def answers_soundly(self, fault: Fault, subject: Subject, kind: str) -> bool:
+        """Whether the fault changes no answer in the default check of this kind."""
+        key = (fault.crate, kind)
+        if key not in self.transcripts and fault.body:
+            sound, stem = Subject(subject.program, 0), self.folder / "-".join(key)
+            self.transcripts[key] = record(self.gate, sound, kind, stem)
+        return key in self.transcripts and self.transcripts[key].is_repeated_by(subject)
+
     def measure(self, fault: Fault, subject: Subject, run: Run) -> Catch | None:
         if run == "short":
             return self.gate.short_check(subject, fault.kinds)
         if run == "default":
-            return self.gate.default_check(subject, fault.kinds)
+            kinds = (it for it in fault.kinds if not self.answers_soundly(fault, subject, it))
+            return next(filter(None, (self.gate.check(subject, kind) for kind in kinds)), None)
         return self.gate.replay(subject, [self.uniform_cases(kind) for kind in fault.kinds])
 
 
@@ -89,6 +101,9 @@ def main() -> int:
     everything = all_faults()
     results = Results(options.out / "results", digest(options.twinstep.read_bytes()))
     faults = [it for it in everything if options.only.search(f"{it.group} {it.name}")]
+    # An argument that a fault cannot show is the likeliest thing to be wrong.
+    listed = explained()
+    faults.sort(key=lambda it: options.thorough and it.name not in listed)
     index, count = options.shard
     faults = faults[index - 1 :: count]
     if not options.report:
@@ -96,7 +111,7 @@ def main() -> int:
         for fault in faults:
             measurer.measure_fault(fault)
     is_complete = report(faults, results)
-    gone = explained().keys() - {fault.name for fault in everything}
+    gone = listed.keys() - {fault.name for fault in everything}
     for name in sorted(gone):
         print(f"listed as a survivor, but no longer a fault: {name}")
     return 0 if is_complete and not gone else 1

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-const GREETING: &str = r#"{"protocol": 1, "name": "subject", "kinds": ["route", "contact", "battle", "march", "skirmish-route", "skirmish"]}"#;
+const GREETING: &str = r#"{"protocol": 1, "name": "subject", "kinds": ["route", "contact", "battle", "reloaded-battle", "march", "skirmish-route", "skirmish"]}"#;
 
 fn main() -> io::Result<()> {
     let mut out = io::stdout().lock();
@@ -47,6 +47,9 @@ impl Law {
             "route" => json(lanes::route::run(&read(case), &mut ())),
             "contact" => json(lanes::contact::run(&read(case), &mut ())),
             "battle" => frames(lanes::battle::run(&read(case), &mut ())),
+            "reloaded-battle" => {
+                frames(lanes::battle::run(&read::<lanes::reloaded::Case>(case).battle, &mut ()))
+            }
             "march" => json(march::run(&read(case), &mut ())),
             "skirmish-route" => json(skirmish::route(&read(case), &mut ())),
             "skirmish" => frames(skirmish::fight(&read(case), &mut ())),
@@ -57,6 +60,7 @@ impl Law {
 
 #[cfg(feature = "engine")]
 #[path = "../../src/laws/lanes/adapter.rs"]
+#[expect(dead_code, reason = "frame pairs are not measured")]
 mod lanes;
 #[cfg(feature = "engine")]
 #[path = "../../src/laws/march/adapter.rs"]
@@ -80,6 +84,7 @@ impl Law {
             "route" => json(lanes::route(&mut self.lanes, &read(case))),
             "contact" => json(lanes::contact(&mut self.lanes, &read(case))),
             "battle" => frames(lanes::battle(&mut self.lanes, &read(case))),
+            "reloaded-battle" => frames(lanes::reloaded_battle(&mut self.lanes, &read(case))),
             "march" => json(march::march(&mut self.march, &read(case))),
             "skirmish-route" => json(skirmish::route(&mut self.skirmish, &read(case))),
             "skirmish" => frames(skirmish::fight(&mut self.skirmish, &read(case))),
