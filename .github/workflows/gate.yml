@@ -21,6 +21,30 @@ jobs:
           name: findings
           path: findings
 
+  # These jobs have never been run. Nothing has been built for macOS or Windows, and ARM has been
+  # tested only under QEMU, with .ci/arm.
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04-arm, macos-latest, windows-latest]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    steps:
+      # The standard board is read from a text file, so it must be the same bytes everywhere.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo run --release --locked -- check --out findings
+      # The gate holds the engine to this platform's reference, and the stored vectors hold both to x86-64's.
+      - run: cargo run --release --locked -- replay corpus
+      - run: cargo test --release --locked --package twinstep-engine --lib
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: findings-${{ matrix.runner }}
+          path: findings
+
   everything:
     runs-on: ubuntu-latest
     timeout-minutes: 40
