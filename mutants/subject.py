@@ -51,7 +51,7 @@ def fingerprint(crate: str) -> str:
     """A hash of the files that decide what a subject of this crate does."""
     patterns = [f"{crate}/src/**/*.*", "mutants/subject/Cargo.toml", "mutants/subject/main.rs"]
     if crate == "engine":
-        patterns.append("src/laws/*/adapter.rs")
+        patterns += ["src/laws/*/adapter.rs", "src/laws/*/adapter/*.rs"]
     paths = sorted(path for pattern in patterns for path in ROOT.glob(pattern))
     return digest(*(path.read_bytes() for path in paths))
 

@@ -59,8 +59,8 @@ impl Law {
 }
 
 #[cfg(feature = "engine")]
-#[path = "../../src/laws/lanes/adapter.rs"]
-#[expect(dead_code, reason = "frame pairs are not measured")]
+#[path = "../../src/laws/lanes/adapter/mod.rs"]
+#[allow(dead_code, unused_imports, reason = "frame pairs are not measured")]
 mod lanes;
 #[cfg(feature = "engine")]
 #[path = "../../src/laws/march/adapter.rs"]
