@@ -1,6 +1,5 @@
 //! `audit`, which like a check writes its reports however it ends.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::args;
@@ -8,7 +7,6 @@ use super::console::{self, Console};
 use super::flags::FormArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
-use crate::base::write::write_atomically;
 use crate::report;
 use crate::runs::audit::{Audit, Auditing};
 use crate::runs::gate::Gate;
@@ -17,10 +15,7 @@ pub fn audit(gate: Gate, args: args::Audit, console: &Arc<Console>) -> Status {
     let gate = args.terms.apply(args.jobs.apply(gate)).engine(args.engine.choose()).out(args.out);
     let gate = args.known.iter().fold(gate, Gate::known);
     let (auditing, reports) = (Arc::new(Auditing::new(gate, args.at_least)), args.reports);
-    // Nothing can be written after `kill -9`, so an earlier run's reports are replaced now.
-    for (path, render) in files(&reports).filter(|(path, _)| path.is_file()) {
-        let _ = write_atomically(path, render(&auditing.not_ended()));
-    }
+    reports.replace_earlier(&auditing.not_ended());
     // Whoever comes first reports: the audit, or the thread that gives up waiting for it.
     let (ended, status, shown) = (auditing.clone(), OnceLock::new(), console.clone());
     let end =
@@ -30,14 +25,8 @@ pub fn audit(gate: Gate, args: args::Audit, console: &Arc<Console>) -> Status {
     end(auditing.run(&args.paths))
 }
 
-fn files(args: &FormArgs) -> impl Iterator<Item = (&PathBuf, fn(&Audit) -> String)> {
-    let junit = args.junit.iter().map(|path| (path, report::audit::junit as _));
-    junit.chain(args.markdown.iter().map(|path| (path, report::audit::markdown as _)))
-}
-
 fn report(audit: &Audit, args: &FormArgs, console: &Console) -> Status {
-    let written = files(args).map(|(path, render)| write_atomically(path, render(audit)));
-    let mut unwritten = Vec::from_iter(written.filter_map(Result::err));
+    let mut unwritten = args.write(audit);
     console.clear();
     audit.errors.iter().for_each(console::complain);
     audit.warnings.iter().for_each(|warning| console::tell(format_args!("warning: {warning}")));

@@ -7,7 +7,6 @@ use super::console::{self, Console};
 use super::flags::ReportArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
-use crate::base::write::write_atomically;
 use crate::model::summary::Summary;
 use crate::report;
 use crate::runs::folder::ledger::Ledger;
@@ -30,11 +29,7 @@ impl Job {
         let job = Arc::new(Self { ledger, args, console, page, status: Mutex::default() });
         let stuck = job.clone();
         signals::stop_cleanly(&job.console, move || stuck.end(Err(Error::Interrupted)));
-        // Nothing can be written after `kill -9`, so an earlier run's reports are replaced now.
-        let not_ended = job.ledger.book().summary();
-        for (path, render) in job.files().filter(|(path, _)| path.is_file()) {
-            let _ = write_atomically(path, render(&not_ended));
-        }
+        job.args.forms.replace_earlier(&job.ledger.book().summary());
         job
     }
 
@@ -59,20 +54,12 @@ impl Job {
         *status.get_or_insert_with(|| {
             let summary = summary();
             // The files come first, since printing can wait for a reader for ever.
-            let files = self.files().map(|(path, render)| write_atomically(path, render(&summary)));
-            let mut unwritten = Vec::from_iter(files.filter_map(Result::err));
+            let mut unwritten = self.args.forms.write(&summary);
             self.console.clear();
             unwritten.extend(self.print(&summary, error).err());
             unwritten.iter().for_each(console::complain);
             if unwritten.is_empty() { summary.status() } else { Status::BadInput }
         })
-    }
-
-    fn files(&self) -> impl Iterator<Item = (&PathBuf, fn(&Summary) -> String)> {
-        let junit = self.args.forms.junit.iter().map(|path| (path, report::junit::render as _));
-        junit.chain(
-            self.args.forms.markdown.iter().map(|path| (path, report::markdown::render as _)),
-        )
     }
 
     fn print(&self, summary: &Summary, error: Option<&Error>) -> Result<(), Error> {

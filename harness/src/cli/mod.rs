@@ -10,6 +10,7 @@ mod generate;
 mod many;
 mod one;
 mod promote;
+mod report_files;
 mod signals;
 mod stream;
 

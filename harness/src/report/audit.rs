@@ -7,9 +7,8 @@ use quick_junit::{NonSuccessKind, Property, Report, TestCaseStatus, TestSuite};
 
 use super::junit::{error, test};
 use super::markdown::{fenced, literal};
-use super::style::{BAD, BOLD, GOOD};
 use super::table::table;
-use crate::base::error::Status;
+use super::text::{finding, last_line};
 use crate::base::text::{counted, percent, printable};
 use crate::runs::audit::{Audit, AuditFinding};
 
@@ -69,16 +68,9 @@ pub fn text(audit: &Audit) -> String {
         paragraphs =
             vec![heading(audit), table(rows(audit), 1), printable(&remarks(audit).join("\n"))];
     }
-    for (number, finding) in (1..).zip(&audit.findings) {
-        let body = finding.to_string().lines().map(|line| format!("  {line}")).join("\n");
-        paragraphs.push(format!(
-            "{BAD}Finding {number}{BAD:#}: {BOLD}{}{BOLD:#}\n{body}",
-            finding.title()
-        ));
-    }
-    let style = if audit.status() == Status::Agreed { GOOD } else { BAD };
-    let verdict =
-        format!("{style}{}{style:#} ({:.1} s)", printable(&audit.verdict()), audit.seconds);
+    paragraphs
+        .extend((1..).zip(&audit.findings).map(|(number, it)| finding(number, &it.title(), it)));
+    let verdict = last_line(audit.status(), &printable(&audit.verdict()), audit.seconds);
     paragraphs.extend([readings(audit), printable(&audit.shortfalls.join("\n")), verdict]);
     paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n\n")
 }

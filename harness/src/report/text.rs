@@ -1,12 +1,13 @@
 //! A summary for the terminal or a log. What matters most comes last, where the eye lands.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::style::{BAD, BOLD, GOOD};
 use super::table::table;
 use crate::base::error::Status;
 use crate::base::text::printable;
-use crate::model::finding::Finding;
 use crate::model::summary::Summary;
 use crate::model::tally::KindTally;
 
@@ -25,23 +26,25 @@ pub fn render(summary: &Summary, with_boundaries: bool) -> String {
         paragraphs.push(table(summary.table(), 1));
     }
     paragraphs.push(printable(&summary.remarks().join("\n")));
-    let finding = |(number, finding): (usize, &Finding)| {
-        let body = finding.to_string().lines().map(|line| format!("  {line}")).join("\n");
-        format!(
-            "{BAD}Finding {}{BAD:#}: {BOLD}{}{BOLD:#}\n{body}",
-            number + 1,
-            printable(&finding.title())
-        )
-    };
-    paragraphs.extend(summary.findings.iter().enumerate().map(finding));
+    paragraphs
+        .extend((1..).zip(&summary.findings).map(|(number, it)| finding(number, &it.title(), it)));
     paragraphs.push(printable(&summary.shortfalls.join("\n")));
     paragraphs.push(verdict(summary));
     paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n\n")
 }
 
 pub fn verdict(summary: &Summary) -> String {
-    let style = if summary.status() == Status::Agreed { GOOD } else { BAD };
-    format!("{style}{}{style:#} ({:.1} s)", summary.verdict(), summary.seconds)
+    last_line(summary.status(), &summary.verdict(), summary.seconds)
+}
+
+pub(super) fn finding(number: usize, title: &str, body: &dyn Display) -> String {
+    let body = body.to_string().lines().map(|line| format!("  {line}")).join("\n");
+    format!("{BAD}Finding {number}{BAD:#}: {BOLD}{}{BOLD:#}\n{body}", printable(title))
+}
+
+pub(super) fn last_line(status: Status, verdict: &str, seconds: f64) -> String {
+    let style = if status == Status::Agreed { GOOD } else { BAD };
+    format!("{style}{verdict}{style:#} ({seconds:.1} s)")
 }
 
 fn rules(tally: &KindTally) -> String {

@@ -11,6 +11,7 @@ use super::stretch::Judge;
 use super::tally::{Group, Tally};
 use crate::base::error::Error;
 use crate::base::write::{fingerprint, write_atomically};
+use crate::model::store::FINDINGS;
 use crate::model::store::entry::Entry;
 use crate::model::store::read::entries;
 use crate::runs::gate::Gate;
@@ -93,7 +94,7 @@ fn described(class: &str, cause: &str, Group { count, first }: &Group) -> AuditF
 
 fn save(audit: &mut Audit, gate: &Gate, finding: AuditFinding, extension: &str, text: &str) {
     let name = format!("{}-{}.{extension}", slug::slugify(&finding.cause), fingerprint(text));
-    let file: PathBuf = gate.out.join("findings").join(name);
+    let file: PathBuf = gate.out.join(FINDINGS).join(name);
     let saved = write_atomically(&file, text).map_err(|error| audit.errors.push(error.to_string()));
     audit.findings.push(AuditFinding { file: saved.ok().map(|()| file), ..finding });
 }

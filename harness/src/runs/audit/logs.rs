@@ -9,6 +9,7 @@ use super::tally::Tally;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
 use crate::model::log_format::LogFormat;
+use crate::model::store::FINDINGS;
 use crate::model::store::read::{has_extension, walk};
 use crate::model::store::ticks::{Line, Ticks};
 
@@ -47,7 +48,7 @@ impl<'a> Logs<'a> {
     /// The logs at `paths`. A folder that holds the folder `out` is read without it.
     pub fn find(format: &'a Arc<dyn LogFormat>, paths: &[PathBuf], out: &Path) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let findings = real(&out.join("findings"));
+        let findings = real(&out.join(FINDINGS));
         let files_of = |path: &PathBuf| {
             if !path.is_dir() {
                 return vec![Ok((path.clone(), true))];
