@@ -35,7 +35,7 @@ DECK = [
 ]
 KNIGHT = 0
 TOWER_HP = [[4824, 3052, 3052]] * 2
-ROW = "a battle tick, no remembered routes"
+ROW = "ten Knights, no remembered routes"
 
 Spawn = tuple[int, int, int, int, int]
 

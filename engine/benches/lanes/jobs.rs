@@ -8,13 +8,24 @@ use twinstep_engine::lanes::{
     Board, InstructionSet, RouteRequest, Rules, Scratch, Side, Vec2, Workers, World,
 };
 
+use crate::matches::Match;
 use crate::requests::{self, Request, Source};
 use crate::scenes::{self, Dice};
 use crate::yardstick::Yardstick;
+use crate::{ROUNDS, combat};
 
 const PASSES: usize = 20;
 const BATTLE_TICKS: usize = 300;
 const THREADED_TICKS: usize = 100;
+const SHARING_MATCHES: usize = 1000;
+/// How many matches stand in for the recorded ones.
+const GENERATED_MATCHES: usize = 8;
+
+/// The outside data that the benchmark was given.
+pub struct Recorded {
+    pub routes: Vec<Request>,
+    pub matches: Vec<Match>,
+}
 
 /// Runs one round, and returns the nanoseconds for each item of work.
 pub type Runner<'a> = Box<dyn FnMut() -> f64 + 'a>;
@@ -40,6 +51,9 @@ impl fmt::Display for Area {
 pub enum Job {
     Astar(Source),
     Route(Source),
+    /// Each starts with no remembered routes.
+    Matches(Source),
+    MatchesSharingRoutes,
     Contact {
         units: usize,
         area: Area,
@@ -60,13 +74,16 @@ pub enum Job {
 }
 
 impl Job {
-    pub fn prepare(self, recorded: &[Request]) -> Runner<'_> {
+    pub fn prepare(self, recorded: &Recorded) -> Runner<'_> {
         let requests = |source| {
-            if source == Source::Recorded { recorded.to_vec() } else { requests::generated() }
+            if source == Source::Recorded { recorded.routes.clone() } else { requests::generated() }
         };
         match self {
             Self::Astar(source) => astar(&requests(source)),
             Self::Route(source) => routes(Board::standard(), requests(source)),
+            Self::Matches(Source::Recorded) => matches(recorded.matches.clone()),
+            Self::Matches(Source::Generated) => matches(combat::generated(GENERATED_MATCHES)),
+            Self::MatchesSharingRoutes => matches_sharing_routes(),
             Self::Contact { units, area, portable } => contact(units, area, portable),
             Self::CloneFrom => clone_from(),
             Self::Battles { share_routes } => battles(share_routes),
@@ -144,6 +161,47 @@ fn contact(units: usize, area: Area, portable: bool) -> Runner<'static> {
 
 fn play(world: &mut World, scratch: &mut Scratch, ticks: usize) {
     (0..ticks).for_each(|_| world.step(scratch));
+}
+
+/// Prints how crowded and how eventful the matches are, so that two sets can be compared.
+fn describe(matches: &[Match]) {
+    let (mut scratch, mut units) = (Scratch::new(), 0);
+    for game in matches {
+        game.play(&mut scenes::empty_world(), &mut scratch, |world| units += world.units().count());
+    }
+    let ticks = matches.iter().map(|game| game.ticks).sum::<usize>() as f64;
+    let events = matches.iter().map(|game| game.script.len()).sum::<usize>() as f64;
+    let (count, units, events) = (matches.len(), units as f64 / ticks, events / ticks);
+    println!("{count} matches: {units:.1} units and {events:.2} events in the mean tick");
+}
+
+/// The mean time of a tick, events included. `prepare` runs before each match.
+fn time_matches(matches: &[Match], scratch: &mut Scratch, prepare: fn(&mut Scratch)) -> f64 {
+    let mut time = Duration::ZERO;
+    for game in matches {
+        let mut world = scenes::empty_world();
+        prepare(scratch);
+        time += timed(|| game.play(&mut world, scratch, |_| ()));
+    }
+    nanos_each(time, matches.iter().map(|game| game.ticks).sum())
+}
+
+fn matches(matches: Vec<Match>) -> Runner<'static> {
+    describe(&matches);
+    let mut scratch = Scratch::new();
+    Box::new(move || time_matches(&matches, &mut scratch, Scratch::forget_routes))
+}
+
+/// Each round takes the next share of the matches, so that none is played twice.
+fn matches_sharing_routes() -> Runner<'static> {
+    let matches = combat::generated(SHARING_MATCHES);
+    describe(&matches);
+    let mut scratch = Scratch::new();
+    let (first_of, mut round) = (|round| round * SHARING_MATCHES / (ROUNDS + 1), 0);
+    Box::new(move || {
+        round += 1;
+        time_matches(&matches[first_of(round - 1)..first_of(round)], &mut scratch, |_| ())
+    })
 }
 
 fn battles(share_routes: bool) -> Runner<'static> {

@@ -2,13 +2,16 @@
 //!
 //!     cargo bench -p twinstep-engine --bench lanes [-- WORD]
 //!
-//! `WORD` keeps the rows whose name holds it. Two variables name files, relative to the workspace:
-//! `TWINSTEP_ROUTES` gives recorded routes, and `TWINSTEP_CHART` is where to write the SVG chart.
+//! `WORD` keeps the rows whose name holds it. Three variables name paths, relative to the
+//! workspace: `TWINSTEP_ROUTES` gives recorded routes, `TWINSTEP_MATCHES` a folder of recorded
+//! matches, and `TWINSTEP_CHART` is where to write the SVG chart.
 //!
 //! Every row is a ratio of two jobs. The jobs take turns in short rounds and a row is the median of
 //! its rounds' ratios, so that a machine whose speed drifts moves both sides alike.
 
+mod combat;
 mod jobs;
+mod matches;
 mod report;
 mod requests;
 mod scenes;
@@ -21,7 +24,7 @@ use std::{env, fs};
 
 use twinstep_engine::lanes::InstructionSet;
 
-use jobs::{Area, Job};
+use jobs::{Area, Job, Recorded};
 use report::Measured;
 
 const ROUNDS: usize = 21;
@@ -35,7 +38,7 @@ struct Row {
 }
 
 /// The rows that are held against the yardstick, which is `astar` on `source`.
-fn yardstick_rows(source: requests::Source) -> Vec<Row> {
+fn yardstick_rows(source: requests::Source, matches: requests::Source) -> Vec<Row> {
     // The generated routes are much easier, so their Y says nothing about the targets.
     let applies = source == requests::Source::Recorded;
     let row = |name: &str, job, target| Row {
@@ -44,7 +47,11 @@ fn yardstick_rows(source: requests::Source) -> Vec<Row> {
         baseline: Job::Astar(source),
         target: applies.then_some(target),
     };
-    let mut rows = vec![row(&format!("a {source} route, no reuse"), Job::Route(source), 5.5)];
+    let mut rows = vec![
+        row(&format!("a tick of {matches} matches, no remembered routes"), Job::Matches(matches), 55.0),
+        row("a tick of 1000 matches sharing routes", Job::MatchesSharingRoutes, 70.0),
+        row(&format!("a {source} route, no reuse"), Job::Route(source), 5.5),
+    ];
     let crowds = [
         (10, Area::Standard, 1350.0),
         (100, Area::Standard, 880.0),
@@ -56,9 +63,9 @@ fn yardstick_rows(source: requests::Source) -> Vec<Row> {
         rows.push(row(&format!("contact, {units} {area}"), job, target));
     }
     rows.extend([
-        row("a battle tick, no remembered routes", Job::Battles { share_routes: false }, 25.0),
+        row("ten Knights, no remembered routes", Job::Battles { share_routes: false }, 25.0),
         row(
-            "a battle tick, 1000 battles sharing routes",
+            "ten Knights, 1000 battles sharing routes",
             Job::Battles { share_routes: true },
             50.0,
         ),
@@ -75,7 +82,7 @@ fn other_rows() -> Vec<Row> {
     let at_most_half_slower = Some(1.0 / 1.5);
     let generated = requests::Source::Generated;
     let mut rows = vec![
-        row("a generated route, against astar", Job::Route(generated), Job::Astar(generated), None),
+        row("a generated route, against astar", Job::Route(generated), Job::Astar(generated), Some(4.0)),
         row(
             "contact, 10000 units against 1000",
             contact(10_000, Area::Tenfold, false),
@@ -122,7 +129,7 @@ fn other_rows() -> Vec<Row> {
 /// Runs the jobs of `rows` by turns, and returns the nanoseconds of each in each round.
 fn measure<'a>(
     rows: impl Iterator<Item = &'a Row>,
-    recorded: &[requests::Request],
+    recorded: &Recorded,
 ) -> BTreeMap<Job, Vec<f64>> {
     let mut times: BTreeMap<_, _> =
         rows.flat_map(|row| [row.job, row.baseline]).map(|job| (job, Vec::new())).collect();
@@ -148,14 +155,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Before any other job leaves freed memory about for these worlds to hide in.
     let megabytes =
         "the memory of 10000 worlds".contains(&word).then(jobs::megabytes_of_worlds).flatten();
-    let recorded =
+    let routes =
         file_named_by("TWINSTEP_ROUTES").map(|path| requests::recorded(&path)).transpose()?;
-    let source =
-        if recorded.is_some() { requests::Source::Recorded } else { requests::Source::Generated };
+    let matches =
+        file_named_by("TWINSTEP_MATCHES").map(|path| matches::recorded(&path)).transpose()?;
+    let [source, match_source] = [routes.is_some(), matches.is_some()].map(|is_given| {
+        if is_given { requests::Source::Recorded } else { requests::Source::Generated }
+    });
+    let recorded = Recorded { routes: routes.unwrap_or_default(), matches: matches.unwrap_or_default() };
 
-    let mut tables = [yardstick_rows(source), other_rows()];
+    let mut tables = [yardstick_rows(source, match_source), other_rows()];
     tables.iter_mut().for_each(|rows| rows.retain(|row| row.name.contains(&word)));
-    let times = measure(tables.iter().flatten(), recorded.as_deref().unwrap_or_default());
+    let times = measure(tables.iter().flatten(), &recorded);
     let [against_y, others] = tables.map(|rows| {
         rows.into_iter()
             .map(|row| Measured::new(row.name, &times[&row.job], &times[&row.baseline], row.target))
@@ -168,7 +179,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             report::duration(report::quartiles(y)[1])
         );
     }
-    if recorded.is_none() {
+    if recorded.routes.is_empty() {
         println!(
             "The targets are set against the recorded routes; give those in TWINSTEP_ROUTES to see them.\n"
         );

@@ -10,7 +10,7 @@ use twinstep_engine::lanes::{
 
 use crate::jobs::Area;
 
-const VALID: &str = "the scene is within the limits";
+pub const VALID: &str = "the scene is within the limits";
 
 pub struct Dice(Xoshiro256PlusPlus);
 
@@ -41,6 +41,10 @@ pub fn side_of(index: usize) -> Side {
 /// The index, among the standard towers, of the enemy princess nearer to `pos`.
 pub fn nearer_princess(side: Side, pos: Vec2) -> usize {
     (if side == Side::Zero { 4 } else { 1 }) + usize::from(pos.x >= 9000)
+}
+
+pub fn empty_world() -> World {
+    World::new(Board::standard(), Rules::default())
 }
 
 pub fn plain_board(cols: usize, rows: usize) -> Board {
@@ -83,7 +87,7 @@ fn add_knight(world: &mut World, id: usize, side: Side, pos: Vec2, target: usize
 pub fn battles(count: usize) -> Vec<World> {
     let mut dice = Dice::new();
     let battle = |_| {
-        let mut world = World::new(Board::standard(), Rules::default());
+        let mut world = empty_world();
         for (id, tower) in (0..).zip(Building::standard_towers()) {
             world.add_building(id, tower).expect(VALID);
         }
