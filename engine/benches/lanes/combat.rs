@@ -117,7 +117,10 @@ impl Game<'_> {
             let unit = UnitSpec::new(side, pos, radius, speed);
             let (health, expiry) = (10 * mass, usize::MAX);
             let fighter = Fighter { side, pos, is_building: false, health, expiry, target: None };
-            self.spawn(fighter, Event::Unit(UnitSpec { mass, range, mover, deploy_ms: 950, ..unit }));
+            self.spawn(
+                fighter,
+                Event::Unit(UnitSpec { mass, range, mover, deploy_ms: 950, ..unit }),
+            );
         }
     }
 
@@ -137,7 +140,8 @@ impl Game<'_> {
             self.fighters.entry(unit.id()).and_modify(|fighter| fighter.pos = unit.pos());
         }
         for (id, fighter) in self.fighters.clone() {
-            let is_attacking = self.world.unit(id).is_some_and(|unit| unit.mode() == Mode::Attacking);
+            let is_attacking =
+                self.world.unit(id).is_some_and(|unit| unit.mode() == Mode::Attacking);
             // An attacker stays with its target for as long as that lives.
             let kept = fighter.target.filter(|foe| is_attacking && self.fighters.contains_key(foe));
             let Some(foe) = kept.or_else(|| Some(self.nearest_foe(fighter)?.1)) else { continue };

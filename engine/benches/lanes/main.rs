@@ -48,7 +48,11 @@ fn yardstick_rows(source: requests::Source, matches: requests::Source) -> Vec<Ro
         target: applies.then_some(target),
     };
     let mut rows = vec![
-        row(&format!("a tick of {matches} matches, no remembered routes"), Job::Matches(matches), 55.0),
+        row(
+            &format!("a tick of {matches} matches, no remembered routes"),
+            Job::Matches(matches),
+            55.0,
+        ),
         row("a tick of 1000 matches sharing routes", Job::MatchesSharingRoutes, 70.0),
         row(&format!("a {source} route, no reuse"), Job::Route(source), 5.5),
     ];
@@ -64,11 +68,7 @@ fn yardstick_rows(source: requests::Source, matches: requests::Source) -> Vec<Ro
     }
     rows.extend([
         row("ten Knights, no remembered routes", Job::Battles { share_routes: false }, 25.0),
-        row(
-            "ten Knights, 1000 battles sharing routes",
-            Job::Battles { share_routes: true },
-            50.0,
-        ),
+        row("ten Knights, 1000 battles sharing routes", Job::Battles { share_routes: true }, 50.0),
         row("cloning a world into another", Job::CloneFrom, 100.0),
     ]);
     rows
@@ -82,7 +82,12 @@ fn other_rows() -> Vec<Row> {
     let at_most_half_slower = Some(1.0 / 1.5);
     let generated = requests::Source::Generated;
     let mut rows = vec![
-        row("a generated route, against astar", Job::Route(generated), Job::Astar(generated), Some(4.0)),
+        row(
+            "a generated route, against astar",
+            Job::Route(generated),
+            Job::Astar(generated),
+            Some(4.0),
+        ),
         row(
             "contact, 10000 units against 1000",
             contact(10_000, Area::Tenfold, false),
@@ -162,7 +167,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [source, match_source] = [routes.is_some(), matches.is_some()].map(|is_given| {
         if is_given { requests::Source::Recorded } else { requests::Source::Generated }
     });
-    let recorded = Recorded { routes: routes.unwrap_or_default(), matches: matches.unwrap_or_default() };
+    let recorded =
+        Recorded { routes: routes.unwrap_or_default(), matches: matches.unwrap_or_default() };
 
     let mut tables = [yardstick_rows(source, match_source), other_rows()];
     tables.iter_mut().for_each(|rows| rows.retain(|row| row.name.contains(&word)));

@@ -52,7 +52,9 @@ impl Default for InstructionSet {
 impl InstructionSet {
     pub(super) fn rebuild_pairs(self, pairs: &mut Pairs, bodies: &[Body], margin: i32) {
         match self.0 {
-            Kernel::Portable => pairs.rebuild(bodies, margin, Group::scan),
+            Kernel::Portable => {
+                pairs.rebuild(bodies, |group, bodies| group.fill(bodies, margin), Group::scan)
+            }
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(avx2) => avx2.rebuild_pairs(pairs, bodies, margin),
         }

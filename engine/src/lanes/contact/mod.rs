@@ -26,7 +26,7 @@ use super::geometry::Vec2;
 use super::seat::Seat;
 use broad_phase::{DRIFT_MARGINS, Query};
 use grid::{Grid, LANES};
-use narrow_phase::Probe;
+use narrow_phase::{Probe, SURE_DRIFT};
 use pairs::Pairs;
 
 /// Up to this many candidates, scalar code is faster than vector code.
@@ -115,7 +115,7 @@ impl Neighbours {
         }
         self.candidates[count..count + LANES].fill(index as u16);
         let sums = self.instructions.sum_contacts(
-            &Probe::new(body, seat, avoidance),
+            &Probe { body, seat, avoidance, has_drifters: self.drift_margin > SURE_DRIFT },
             bodies,
             &self.candidates,
             count,

@@ -15,6 +15,9 @@ pub(super) const MOVER_MARGIN: i32 = 250;
 pub(super) const MAX_OVERLAP: i32 = 300;
 pub(super) const MAX_FORCE: i32 = 300;
 const SEPARATION_MARGIN: i32 = 20;
+/// A body that touches a unit, and has moved no more than this, shares a bucket with it: their two
+/// squares overlap, and both have their centre on the board.
+pub(super) const SURE_DRIFT: i32 = MOVER_MARGIN + SEPARATION_MARGIN;
 const BUCKET: i32 = 1024;
 const MAX_PUSH: i32 = 150;
 const MAX_OFFSET: i16 = 200;
@@ -93,47 +96,47 @@ pub(super) fn keep_in_range(body: &Body, bodies: &[Body], candidates: &mut [u16]
     count
 }
 
-/// One unit's side of the narrow phase, worked out once and tested against each candidate.
+/// One unit's side of the narrow phase, which is tested against each candidate.
 pub(super) struct Probe<'a> {
     pub body: &'a Body,
     pub seat: Seat<'a>,
-    pub capped_radius: i32,
-    /// `None` if no neighbour can vote.
-    pub avoidance_buckets: Option<BucketRange>,
-    pub separation_buckets: BucketRange,
-    /// Movers lighter than this do not vote.
-    pub min_voting_mass: i16,
-    /// In the board's own coordinates.
-    pub waypoint: Option<Vec2>,
+    pub avoidance: Option<Avoidance>,
+    /// Whether any body may have moved more than [`SURE_DRIFT`] on either axis.
+    pub has_drifters: bool,
 }
 
-impl<'a> Probe<'a> {
-    #[inline(always)]
-    pub fn new(body: &'a Body, seat: Seat<'a>, avoidance: Option<Avoidance>) -> Self {
-        let size = seat.board.size();
-        let capped_radius = body.radius.min(RADIUS_CAP);
-        let ahead = BucketRange::around(seat.point(body.pos + body.facing()), capped_radius, size);
-        Self {
-            body,
-            seat,
-            capped_radius,
-            avoidance_buckets: (avoidance.is_some() && !ahead.is_empty()).then_some(ahead),
-            separation_buckets: BucketRange::around(
-                seat.point(body.pos),
-                body.radius + SEPARATION_MARGIN,
-                size,
-            ),
-            min_voting_mass: if avoidance.is_some_and(|avoidance| avoidance.charged) {
-                body.mass
-            } else {
-                0
-            },
-            waypoint: avoidance
-                .and_then(|avoidance| avoidance.waypoint)
-                .map(|point| seat.point(point)),
-        }
+impl Probe<'_> {
+    pub fn capped_radius(&self) -> i32 {
+        self.body.radius.min(RADIUS_CAP)
     }
 
+    /// `None` if the unit looks so far off the board that no neighbour can vote.
+    #[inline(always)]
+    pub fn avoidance_buckets(&self) -> Option<BucketRange> {
+        let ahead = self.seat.point(self.body.pos + self.body.facing());
+        let buckets = BucketRange::around(ahead, self.capped_radius(), self.seat.board.size());
+        (!buckets.is_empty()).then_some(buckets)
+    }
+
+    /// `None` if every body that touches the unit is sure to be in them.
+    #[inline(always)]
+    pub fn separation_buckets(&self) -> Option<BucketRange> {
+        let (centre, size) = (self.seat.point(self.body.pos), self.seat.board.size());
+        self.has_drifters
+            .then(|| BucketRange::around(centre, self.body.radius + SEPARATION_MARGIN, size))
+    }
+
+    /// Movers lighter than this do not vote.
+    pub fn min_voting_mass(&self, avoidance: Avoidance) -> i16 {
+        if avoidance.charged { self.body.mass } else { 0 }
+    }
+
+    /// In the board's own coordinates.
+    pub fn waypoint(&self, avoidance: Avoidance) -> Option<Vec2> {
+        avoidance.waypoint.map(|point| self.seat.point(point))
+    }
+
+    #[inline(always)]
     pub fn sum_contacts(&self, bodies: &[Body], candidates: &[u16]) -> ContactSums {
         let mut sums = ContactSums::default();
         for &index in candidates {
@@ -153,27 +156,23 @@ impl<'a> Probe<'a> {
         (centre.map(|part| part - half_width), centre.map(|part| part + half_width))
     }
 
+    #[inline(always)]
     fn avoid(&self, other: &Body, index: u16, sums: &mut ContactSums) {
-        let Some(buckets) = self.avoidance_buckets else { return };
+        let Some(avoidance) = self.avoidance else { return };
         let (facing, toward) = (self.body.facing(), other.pos - self.body.pos);
-        if (toward - facing).len2() >= square(self.capped_radius + other.radius) {
+        let same_heading =
+            !other.attacking & (facing.x * other.facing().x + facing.y * other.facing().y > 0);
+        let abstains = same_heading | (other.mass < self.min_voting_mass(avoidance));
+        let is_ahead = (toward - facing).len2() < square(self.capped_radius() + other.radius);
+        if !is_ahead | (abstains & !other.is_static) {
             return;
         }
         let (low, high) = self.bounds(other);
-        if !buckets.overlaps(low, high) {
+        let Some(buckets) = self.avoidance_buckets().filter(|it| it.overlaps(low, high)) else {
             return;
-        }
-        if other.is_static {
-            sums.drops_waypoint |= self
-                .waypoint
-                .is_some_and(|point| (point - other.pos).len2() < square(other.radius));
-        } else {
-            let same_heading =
-                !other.attacking && facing.x * other.facing().x + facing.y * other.facing().y > 0;
-            if same_heading || other.mass < self.min_voting_mass {
-                return;
-            }
-        }
+        };
+        let covers = |point: Vec2| (point - other.pos).len2() < square(other.radius);
+        sums.drops_waypoint |= other.is_static && self.waypoint(avoidance).is_some_and(covers);
         // A static's offset is always 0.
         let vote = if other.offset == 0 {
             toward.x * facing.y < toward.y * facing.x
@@ -187,15 +186,16 @@ impl<'a> Probe<'a> {
             sums.vote_key.max(rank + vote_key::CAST + 2 * i32::from(index) + i32::from(vote));
     }
 
+    #[inline(always)]
     fn separate(&self, other: &Body, sums: &mut ContactSums) {
         let radius_sum =
-            other.radius + if other.is_static { self.capped_radius } else { self.body.radius };
+            other.radius + if other.is_static { self.capped_radius() } else { self.body.radius };
         let away = (self.body.pos - other.pos).or(self.away_from_coincident());
         if away.len2() > square(radius_sum) {
             return;
         }
         let (low, high) = self.bounds(other);
-        if self.separation_buckets.overlaps(low, high) {
+        if self.separation_buckets().is_none_or(|buckets| buckets.overlaps(low, high)) {
             let distance = away.len();
             let overlap = (radius_sum - distance).min(MAX_OVERLAP);
             let force =

@@ -9,21 +9,41 @@ use super::broad_phase::{Query, quantise};
 pub(super) const MAX_BODIES: usize = u128::BITS as usize;
 pub(super) const GROUP: usize = 16;
 
-/// Consecutive bodies, quantised. Entries past the last body are stale.
+/// Consecutive bodies, quantised. Entries past the last body mean nothing.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(super) struct Group {
     pub x: [u16; GROUP],
     pub y: [u16; GROUP],
+    /// With the margin for drift, unless the body is static.
     pub radius: [u16; GROUP],
+    pub layer: [u16; GROUP],
+    /// The parts of each body's own [`Query`].
+    pub query: [[u16; GROUP]; 3],
+    /// A bit for each body that is a unit.
+    pub units: u16,
 }
 
 impl Group {
-    /// A bit for each entry that matches `query`.
     #[inline(always)]
-    pub fn scan(&self, query: Query) -> u16 {
+    pub fn fill(&mut self, bodies: &[Body], margin: i32) {
+        self.units = 0;
+        for (i, body) in bodies.iter().enumerate().take(GROUP) {
+            (self.x[i], self.y[i]) = (quantise(body.start.x), quantise(body.start.y));
+            self.radius[i] = quantise(body.radius + if body.is_static { 0 } else { margin });
+            self.layer[i] = body.layer as u16;
+            let Query { x, y, range } = Query::new(body, 0);
+            (self.query[0][i], self.query[1][i], self.query[2][i]) = (x, y, range);
+            self.units |= u16::from(!body.is_static) << i;
+        }
+    }
+
+    /// A bit for each entry in `layer` that matches `query`.
+    #[inline(always)]
+    pub fn scan(&self, query: Query, layer: u16) -> u16 {
         (0..GROUP).fold(0, |bits, i| {
-            bits | u16::from(query.matches(self.x[i], self.y[i], self.radius[i])) << i
+            let matches = query.matches(self.x[i], self.y[i], self.radius[i]);
+            bits | u16::from(matches & (self.layer[i] == layer)) << i
         })
     }
 }
@@ -33,46 +53,62 @@ pub(super) struct Pairs {
     /// For each unit, a bit for each body, in little-endian order.
     near: [[[u8; 2]; MAX_BODIES / GROUP]; MAX_BODIES],
     /// A bit for each body that exists, to mask out stale entries.
-    present: u128,
+    present: [u64; 2],
 }
 
 impl Default for Pairs {
     fn default() -> Self {
-        Self { groups: Default::default(), near: [Default::default(); MAX_BODIES], present: 0 }
+        Self { groups: Default::default(), near: [Default::default(); MAX_BODIES], present: [0; 2] }
     }
 }
 
 impl Pairs {
-    /// Takes at most [`MAX_BODIES`] bodies.
+    /// Takes at most [`MAX_BODIES`] bodies, and a version of [`Group::fill`] and [`Group::scan`].
     #[inline(always)]
-    pub fn rebuild(&mut self, bodies: &[Body], margin: i32, scan: impl Fn(&Group, Query) -> u16) {
-        self.present = u128::MAX.unbounded_shr((MAX_BODIES - bodies.len()) as u32);
-        for (group, bodies) in self.groups.iter_mut().zip(bodies.chunks(GROUP)) {
-            for (i, body) in bodies.iter().enumerate() {
-                (group.x[i], group.y[i], group.radius[i]) =
-                    (quantise(body.start.x), quantise(body.start.y), quantise(body.radius));
+    pub fn rebuild(
+        &mut self,
+        bodies: &[Body],
+        fill: impl Fn(&mut Group, &[Body]),
+        scan: impl Fn(&Group, Query, u16) -> u16,
+    ) {
+        let present = u128::MAX.unbounded_shr((MAX_BODIES - bodies.len()) as u32);
+        self.present = [present as u64, (present >> 64) as u64];
+        let groups = &mut self.groups[..bodies.len().div_ceil(GROUP)];
+        groups.iter_mut().zip(bodies.chunks(GROUP)).for_each(|(group, bodies)| fill(group, bodies));
+        for (word, (own, near)) in
+            groups.iter().zip(self.near.as_chunks_mut::<GROUP>().0).enumerate()
+        {
+            for i in set_bits(own.units.into()).map(|i| i % GROUP) {
+                let [x, y, range] = own.query.each_ref().map(|part| part[i]);
+                for (bits, other) in near[i].iter_mut().zip(&*groups) {
+                    *bits = scan(other, Query { x, y, range }, own.layer[i]).to_le_bytes();
+                }
+                // A unit is not its own neighbour.
+                near[i][word] = (u16::from_le_bytes(near[i][word]) & !(1 << i)).to_le_bytes();
             }
-        }
-        let groups = &self.groups[..bodies.len().div_ceil(GROUP)];
-        for (near, body) in self.near.iter_mut().zip(bodies).filter(|(_, body)| !body.is_static) {
-            let query = Query::new(body, margin);
-            near.iter_mut()
-                .zip(groups)
-                .for_each(|(bits, group)| *bits = scan(group, query).to_le_bytes());
         }
     }
 
     /// Writes the candidates of the unit at `index` to `out`, and returns how many there are.
     #[inline(always)]
     pub fn gather(&self, index: usize, out: &mut [u16]) -> usize {
-        let bytes = self.near[index].as_flattened().try_into().expect("a bit for each body");
-        let mut near = u128::from_le_bytes(bytes) & self.present & !(1 << index);
+        let words = self.near[index].as_flattened().as_chunks().0;
         let mut count = 0;
-        while near != 0 {
-            out[count] = near.trailing_zeros() as u16;
-            near &= near - 1;
-            count += 1;
+        for ((first, &word), present) in [0, 64].into_iter().zip(words).zip(self.present) {
+            for bit in set_bits(u64::from_le_bytes(word) & present) {
+                out[count] = (first + bit) as u16;
+                count += 1;
+            }
         }
         count
     }
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

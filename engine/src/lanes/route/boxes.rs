@@ -47,11 +47,11 @@ impl Building {
     }
 }
 
-/// The box of one building, corners included.
+/// A rectangle of cells, corners included, such as the box of a building.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Rect {
-    first: Cell,
-    last: Cell,
+    pub first: Cell,
+    pub last: Cell,
 }
 
 impl Rect {
@@ -72,11 +72,46 @@ impl Rect {
         self.first.row..self.last.row + 1
     }
 
-    fn to_bits(self) -> u64 {
-        [self.first.col, self.first.row, self.last.col, self.last.row]
-            .into_iter()
-            .fold(0, |bits, part| bits << 16 | u64::from(part))
+    /// Sets or clears its bits, in a bit set with `cols` to a row.
+    fn mark(self, bits: &mut [u64], cols: usize, is_set: bool) {
+        // A box is at most 20 cells wide, so each of its rows lies within two words.
+        let run = (1_u128 << self.cols().len()) - 1;
+        for row in self.rows() {
+            let bit = usize::from(row) * cols + usize::from(self.first.col);
+            let mask = run << (bit % 64);
+            for (word, mask) in bits[bit / 64..][..2].iter_mut().zip([mask, mask >> 64]) {
+                *word = if is_set { *word | mask as u64 } else { *word & !mask as u64 };
+            }
+        }
     }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            first: Cell::new(
+                self.first.col.min(other.first.col),
+                self.first.row.min(other.first.row),
+            ),
+            last: Cell::new(self.last.col.max(other.last.col), self.last.row.max(other.last.row)),
+        }
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.first.col <= other.last.col)
+            & (other.first.col <= self.last.col)
+            & (self.first.row <= other.last.row)
+            & (other.first.row <= self.last.row)
+    }
+}
+
+/// Turns a picture of the `old` boxes into one of the `new`. `paint` is told to box or to clear a
+/// rectangle. Boxes with which both lists begin are left alone, unless clearing may damage them.
+#[inline(always)]
+pub(super) fn repaint(old: &[Rect], new: &[Rect], mut paint: impl FnMut(Rect, bool)) {
+    let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    old[shared..].iter().for_each(|&rect| paint(rect, false));
+    let cleared = old[shared..].iter().copied().reduce(Rect::union);
+    let damaged = new[..shared].iter().filter(|rect| cleared.is_some_and(|it| it.overlaps(**rect)));
+    damaged.chain(&new[shared..]).for_each(|&rect| paint(rect, true));
 }
 
 /// The boxed cells as one side sees them, in its own frame.
@@ -84,8 +119,6 @@ impl Rect {
 pub(in crate::lanes) struct Boxes {
     owner: Side,
     rects: Vec<Rect>,
-    /// A hash of `rects`, to tell most unequal lists apart without reading them.
-    fingerprint: u64,
     /// A bit for each cell, row after row. Bits past the end are clear.
     bits: Vec<u64>,
     cols: usize,
@@ -100,36 +133,23 @@ impl Boxes {
         side: Side,
         buildings: impl Iterator<Item = Building>,
     ) {
-        self.for_each_word(|word, _| *word = 0);
         let seat = Seat::new(board, rules.frame, side);
         let counted =
             buildings.filter(|building| rules.boxes == BoxRule::All || building.side == side);
-        self.rects.clear();
+        if self.cols != usize::from(board.cols()) {
+            self.rects.drain(..).for_each(|rect| rect.mark(&mut self.bits, self.cols, false));
+        }
+        (self.owner, self.cols) = (rules.box_owner(side), board.cols().into());
+        let old_len = self.rects.len();
         self.rects.extend(counted.filter_map(|building| Rect::of(building, seat)));
-        self.fingerprint =
-            self.rects.iter().fold(0, |hash, rect| hash.rotate_left(7) ^ rect.to_bits());
-        self.owner = rules.box_owner(side);
-        self.cols = board.cols().into();
-        // One word more than the cells need, as `for_each_word` always visits two.
+        let (old, new) = self.rects.split_at(old_len);
+        // One word more than the cells need, as marking always visits two.
         let words = board.cells().len().div_ceil(64) + 1;
-        if !self.rects.is_empty() && self.bits.len() < words {
+        if !new.is_empty() && self.bits.len() < words {
             self.bits.resize(words, 0);
         }
-        self.for_each_word(|word, mask| *word |= mask);
-    }
-
-    /// Calls `visit` with each word of `bits` that the boxes touch, and their mask in it.
-    fn for_each_word(&mut self, visit: impl Fn(&mut u64, u64)) {
-        for rect in &self.rects {
-            // A box is at most 20 cells wide, so each of its rows lies within two words.
-            let run = (1_u128 << rect.cols().len()) - 1;
-            for row in rect.rows() {
-                let bit = usize::from(row) * self.cols + usize::from(rect.first.col);
-                let mask = run << (bit % 64);
-                visit(&mut self.bits[bit / 64], mask as u64);
-                visit(&mut self.bits[bit / 64 + 1], (mask >> 64) as u64);
-            }
-        }
+        repaint(old, new, |rect, is_boxed| rect.mark(&mut self.bits, self.cols, is_boxed));
+        self.rects.drain(..old_len);
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -144,10 +164,6 @@ impl Boxes {
     pub(super) fn rects(&self) -> &[Rect] {
         &self.rects
     }
-
-    pub(super) fn fingerprint(&self) -> u64 {
-        self.fingerprint
-    }
 }
 
 impl Clone for Boxes {
@@ -156,8 +172,8 @@ impl Clone for Boxes {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { owner, rects, fingerprint, bits, cols } = source;
-        (self.owner, self.fingerprint, self.cols) = (*owner, *fingerprint, *cols);
+        let Self { owner, rects, bits, cols } = source;
+        (self.owner, self.cols) = (*owner, *cols);
         self.rects.clone_from(rects);
         self.bits.clone_from(bits);
     }

@@ -1,6 +1,6 @@
 //! The cost of entering each cell, in a grid with a border so that the search needs no edge tests.
 
-use super::boxes::Rect;
+use super::boxes::{Rect, repaint};
 use super::{Mover, NavMap};
 use crate::lanes::board::Terrain;
 use crate::lanes::geometry::Cell;
@@ -9,12 +9,13 @@ use crate::lanes::rules::WaterRule;
 /// The cost of a cell that is never entered: the border, and water that is a wall.
 pub(super) const BLOCKED: u8 = 0;
 /// The highest cost of any other cell.
-const HIGH_COST: u8 = 50;
+pub(super) const HIGH_COST: u8 = 50;
 
 /// The most rows that a narrow search can take. With no walls, a cheapest route costs no more than a
 /// straight one: at most 700 for each cell of the board's longer side, less one. Only cells whose `f`
-/// is within that are expanded, and a step adds at most 770 to `f`, so `f` ≤ 91 · 700 + 770 < 2^16.
-const NARROW_ROWS: usize = 92;
+/// is within that are expanded, and a step adds at most 770 to `f`, so `f` ≤ 91 · 700 + 770, which leaves
+/// room below 2^16 for the search's `START_G`.
+pub(super) const NARROW_ROWS: usize = 92;
 pub(super) const NARROW_STRIDE: usize = 64;
 pub(super) const NARROW_CELLS: usize = NARROW_STRIDE * (NARROW_ROWS + 2);
 
@@ -49,11 +50,6 @@ impl CostModel {
             Self::Tunneller => [8, 8, HIGH_COST],
         }
     }
-
-    /// The same for boxed cells. No boxes are given underground.
-    fn boxed_costs(self) -> [u8; 3] {
-        [HIGH_COST, HIGH_COST, self.unboxed_costs()[Terrain::Water as usize]]
-    }
 }
 
 /// The cell costs under one cost model, which must be the same at every update.
@@ -63,6 +59,8 @@ pub(super) struct CostGrid {
     terrain: Option<(u64, bool)>,
     rects: Vec<Rect>,
     pub costs: Vec<u8>,
+    /// The same without boxes.
+    unboxed: Vec<u8>,
     /// The length of a row, border included.
     pub stride: usize,
     /// Whether 16 bits hold every `f`. If so, the grid has the narrow stride and length.
@@ -74,7 +72,7 @@ impl CostGrid {
         (usize::from(cell.row) + 1) * self.stride + usize::from(cell.col) + 1
     }
 
-    /// Updates the grid to match `nav`. On the same board, only the boxes are repainted.
+    /// Updates the grid to match `nav`. On the same board, only boxes that differ are repainted.
     pub fn update(&mut self, nav: NavMap<'_>, model: CostModel) {
         let terrain = Some((nav.seat.board.id(), nav.seat.rotated));
         if self.terrain != terrain {
@@ -82,9 +80,7 @@ impl CostGrid {
             self.fill_terrain(nav, model);
         }
         if self.rects != nav.boxes.rects() {
-            self.paint_boxes(nav, model.unboxed_costs());
-            nav.boxes.rects().clone_into(&mut self.rects);
-            self.paint_boxes(nav, model.boxed_costs());
+            self.repaint(nav.boxes.rects(), model);
         }
     }
 
@@ -110,17 +106,22 @@ impl CostGrid {
                 costs.reverse();
             }
         }
+        self.unboxed.clone_from(&self.costs);
     }
 
-    fn paint_boxes(&mut self, nav: NavMap<'_>, prices: [u8; 3]) {
-        let seat = nav.seat;
-        for rect in &self.rects {
-            for cell in rect.rows().flat_map(|row| rect.cols().map(move |col| Cell::new(col, row)))
-            {
-                let index = self.index(cell);
-                self.costs[index] =
-                    prices[seat.board.cells()[seat.board.index(seat.cell(cell))] as usize];
+    fn repaint(&mut self, rects: &[Rect], model: CostModel) {
+        // A box leaves water as it is. In no model does a dry cell cost what water does.
+        let water = model.unboxed_costs()[Terrain::Water as usize];
+        repaint(&self.rects, rects, |rect, is_boxed| {
+            for row in rect.rows() {
+                let first = (usize::from(row) + 1) * self.stride + usize::from(rect.first.col) + 1;
+                for cell in first..first + rect.cols().len() {
+                    let unboxed = self.unboxed[cell];
+                    self.costs[cell] =
+                        if is_boxed && unboxed != water { HIGH_COST } else { unboxed };
+                }
             }
-        }
+        });
+        rects.clone_into(&mut self.rects);
     }
 }

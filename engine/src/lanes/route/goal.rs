@@ -5,6 +5,7 @@
 //! outward from the mover's, until they are too far to beat the best. The law's scan order breaks
 //! ties.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::{Mover, NavMap};
@@ -28,15 +29,102 @@ struct Candidate {
     col: i32,
 }
 
+/// A goal with an area in which the mover can stand anywhere and get the same one, for as long as
+/// the target and the boxes stay as they are.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::lanes) struct SteadyGoal {
+    pub goal: Option<Cell>,
+    target: Vec2,
+    target_flies: bool,
+    /// The corners of the area, which are part of it.
+    low: Vec2,
+    high: Vec2,
+}
+
+impl SteadyGoal {
+    /// Whether it answers a later query of the same mover.
+    #[inline(always)]
+    pub fn answers(&self, query: &GoalQuery) -> bool {
+        let Self { target, target_flies, low, high, .. } = *self;
+        (query.target == target)
+            & (query.target_flies == target_flies)
+            & (low.x..=high.x).contains(&query.from.x)
+            & (low.y..=high.y).contains(&query.from.y)
+    }
+
+    /// Shrinks the area to where `goal` is nearer than `rival`, as it is at `from`.
+    ///
+    /// A move changes the difference of their squared distances by `2 · (rival − goal) · move`. If
+    /// they differ on both axes, each axis may use up half of the goal's lead.
+    #[inline(always)]
+    fn exclude(&mut self, from: Vec2, goal: Vec2, rival: Vec2) {
+        let (apart, lead) = (rival - goal, (rival - from).len2() - (goal - from).len2());
+        if lead == 0 {
+            if rival != goal {
+                self.high.x = -1;
+            }
+            return;
+        }
+        // The most that a move within the area adds to that product.
+        let gain = |apart: i32, from: i32, low: i32, high: i32| {
+            i64::from(apart) * i64::from(if apart < 0 { low - from } else { high - from })
+        };
+        let Self { low, high, .. } = *self;
+        if 2 * (gain(apart.x, from.x, low.x, high.x) + gain(apart.y, from.y, low.y, high.y)) < lead
+        {
+            return;
+        }
+        let axes = i64::from(apart.x != 0) + i64::from(apart.y != 0);
+        let limit = |apart: i32, from: i32, low: &mut i32, high: &mut i32| {
+            let room = || ((lead - 1) / (2 * axes * i64::from(apart))) as i32;
+            match apart.cmp(&0) {
+                Ordering::Less => *low = (*low).max(from + room()),
+                Ordering::Equal => {}
+                Ordering::Greater => *high = (*high).min(from + room()),
+            }
+        };
+        limit(apart.x, from.x, &mut self.low.x, &mut self.high.x);
+        limit(apart.y, from.y, &mut self.low.y, &mut self.high.y);
+    }
+}
+
 impl GoalQuery {
     pub fn goal(&self, nav: NavMap<'_>) -> Option<Cell> {
         let any = || self.nearest(nav, |_| true);
         if self.mover == Mover::Flyer {
             return any();
         }
+        self.nearest(nav, |cell| !self.is_poor(nav, cell)).or_else(any)
+    }
+
+    #[inline(always)]
+    fn is_poor(&self, nav: NavMap<'_>, cell: Cell) -> bool {
         let avoids_boxes = nav.rules.goal_avoids_boxes && !self.target_flies;
-        let is_poor = |cell| nav.seat.is_water(cell) || (avoids_boxes && nav.boxes.contains(cell));
-        self.nearest(nav, |cell| !is_poor(cell)).or_else(any)
+        nav.seat.is_water(cell) || (avoids_boxes && nav.boxes.contains(cell))
+    }
+
+    /// The goal and its area. This takes a few times as long as the goal alone.
+    pub fn steady_goal(&self, nav: NavMap<'_>) -> SteadyGoal {
+        let Self { from, target, target_flies, .. } = *self;
+        let (low, high) = (Vec2::ZERO, nav.seat.board.size());
+        let mut steady = SteadyGoal { goal: self.goal(nav), target, target_flies, low, high };
+        let Some(goal) = steady.goal else { return steady };
+        let takes_any = self.mover == Mover::Flyer || self.is_poor(nav, goal);
+        let accepts = |cell| takes_any || !self.is_poor(nav, cell);
+        let board = nav.seat.board;
+        for row in lines_within(target.y, self.reach, board.rows()) {
+            let [left, right] = self.beside_in_row(row, board.cols(), accepts);
+            // Up to half a cell beyond these two, no other cell of the row is as near as they are.
+            if let Some(left) = left {
+                steady.low.x = steady.low.x.max(left * CELL + 1);
+                steady.exclude(from, goal.centre(), Vec2::new(centre_of(left), centre_of(row)));
+            }
+            if let Some(right) = right {
+                steady.high.x = steady.high.x.min((right + 1) * CELL - 1);
+                steady.exclude(from, goal.centre(), Vec2::new(centre_of(right), centre_of(row)));
+            }
+        }
+        steady
     }
 
     /// The best candidate among the cells that pass `accepts`.
@@ -63,14 +151,32 @@ impl GoalQuery {
         (best.distance2 < i64::MAX).then(|| Cell::new(best.col as u16, best.row as u16))
     }
 
+    /// The columns of a row's nearest acceptable candidates to the left and right of the mover.
+    #[inline(always)]
+    fn beside_in_row(
+        &self,
+        row: i32,
+        cols: u16,
+        accepts: impl Fn(Cell) -> bool,
+    ) -> [Option<i32>; 2] {
+        let half_chord = floor_sqrt(square(self.reach) - square(centre_of(row) - self.target.y));
+        let candidates = lines_within(self.target.x, half_chord, cols);
+        let (first, last) = (*candidates.start(), *candidates.end());
+        let before = line_before(self.from.x);
+        let (mut left, mut right) = (before.min(last), first.max(before + 1));
+        while left >= first && !accepts(Cell::new(left as u16, row as u16)) {
+            left -= 1;
+        }
+        while right <= last && !accepts(Cell::new(right as u16, row as u16)) {
+            right += 1;
+        }
+        [(left >= first).then_some(left), (right <= last).then_some(right)]
+    }
+
     #[inline(always)]
     fn nearest_in_row(&self, row: i32, cols: u16, accepts: impl Fn(Cell) -> bool) -> Option<i32> {
-        let half_chord = floor_sqrt(square(self.reach) - square(centre_of(row) - self.target.y));
-        let [mut left, mut right] =
-            split_at(lines_within(self.target.x, half_chord, cols), self.from.x);
-        let accepts = |&col: &i32| accepts(Cell::new(col as u16, row as u16));
-        match (left.find(accepts), right.find(accepts)) {
-            (Some(left), Some(right)) => {
+        match self.beside_in_row(row, cols, accepts) {
+            [Some(left), Some(right)] => {
                 let scans_leftward = self.from.x >= i32::from(cols) * CELL / 2;
                 let right_gain = (self.from.x - centre_of(left)) - (centre_of(right) - self.from.x);
                 Some(if right_gain > 0 || (right_gain == 0 && scans_leftward) {
@@ -79,7 +185,7 @@ impl GoalQuery {
                     left
                 })
             }
-            (left, right) => left.or(right),
+            [left, right] => left.or(right),
         }
     }
 }

@@ -11,57 +11,69 @@
 //! entry is there or at one of that slot's ancestors.
 
 use std::hint::select_unpredictable;
+use std::mem::{replace, take};
 
-use super::search::Node;
+use super::table::Table;
 use super::word::Word;
 
-/// The sentinel in every slot past the end.
-pub(super) fn empty_entry<W: Word>() -> W::Pair {
-    W::pair(W::MAX, W::MAX)
-}
-
-pub(super) struct Heap<'a, W: Word> {
-    entries: &'a mut [W::Pair],
+pub(super) struct Heap<W: Word> {
+    entries: W::Table<W::Pair>,
+    /// For each open cell, the slot at or above which it is.
+    hints: W::Table<W>,
     len: usize,
 }
 
-impl<'a, W: Word> Heap<'a, W> {
-    /// An empty heap in `entries`, which must all be [`empty_entry`], with two slots for each cell.
-    pub fn new(entries: &'a mut [W::Pair]) -> Self {
+impl<W: Word> Heap<W> {
+    pub fn new(cells: usize) -> Self {
+        let mut entries = W::Table::filled(Self::empty(), (cells + 1).next_power_of_two());
         entries[0] = W::pair(W::ZERO, W::ZERO);
-        Self { entries, len: 0 }
+        Self { entries, hints: Table::filled(W::ZERO, cells), len: 0 }
+    }
+
+    /// The sentinel in every slot past the end.
+    fn empty() -> W::Pair {
+        W::pair(W::MAX, W::ZERO)
     }
 
     #[inline(always)]
-    fn place(&mut self, slot: usize, entry: W::Pair, nodes: &mut [Node<W>]) {
+    fn place(&mut self, slot: usize, entry: W::Pair) {
         self.entries[slot] = entry;
-        nodes[W::low(entry).get()].slot = W::of(slot);
+        self.hints[W::cell(entry).get()] = W::of(slot);
     }
 
-    /// Pushes `cell`, or lowers its `f` if it is open already.
+    /// Pushes `cell` if it is new, and otherwise lowers its `f`.
     #[inline(always)]
-    pub fn push_or_decrease(&mut self, cell: usize, f: usize, nodes: &mut [Node<W>]) {
+    pub fn push_or_decrease(&mut self, cell: usize, f: usize, is_new: bool) {
         let entry = W::pair(W::of(f), W::of(cell));
-        let hint = nodes[cell].slot.get();
-        let is_new = hint == 0;
-        self.len += usize::from(is_new);
-        self.entries[self.len] = select_unpredictable(is_new, entry, self.entries[self.len]);
-        let mut slot = select_unpredictable(is_new, self.len, hint);
-        while W::low(self.entries[slot]) != W::low(entry) {
+        let slot = if is_new {
+            self.len += 1;
+            self.len
+        } else {
+            self.slot_of(cell)
+        };
+        let mut slot = self.entries.in_bounds(slot);
+        while W::f(entry) < W::f(self.entries[slot / 2]) {
+            self.place(slot, self.entries[slot / 2]);
+            slot /= 2;
+        }
+        self.entries[slot] = entry;
+        self.hints[cell] = W::of(slot);
+    }
+
+    #[inline(always)]
+    fn slot_of(&self, open_cell: usize) -> usize {
+        let mut slot = self.hints[open_cell].get();
+        while W::cell(self.entries[slot]) != W::of(open_cell) {
             debug_assert!(slot > 1, "an open cell is at its hinted slot or above");
             slot /= 2;
         }
-        while W::high_below(entry, self.entries[slot / 2]) {
-            self.place(slot, self.entries[slot / 2], nodes);
-            slot /= 2;
-        }
-        self.place(slot, entry, nodes);
+        slot
     }
 
-    /// The `f` and the cell that the next pop takes.
+    /// The `f` and the cell that the next pop takes. In an empty heap `f` is `W::MAX`.
     #[inline(always)]
-    pub fn peek(&self) -> Option<(usize, usize)> {
-        (self.len > 0).then(|| (W::high(self.entries[1]).get(), W::low(self.entries[1]).get()))
+    pub fn peek(&self) -> (usize, usize) {
+        (W::f(self.entries[1]).get(), self.hints.in_bounds(W::cell(self.entries[1]).get()))
     }
 
     /// Removes the top of a heap that is not empty, and sinks the last entry from there.
@@ -69,26 +81,30 @@ impl<'a, W: Word> Heap<'a, W> {
     /// The depth at which it stops is unpredictable. To avoid a branch, the loop always follows the
     /// smaller child (the right one in a tie) to the bottom, and only `hole` stops moving.
     #[inline(always)]
-    pub fn pop(&mut self, nodes: &mut [Node<W>]) {
-        let last = std::mem::replace(&mut self.entries[self.len], empty_entry::<W>());
+    pub fn pop(&mut self) {
+        let last = replace(&mut self.entries[self.len], Self::empty());
         self.len -= 1;
-        let Some(depth) = self.len.checked_ilog2() else { return };
-        let (mut slot, mut hole) = (1, 1);
-        for _ in 0..depth {
-            let (right, left) = (self.entries[2 * slot + 1], self.entries[2 * slot]);
-            let goes_right = !W::high_below(left, right);
-            let child = select_unpredictable(goes_right, right, left);
-            slot = 2 * slot + usize::from(goes_right);
-            self.entries[hole] = child;
-            hole = select_unpredictable(W::high_below(child, last), slot, hole);
+        if self.len == 0 {
+            return;
         }
-        self.place(hole, last, nodes);
+        let (mut slot, mut hole, mut below) = (1, 1, self.len / 2);
+        while below > 0 {
+            let first = self.entries.in_bounds(2 * slot);
+            let (left, right) = (self.entries[first], self.entries[first + 1]);
+            let goes_left = W::f(left) < W::f(right);
+            let child = select_unpredictable(goes_left, left, right);
+            slot = select_unpredictable(goes_left, first, first + 1);
+            self.entries[hole] = child;
+            hole =
+                self.entries.in_bounds(select_unpredictable(W::f(child) < W::f(last), slot, hole));
+            below /= 2;
+        }
+        self.place(hole, last);
     }
 
     /// Empties every slot, and yields the cells that were still open.
-    pub fn drain(self) -> impl Iterator<Item = W> {
-        self.entries[1..=self.len]
-            .iter_mut()
-            .map(|entry| W::low(std::mem::replace(entry, empty_entry::<W>())))
+    pub fn drain(&mut self) -> impl Iterator<Item = W> {
+        (1..take(&mut self.len) + 1)
+            .map(|slot| W::cell(replace(&mut self.entries[slot], Self::empty())))
     }
 }

@@ -1,111 +1,132 @@
 //! A bounded cache of search results, so that a repeated request needs no search.
 //!
-//! A search depends on the terrain, its rotation, the boxes, the cost model, the start and the
-//! goal. A key holds all six. The first three form a [`Layout`], which is compared in full, so a
-//! hash collision cannot give a wrong route. The memo allocates once, and is cleared when any part
-//! fills.
+//! A search depends on the terrain, its rotation, the cost model, the start, the goal, and those
+//! boxes that touch its footprint. An entry holds all of them, and they are compared in full, so a
+//! hash collision cannot give a wrong route. A route thus outlives changes to buildings elsewhere,
+//! and serves every world that looks the same where it searched.
+//!
+//! Entries are written one after another to a log, and a hash table points into it. The memo
+//! reserves its memory once, touches it only as it fills, and starts afresh when it is full.
 
-use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
+use std::iter::successors;
+use std::mem::replace;
 use std::ops::Range;
 
-use super::NavMap;
 use super::boxes::Rect;
 use super::costs::CostModel;
 use crate::lanes::geometry::Cell;
+use crate::lanes::seat::Seat;
 
-const MAX_ROUTES: usize = 7000;
-const MAX_NODES: usize = 1 << 18;
-const MAX_LAYOUTS: usize = 256;
-/// One layout may exceed this; it is then the only one.
-const MAX_RECTS: usize = 1 << 14;
+/// About what a thousand matches ask for.
+const MAX_ROUTES: usize = 1 << 17;
+const MAX_STEPS: usize = 1 << 22;
+const MAX_BOXES: usize = 1 << 19;
+/// How many entries of a bucket are tried, newest first. It bounds the time of a miss.
+const MAX_TRIES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Key {
-    layout: u8,
-    model: CostModel,
-    start: Cell,
-    goal: Cell,
+    board_id: u64,
+    /// The rotation, the cost model, the start and the goal.
+    request: u64,
 }
 
-impl Hash for Key {
-    /// One word hashes much faster than six fields.
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let Self { layout, model, start, goal } = *self;
-        let parts = [layout.into(), model as u16, start.col, start.row, goal.col, goal.row];
-        hasher.write_u64(parts.into_iter().fold(0, |word, part| word << 10 | u64::from(part)));
+impl Key {
+    pub fn new(seat: Seat<'_>, model: CostModel, start: Cell, goal: Cell) -> Self {
+        let parts = [seat.rotated.into(), model as u16, start.col, start.row, goal.col, goal.row];
+        let request = parts.into_iter().fold(0, |word, part| word << 10 | u64::from(part));
+        Self { board_id: seat.board.id(), request }
+    }
+
+    fn goal(self) -> Cell {
+        Cell::new((self.request >> 10) as u16 % 1024, self.request as u16 % 1024)
+    }
+
+    /// Fibonacci hashing.
+    fn bucket(self) -> usize {
+        let word = self.request ^ self.board_id << 44;
+        (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - MAX_ROUTES.ilog2())) as usize
     }
 }
 
-/// A board, rotated or not, with its boxes.
-struct Layout {
-    fingerprint: u64,
-    board_id: u64,
-    rotated: bool,
-    rects: Range<usize>,
+struct Entry {
+    key: Key,
+    footprint: Rect,
+    boxes: Range<u32>,
+    steps: Range<u32>,
+    /// The number of the entry before it in its bucket.
+    older: u32,
 }
 
+/// Entries are numbered from 1, and 0 is none.
 #[derive(Default)]
 pub(super) struct Memo {
-    layouts: Vec<Layout>,
-    rects: Vec<Rect>,
-    routes: HashMap<Key, Range<u32>>,
-    nodes: Vec<Cell>,
+    /// The number of each bucket's newest entry.
+    newest: Vec<u32>,
+    entries: Vec<Entry>,
+    boxes: Vec<Rect>,
+    /// Each node as a step from the one before, the first from the goal.
+    steps: Vec<u8>,
+}
+
+fn touching(footprint: Rect, boxes: &[Rect]) -> impl Iterator<Item = &Rect> {
+    boxes.iter().filter(move |rect| rect.overlaps(footprint))
+}
+
+fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &list[range.start as usize..range.end as usize]
+}
+
+fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<u32> {
+    let first = list.len() as u32;
+    list.extend(items);
+    first..list.len() as u32
 }
 
 impl Memo {
     pub fn clear(&mut self) {
-        self.layouts.clear();
-        self.rects.clear();
-        self.routes.clear();
-        self.nodes.clear();
+        self.entries.drain(..).for_each(|entry| self.newest[entry.key.bucket()] = 0);
+        self.boxes.clear();
+        self.steps.clear();
     }
 
-    /// The key of a search. It is valid until the memo is next changed.
-    pub fn key(&mut self, nav: NavMap<'_>, model: CostModel, start: Cell, goal: Cell) -> Key {
-        let known = self.layouts.iter().rposition(|layout| {
-            layout.fingerprint == nav.boxes.fingerprint()
-                && layout.board_id == nav.seat.board.id()
-                && layout.rotated == nav.seat.rotated
-                && self.rects[layout.rects.clone()] == *nav.boxes.rects()
+    /// Appends the route to `nodes`, and returns whether there is one for `key` among `boxes`.
+    pub fn recall(&self, key: Key, boxes: &[Rect], nodes: &mut Vec<Cell>) -> bool {
+        let entry = |number: u32| Some(&self.entries[number.checked_sub(1)? as usize]);
+        let newest = self.newest.get(key.bucket()).and_then(|&number| entry(number));
+        let found = successors(newest, |newer| entry(newer.older)).take(MAX_TRIES).find(|entry| {
+            entry.key == key && touching(entry.footprint, boxes).eq(part(&self.boxes, &entry.boxes))
         });
-        let layout = known.unwrap_or_else(|| self.add_layout(nav));
-        Key { layout: layout as u8, model, start, goal }
+        let Some(entry) = found else { return false };
+        let mut at = key.goal();
+        nodes.extend(part(&self.steps, &entry.steps).iter().map(|&step| {
+            at = Cell::new(at.col + u16::from(step % 4) - 1, at.row + u16::from(step / 4) - 1);
+            at
+        }));
+        true
     }
 
-    fn add_layout(&mut self, nav: NavMap<'_>) -> usize {
-        let rects = nav.boxes.rects();
-        if self.layouts.len() == MAX_LAYOUTS || self.rects.len() + rects.len() > MAX_RECTS {
+    pub fn insert(&mut self, key: Key, footprint: Rect, boxes: &[Rect], nodes: &[Cell]) {
+        if self.entries.len() == MAX_ROUTES
+            || self.boxes.len() + boxes.len() > MAX_BOXES
+            || self.steps.len() + nodes.len() > MAX_STEPS
+        {
             self.clear();
         }
-        if self.layouts.is_empty() {
-            self.layouts.reserve(MAX_LAYOUTS);
-            self.rects.reserve(MAX_RECTS);
-            self.routes.reserve(MAX_ROUTES);
-            self.nodes.reserve(MAX_NODES);
+        if self.newest.is_empty() {
+            self.newest = vec![0; MAX_ROUTES];
+            self.entries.reserve(MAX_ROUTES);
+            self.boxes.reserve(MAX_BOXES);
+            self.steps.reserve(MAX_STEPS);
         }
-        let first = self.rects.len();
-        self.rects.extend_from_slice(rects);
-        self.layouts.push(Layout {
-            fingerprint: nav.boxes.fingerprint(),
-            board_id: nav.seat.board.id(),
-            rotated: nav.seat.rotated,
-            rects: first..self.rects.len(),
+        let mut at = key.goal();
+        let steps = nodes.iter().map(|&node| {
+            let from = replace(&mut at, node);
+            (node.col + 1 - from.col + 4 * (node.row + 1 - from.row)) as u8
         });
-        self.layouts.len() - 1
-    }
-
-    pub fn get(&self, key: Key) -> Option<&[Cell]> {
-        self.routes.get(&key).map(|range| &self.nodes[range.start as usize..range.end as usize])
-    }
-
-    pub fn insert(&mut self, key: Key, nodes: &[Cell]) {
-        if self.routes.len() == MAX_ROUTES || self.nodes.len() + nodes.len() > MAX_NODES {
-            self.clear();
-        } else {
-            let first = self.nodes.len() as u32;
-            self.nodes.extend_from_slice(nodes);
-            self.routes.insert(key, first..self.nodes.len() as u32);
-        }
+        let steps = append(&mut self.steps, steps);
+        let boxes = append(&mut self.boxes, touching(footprint, boxes).copied());
+        let older = replace(&mut self.newest[key.bucket()], self.entries.len() as u32 + 1);
+        self.entries.push(Entry { key, footprint, boxes, steps, older });
     }
 }

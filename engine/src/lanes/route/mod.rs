@@ -2,17 +2,20 @@
 //!
 //! Everything here works in the mover's own frame; only [`Planner::answer`] converts.
 
+mod approach;
 mod boxes;
 mod costs;
 mod goal;
 mod heap;
 mod memo;
+mod problem;
 mod search;
+mod table;
 mod word;
 
 pub(super) use boxes::Boxes;
 pub use boxes::Building;
-pub(super) use goal::GoalQuery;
+pub(super) use goal::{GoalQuery, SteadyGoal};
 
 use super::board::Board;
 use super::error::{Error, REACH, check};
@@ -20,7 +23,7 @@ use super::geometry::{Cell, Vec2};
 use super::rules::{FrameRule, Rules, Side};
 use super::seat::Seat;
 use costs::{CostGrid, CostModel};
-use memo::Memo;
+use memo::{Key, Memo};
 use search::Search;
 
 /// How a unit moves.
@@ -159,14 +162,13 @@ impl Planner {
         if start == goal {
             return;
         }
-        let key = self.memo.key(nav, model, start, goal);
-        if let Some(nodes) = self.memo.get(key) {
-            self.nodes.extend_from_slice(nodes);
+        let (key, boxes) = (Key::new(nav.seat, model, start, goal), nav.boxes.rects());
+        if self.memo.recall(key, boxes, &mut self.nodes) {
             return;
         }
         let grid = &mut self.grids[model as usize][nav.boxes.owner() as usize];
         grid.update(nav, model);
-        self.search.run(grid, start, goal, &mut self.nodes);
-        self.memo.insert(key, &self.nodes);
+        let footprint = self.search.run(grid, start, goal, &mut self.nodes);
+        self.memo.insert(key, footprint, boxes, &self.nodes);
     }
 }

@@ -4,236 +4,220 @@
 //! offered a lower `g`. Two savings follow.
 //!
 //! - One comparison tells whether a step improves a neighbour, be it unseen, open or closed: see
-//!   [`Node`]. The eight results form a bit mask without a branch, and only set bits need work.
-//! - The search stops once no later step can improve the goal, as its chain of parents is then
-//!   final. Waiting for an expensive goal to be popped can expand the whole board.
+//!   [`Node`].
+//! - The search stops once no later step can change the route: see [`Approach`]. Waiting for an
+//!   expensive goal to be popped can expand the whole board.
 //!
 //! The search is generic over the integer width. Where costs and cell indices are sure to fit, it
 //! is *narrow*: 16 bits, with a constant stride. Each search resets only the cells that it touched.
 
-use super::costs::{BLOCKED, CostGrid, NARROW_CELLS, NARROW_STRIDE};
-use super::heap::{Heap, empty_entry};
+use std::mem::take;
+
+use super::approach::Approach;
+use super::boxes::Rect;
+use super::costs::{BLOCKED, CostGrid, HIGH_COST};
+use super::heap::Heap;
+use super::problem::{Around, DIAGONAL, Problem, STRAIGHT, step_length};
+use super::table::Table;
 use super::word::Word;
 use crate::lanes::geometry::Cell;
 
-/// The law's order of neighbours, as `(dcol, drow)`. The first four are straight.
-const DIRECTIONS: [(isize, isize); 8] =
-    [(0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (-1, 1), (1, 1), (1, -1)];
-const STRAIGHT: usize = 10;
-const DIAGONAL: usize = 14;
+/// Added to every `g`, so that no threshold is negative.
+const START_G: usize = HIGH_COST as usize * (DIAGONAL - STRAIGHT);
 
 /// What the search knows of a cell.
 #[derive(Clone, Copy)]
-pub(super) struct Node<W> {
+#[repr(C, align(8))]
+struct Node<W> {
     /// A straight neighbour improves this cell if its own `g` is below this.
     straight_threshold: W,
     /// The same for a diagonal neighbour.
     diagonal_threshold: W,
     g: W,
-    /// A hint of its slot in the heap, which may be stale, or 0 if it has never been pushed.
-    pub slot: W,
+    /// The index into the law's order of neighbours of the step from its parent.
+    parent_dir: W,
 }
 
 impl<W: Word> Node<W> {
-    const UNSEEN: Self =
-        Self { straight_threshold: W::MAX, diagonal_threshold: W::MAX, g: W::MAX, slot: W::ZERO };
-    /// The start, or a blocked cell: nothing improves it.
-    const FINAL: Self = Self {
-        straight_threshold: W::ZERO,
-        diagonal_threshold: W::ZERO,
-        g: W::ZERO,
-        slot: W::ZERO,
-    };
+    const UNSEEN: Self = Self::all(W::MAX);
+    /// A blocked cell, which nothing improves.
+    const WALL: Self = Self::all(W::ZERO);
 
-    #[inline(always)]
-    fn set_g(&mut self, g: usize, cost: usize) {
-        self.g = W::of(g);
-        self.straight_threshold = W::of(g - cost * STRAIGHT);
-        self.diagonal_threshold = W::of(g.saturating_sub(cost * DIAGONAL));
+    const fn all(word: W) -> Self {
+        Self { straight_threshold: word, diagonal_threshold: word, g: word, parent_dir: word }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Search {
-    narrow: Buffers<u16>,
-    wide: Buffers<u32>,
+    narrow: Option<Box<AStar<u16>>>,
+    wide: Option<Box<AStar<u32>>>,
 }
 
 impl Search {
-    /// Appends the node list to `path`, or nothing if there is no way from `start` to `goal`.
-    pub fn run(&mut self, grid: &CostGrid, start: Cell, goal: Cell, path: &mut Vec<Cell>) {
-        let (start, goal) = (grid.index(start), grid.index(goal));
+    /// Appends the node list to the empty `path`, or nothing if there is no way to `goal`.
+    /// Returns the search's *footprint*: the cost of no cell outside it plays a part in the result.
+    pub fn run(&mut self, grid: &CostGrid, start: Cell, goal: Cell, path: &mut Vec<Cell>) -> Rect {
         if grid.is_narrow {
-            self.narrow.run(
-                Problem { costs: &grid.costs[..NARROW_CELLS], stride: NARROW_STRIDE, start, goal },
-                path,
-            );
-        } else if grid.costs[goal] != BLOCKED {
-            self.wide.run(Problem { costs: &grid.costs, stride: grid.stride, start, goal }, path);
+            AStar::fitting(&mut self.narrow, grid).run(Problem::new(grid, start, goal), path)
+        } else if grid.costs[grid.index(goal)] == BLOCKED {
+            Rect { first: goal, last: goal }
+        } else {
+            AStar::fitting(&mut self.wide, grid).run(Problem::new(grid, start, goal), path)
         }
     }
 }
 
-/// One search's grid, start and goal. Every function that uses it is inlined, so that the narrow
-/// search's length and stride are constants.
-#[derive(Clone, Copy)]
-struct Problem<'a> {
-    costs: &'a [u8],
-    stride: usize,
-    start: usize,
-    goal: usize,
-}
-
-impl Problem<'_> {
-    /// The column and the row of a cell, counting the border.
-    #[inline(always)]
-    fn col_row(self, cell: usize) -> (u32, u32) {
-        (cell as u32 % self.stride as u32, cell as u32 / self.stride as u32)
-    }
-
-    #[inline(always)]
-    fn offsets(self) -> [isize; 8] {
-        DIRECTIONS.map(|(dcol, drow)| drow * self.stride as isize + dcol)
-    }
-
-    /// The law's `h`.
-    #[inline(always)]
-    fn heuristic(self, cell: usize) -> usize {
-        let ((col, row), (goal_col, goal_row)) = (self.col_row(cell), self.col_row(self.goal));
-        let (cols, rows) = (col.abs_diff(goal_col), row.abs_diff(goal_row));
-        (20 * (cols + rows) + 30 * cols.max(rows)) as usize
-    }
-
-    /// The least that a step into the goal adds to `f`. A diagonal one adds 1.4 times as much.
-    #[inline(always)]
-    fn min_f_increase(self) -> usize {
-        usize::from(self.costs[self.goal]) * STRAIGHT - self.heuristic(self.goal + 1)
-    }
-
-    /// A bit for each of [`DIRECTIONS`] in which expanding `at` improves the neighbour.
-    #[inline(always)]
-    fn improved_dirs<W: Word>(self, nodes: &[Node<W>], at: usize) -> u32 {
-        let block = &nodes[at - self.stride - 1..][..2 * self.stride + 3];
-        let node = |(dcol, drow): (isize, isize)| {
-            &block[(drow + 1) as usize * self.stride + (dcol + 1) as usize]
-        };
-        DIRECTIONS.iter().rev().fold(0, |mask, &dir @ (dcol, drow)| {
-            let threshold = if dcol == 0 || drow == 0 {
-                node(dir).straight_threshold
-            } else {
-                node(dir).diagonal_threshold
-            };
-            2 * mask + u32::from(node((0, 0)).g < threshold)
-        })
-    }
-}
-
-/// Memory that searches reuse. Between them every node is unseen and every heap entry empty.
-#[derive(Default)]
-struct Buffers<W: Word> {
-    nodes: Vec<Node<W>>,
-    /// The index into [`DIRECTIONS`] of the step from each cell's parent.
-    parent_dirs: Vec<u8>,
-    entries: Vec<W::Pair>,
-    /// Has room for every cell that is neither unseen nor open.
-    closed: Vec<W>,
-}
-
-impl<W: Word> Buffers<W> {
-    #[cold]
-    fn grow(&mut self, cells: usize) {
-        self.nodes.resize(cells, Node::UNSEEN);
-        self.parent_dirs.resize(cells, 0);
-        self.entries.resize(2 * cells, empty_entry::<W>());
-        self.closed.resize(cells, W::ZERO);
-    }
-
-    #[inline(always)]
-    fn run(&mut self, problem: Problem<'_>, path: &mut Vec<Cell>) {
-        let cells = problem.costs.len();
-        if self.nodes.len() < cells {
-            self.grow(cells);
-        }
-        let mut astar = AStar {
-            problem,
-            nodes: &mut self.nodes[..cells],
-            parent_dirs: &mut self.parent_dirs[..cells],
-            heap: Heap::new(&mut self.entries[..2 * cells]),
-            closed: &mut self.closed[..cells],
-            closed_len: 0,
-        };
-        astar.expand_until_goal_final();
-        astar.trace_back(path);
-        astar.reset();
-    }
-}
-
-/// A search under way.
-struct AStar<'a, W: Word> {
-    problem: Problem<'a>,
-    nodes: &'a mut [Node<W>],
-    parent_dirs: &'a mut [u8],
-    heap: Heap<'a, W>,
-    closed: &'a mut [W],
+/// Memory that searches reuse. Between them every node is unseen, and both lists are empty.
+struct AStar<W: Word> {
+    cells: usize,
+    nodes: W::Table<Node<W>>,
+    heap: Heap<W>,
+    /// Every cell that is neither unseen nor open.
+    closed: W::Table<W>,
     closed_len: usize,
 }
 
-impl<W: Word> AStar<'_, W> {
+impl<W: Word> AStar<W> {
+    fn fitting<'a>(kept: &'a mut Option<Box<Self>>, grid: &CostGrid) -> &'a mut Self {
+        let cells = grid.costs.len();
+        kept.take_if(|astar| astar.cells < cells);
+        kept.get_or_insert_with(|| Self::new(cells))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn new(cells: usize) -> Box<Self> {
+        let (nodes, closed) = (Table::filled(Node::UNSEEN, cells), Table::filled(W::ZERO, cells));
+        Box::new(Self { cells, nodes, heap: Heap::new(cells), closed, closed_len: 0 })
+    }
+
+    fn run(&mut self, problem: Problem<'_, W>, path: &mut Vec<Cell>) -> Rect {
+        self.nodes[problem.start] = Node { g: W::of(START_G), ..Node::WALL };
+        let f = START_G + problem.heuristic(problem.start);
+        self.heap.push_or_decrease(problem.start, f, true);
+        let approach = Approach::widest(problem);
+        let mut at = self.search(problem, approach, path);
+        let offsets = problem.offsets();
+        while at != problem.start && self.g(at).is_some() {
+            path.push(problem.on_board(at));
+            at = at.wrapping_add_signed(-offsets[self.nodes[at].parent_dir.get() % offsets.len()]);
+        }
+        let footprint = self.footprint(problem, approach.depth);
+        self.reset();
+        footprint
+    }
+
+    /// Returns the cell from which the chain of parents is the rest of the route.
+    fn search(
+        &mut self,
+        problem: Problem<'_, W>,
+        mut approach: Approach<'_, W>,
+        path: &mut Vec<Cell>,
+    ) -> usize {
+        loop {
+            while self.expand(problem, approach.limit(|cell| self.g(cell)), approach.reach()) {}
+            if approach.depth == 0 {
+                return problem.goal;
+            }
+            let append = |cell| path.push(problem.on_board(cell));
+            if let Some(found) = approach.finish(|cell| self.g(cell), append) {
+                return found;
+            }
+            path.clear();
+            approach = approach.trivial();
+        }
+    }
+
+    #[inline(always)]
+    fn g(&self, cell: usize) -> Option<usize> {
+        let g = self.nodes[cell].g;
+        (g != W::MAX).then(|| g.get())
+    }
+
+    /// Expands cells while their `f` is below `limit`. Stops early, and returns true, after one
+    /// whose `h` is within `reach`, as that may lower the limit.
+    ///
+    /// This is the hot loop. It is kept apart so that its variables all fit in registers.
+    #[inline(never)]
+    fn expand(&mut self, problem: Problem<'_, W>, limit: usize, reach: usize) -> bool {
+        let neighbours = problem.neighbours();
+        loop {
+            let (f, at) = self.heap.peek();
+            if f >= limit {
+                return false;
+            }
+            let from = neighbours(at);
+            let g = self.nodes[at].g.get();
+            self.heap.pop();
+            self.close(at);
+            // Written out, so that each direction has constant offsets and branches of its own.
+            self.relax::<0>(from, g);
+            self.relax::<1>(from, g);
+            self.relax::<2>(from, g);
+            self.relax::<3>(from, g);
+            self.relax::<4>(from, g);
+            self.relax::<5>(from, g);
+            self.relax::<6>(from, g);
+            self.relax::<7>(from, g);
+            if f - g <= reach {
+                return true;
+            }
+        }
+    }
+
     #[inline(always)]
     fn close(&mut self, cell: usize) {
         self.closed[self.closed_len] = W::of(cell);
         self.closed_len += 1;
     }
 
-    /// Expands cells until the goal's parent is final, or the open list is empty.
+    /// Relaxes the step in direction `DIR` from a cell whose `g` is `parent_g`.
     #[inline(always)]
-    fn expand_until_goal_final(&mut self) {
-        let problem = self.problem;
-        let (offsets, min_f_increase) = (problem.offsets(), problem.min_f_increase());
-        self.nodes[problem.start] = Node::FINAL;
-        self.heap.push_or_decrease(problem.start, problem.heuristic(problem.start), self.nodes);
-        while let Some((f, at)) = self.heap.peek()
-            && f + min_f_increase < self.nodes[problem.goal].g.get()
-        {
-            // The mask comes before the pop, so that it is ready when the loop branches on it.
-            let (g, mut improved) = (self.nodes[at].g.get(), problem.improved_dirs(self.nodes, at));
-            self.heap.pop(self.nodes);
-            self.close(at);
-            while improved != 0 {
-                let dir = improved.trailing_zeros() as usize % DIRECTIONS.len();
-                improved &= improved - 1;
-                self.relax(at.wrapping_add_signed(offsets[dir]), dir, g);
-            }
+    fn relax<const DIR: usize>(&mut self, from: Around<'_, W>, parent_g: usize) {
+        let cell = from.cell(DIR);
+        let Node { straight_threshold, diagonal_threshold, .. } = self.nodes[cell];
+        let threshold =
+            if step_length(DIR) == STRAIGHT { straight_threshold } else { diagonal_threshold };
+        if W::of(parent_g) >= threshold {
+            return;
         }
-    }
-
-    /// Relaxes the step into `cell` in direction `dir`, which is known to improve it.
-    #[inline(always)]
-    fn relax(&mut self, cell: usize, dir: usize, parent_g: usize) {
-        if self.problem.costs[cell] == BLOCKED {
-            self.nodes[cell] = Node::FINAL;
+        if from.cost(DIR) == BLOCKED {
+            self.nodes[cell] = Node::WALL;
             return self.close(cell);
         }
-        let cost = usize::from(self.problem.costs[cell]);
-        let g = parent_g + cost * if dir < 4 { STRAIGHT } else { DIAGONAL };
-        self.nodes[cell].set_g(g, cost);
-        self.parent_dirs[cell] = dir as u8;
-        self.heap.push_or_decrease(cell, g + self.problem.heuristic(cell), self.nodes);
+        let cost = usize::from(from.cost(DIR));
+        let g = parent_g + cost * step_length(DIR);
+        let is_new = self.nodes[cell].g == W::MAX;
+        self.nodes[cell] = Node {
+            straight_threshold: W::of(g - cost * STRAIGHT),
+            diagonal_threshold: W::of(g - cost * DIAGONAL),
+            g: W::of(g),
+            parent_dir: W::of(DIR),
+        };
+        self.heap.push_or_decrease(cell, g + from.heuristic(DIR), is_new);
     }
 
-    #[inline(always)]
-    fn trace_back(&self, path: &mut Vec<Cell>) {
-        let (offsets, mut at) = (self.problem.offsets(), self.problem.goal);
-        while at != self.problem.start && self.nodes[at].g != W::MAX {
-            let (col, row) = self.problem.col_row(at);
-            path.push(Cell::new(col as u16 - 1, row as u16 - 1));
-            at = at.wrapping_add_signed(-offsets[usize::from(self.parent_dirs[at])]);
+    /// Holds the approach, the closed cells and their neighbours. It may reach past the board.
+    fn footprint(&self, problem: Problem<'_, W>, depth: usize) -> Rect {
+        // Signed 16-bit lines, because every machine has vector instructions for those.
+        let lines = |cell: usize| <[usize; 2]>::from(problem.col_row(cell)).map(|line| line as i16);
+        let mut first = lines(problem.goal).map(|line| line - depth as i16);
+        let mut last = lines(problem.goal).map(|line| line + depth as i16);
+        for cell in &self.closed.as_ref()[..self.closed_len] {
+            let [col, row] = lines(cell.get());
+            first = [first[0].min(col), first[1].min(row)];
+            last = [last[0].max(col), last[1].max(row)];
         }
+        // Each line is 1 more than on the board, for the border.
+        let [first, last] = [first.map(|line| (line - 2).max(0)), last]
+            .map(|[col, row]| Cell::new(col as u16, row as u16));
+        Rect { first, last }
     }
 
-    #[inline(always)]
-    fn reset(self) {
-        let touched = self.heap.drain().chain(self.closed[..self.closed_len].iter().copied());
+    fn reset(&mut self) {
+        let closed = self.closed.as_ref()[..take(&mut self.closed_len)].iter().copied();
+        let touched = self.heap.drain().chain(closed);
         touched.for_each(|cell| self.nodes[cell.get()] = Node::UNSEEN);
     }
 }

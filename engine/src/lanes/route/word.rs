@@ -1,24 +1,28 @@
 //! The integer types that the search is generic over: `u16` where it fits, and `u32` otherwise.
 
+use super::table::{Fixed, Table};
+
 /// An integer that holds any `f` and any cell index of a grid, and is never `MAX` for either.
 pub(super) trait Word: Copy + Ord {
-    /// Two words in one integer, which orders by the high word first.
-    type Pair: Copy + Default;
+    /// An `f` and a cell in one integer. `f` is the low half, so comparing it needs no shift.
+    type Pair: Copy;
+    /// An array with a place for each cell, or for each slot of the heap.
+    type Table<T: Copy>: Table<T>;
+    const IS_NARROW: bool = size_of::<Self>() == 2;
     const ZERO: Self;
     const MAX: Self;
     fn of(value: usize) -> Self;
     fn get(self) -> usize;
-    fn pair(high: Self, low: Self) -> Self::Pair;
-    fn high(pair: Self::Pair) -> Self;
-    fn low(pair: Self::Pair) -> Self;
-    /// Whether the high word of `a` is below that of `b`.
-    fn high_below(a: Self::Pair, b: Self::Pair) -> bool;
+    fn pair(f: Self, cell: Self) -> Self::Pair;
+    fn f(pair: Self::Pair) -> Self;
+    fn cell(pair: Self::Pair) -> Self;
 }
 
 macro_rules! impl_word {
-    ($word:ty, $pair:ty) => {
+    ($word:ty, $pair:ty, $table:ident) => {
         impl Word for $word {
             type Pair = $pair;
+            type Table<T: Copy> = $table<T>;
             const ZERO: Self = 0;
             const MAX: Self = <$word>::MAX;
 
@@ -29,21 +33,18 @@ macro_rules! impl_word {
             fn get(self) -> usize {
                 self as usize
             }
-            fn pair(high: Self, low: Self) -> $pair {
-                <$pair>::from(high) << Self::BITS | <$pair>::from(low)
+            fn pair(f: Self, cell: Self) -> $pair {
+                <$pair>::from(cell) << Self::BITS | <$pair>::from(f)
             }
-            fn high(pair: $pair) -> Self {
-                (pair >> Self::BITS) as Self
-            }
-            fn low(pair: $pair) -> Self {
+            fn f(pair: $pair) -> Self {
                 pair as Self
             }
-            fn high_below(a: $pair, b: $pair) -> bool {
-                a < b & !<$pair>::from(Self::MAX)
+            fn cell(pair: $pair) -> Self {
+                (pair >> Self::BITS) as Self
             }
         }
     };
 }
 
-impl_word!(u16, u32);
-impl_word!(u32, u64);
+impl_word!(u16, u32, Fixed);
+impl_word!(u32, u64, Vec);

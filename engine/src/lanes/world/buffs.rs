@@ -34,7 +34,11 @@ pub(super) fn add(buffs: &mut Vec<Buff>, percent: i32, ticks: i32) {
 }
 
 /// Takes one tick off each buff, and drops those that have expired.
+#[inline(always)]
 pub(super) fn count_down(buffs: &mut Vec<Buff>) {
+    if buffs.is_empty() {
+        return;
+    }
     buffs.retain_mut(|buff| {
         buff.ticks_left -= 1;
         buff.ticks_left > 0

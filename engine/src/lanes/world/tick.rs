@@ -103,14 +103,18 @@ impl World {
                 self.boxes[side as usize].rebuild(&self.board, self.rules, side, buildings);
             }
         }
+        for unit in self.entities.iter_mut().filter_map(|entity| entity.unit.as_mut()) {
+            unit.state.steady_goal = None;
+        }
     }
 
     fn choose_modes(&mut self) {
+        let bodies = &mut self.bodies[..self.entities.len()];
         for (index, entity) in self.entities.iter_mut().enumerate() {
             let Some(unit) = &mut entity.unit else { continue };
-            let own = self.bodies[index];
+            let own = bodies[index];
             let to_target_in_range = || {
-                let target = &self.bodies[usize::from(unit.state.target?.index)];
+                let target = &bodies[usize::from(unit.state.target?.index)];
                 let to_target = target.pos - own.pos;
                 (to_target.len2() <= square(unit.stats.range + own.radius + target.radius))
                     .then_some(to_target)
@@ -119,35 +123,28 @@ impl World {
                 (Some(mode), _) => mode,
                 (None, None) => Mode::Walking,
                 (None, Some(to_target)) => {
-                    unit.attack(&mut self.bodies[index], to_target);
+                    unit.attack(&mut bodies[index], to_target);
                     Mode::Attacking
                 }
             };
-            unit.show_mode(&mut self.bodies[index]);
+            unit.show_mode(&mut bodies[index]);
         }
     }
 
     fn move_units(&mut self, scratch: &mut Scratch, buildings_changed: [bool; 2]) {
         let Scratch { planner, neighbours, tick, .. } = scratch;
         neighbours.begin_pass(&mut self.bodies);
-        for (index, entity) in self.entities.iter_mut().enumerate() {
-            let Some(unit) = &mut entity.unit else { continue };
-            let side = self.bodies[index].side;
+        let sides = [Side::Zero, Side::One].map(|side| {
             let owner = self.rules.box_owner(side) as usize;
             let seat = Seat::new(&self.board, self.rules.frame, side);
             let nav = NavMap { seat, rules: self.rules, boxes: &self.boxes[owner] };
-            let previous_boxes =
-                buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]);
-            UnitUpdate {
-                unit,
-                index,
-                bodies: &mut self.bodies,
-                nav,
-                previous_boxes,
-                planner,
-                neighbours,
-            }
-            .run();
+            (nav, buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]))
+        });
+        let bodies = &mut self.bodies[..self.entities.len()];
+        for (index, entity) in self.entities.iter_mut().enumerate() {
+            let Some(unit) = &mut entity.unit else { continue };
+            let (nav, previous_boxes) = sides[bodies[index].side as usize];
+            UnitUpdate { unit, index, bodies, nav, previous_boxes, planner, neighbours }.run();
             // A unit that has surfaced can be a target.
             self.pending.targets |= unit.state.mode == Mode::Tunnelling && !unit.is_underground();
         }

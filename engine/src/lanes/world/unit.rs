@@ -8,7 +8,7 @@ use crate::lanes::error::{
     DURATION_MS, Error, JUMP_SPEED, MASS, RADIUS, REACH, SPEED, TUNNEL_SPEED, check,
 };
 use crate::lanes::geometry::{Cell, Vec2};
-use crate::lanes::route::Mover;
+use crate::lanes::route::{Mover, SteadyGoal};
 use crate::lanes::rules::{FrameRule, Side};
 use crate::lanes::seat::Seat;
 
@@ -183,6 +183,9 @@ pub(super) struct State {
     pub deploy_ms: i32,
     pub stomp_clock_ms: i32,
     pub charged: bool,
+    /// Only saves work. It is forgotten when the boxes change.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub steady_goal: Option<SteadyGoal>,
 }
 
 /// The parts of a unit that are on the heap, which `clone_from` reuses.
@@ -226,6 +229,7 @@ impl Unit {
             deploy_ms: spec.deploy_ms,
             stomp_clock_ms: 0,
             charged: false,
+            steady_goal: None,
         };
         let mut unit = Self { stats: spec.stats(), state, lists: Lists::new() };
         unit.state.mode = unit.forced_mode().unwrap_or(Mode::Walking);

@@ -22,13 +22,11 @@ pub(super) struct UnitUpdate<'a> {
 }
 
 impl UnitUpdate<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn run(mut self) {
         let mode = self.unit.state.mode;
         match self.unit.state.special_move {
-            Some(SpecialMove::Tunnel(tunnel)) => self.update_tunnelling(tunnel),
-            Some(SpecialMove::Hop) => self.update_leaping(),
-            Some(SpecialMove::Knockback(knockback)) => self.update_knocked(knockback),
+            Some(special_move) => self.reborrow().update_special(special_move),
             None if mode == Mode::Walking => self.update_walking(),
             None => self.update_standing(mode),
         }
@@ -37,6 +35,30 @@ impl UnitUpdate<'_> {
         }
         buffs::count_down(&mut self.unit.lists.buffs);
         self.neighbours.track_drift(self.bodies, self.index);
+    }
+
+    /// A copy for a call that is not inlined, so that the original can stay in registers.
+    #[inline(always)]
+    fn reborrow(&mut self) -> UnitUpdate<'_> {
+        let Self { unit, bodies, planner, neighbours, .. } = self;
+        UnitUpdate {
+            unit,
+            bodies,
+            planner,
+            neighbours,
+            index: self.index,
+            nav: self.nav,
+            previous_boxes: self.previous_boxes,
+        }
+    }
+
+    #[inline(never)]
+    fn update_special(mut self, special_move: SpecialMove) {
+        match special_move {
+            SpecialMove::Tunnel(tunnel) => self.update_tunnelling(tunnel),
+            SpecialMove::Hop => self.update_leaping(),
+            SpecialMove::Knockback(knockback) => self.update_knocked(knockback),
+        }
     }
 
     fn body(&mut self) -> &mut Body {
@@ -66,6 +88,7 @@ impl UnitUpdate<'_> {
     }
 
     /// Points the segment from the unit to its next node, or clears it if there is none.
+    #[inline(always)]
     fn reset_segment(&mut self) {
         self.unit.state.segment =
             self.next_node_centre().map_or(Vec2::ZERO, |centre| (centre - self.pos()).dir());
@@ -74,7 +97,7 @@ impl UnitUpdate<'_> {
     /// Runs avoidance (only if `avoids`), offset decay and separation. Returns the push.
     #[inline(always)]
     fn avoid_and_separate(&mut self, avoids: bool) -> Vec2 {
-        let waypoint = self.next_node_centre().filter(|_| self.unit.lists.path.len() >= 2);
+        let waypoint = self.unit.lists.path.last_chunk().map(|[_, next]| next.centre());
         let avoidance = avoids.then_some(Avoidance { charged: self.unit.state.charged, waypoint });
         let response = self.neighbours.resolve(self.bodies, self.index, self.nav.seat, avoidance);
         if response.drops_waypoint {
@@ -84,7 +107,11 @@ impl UnitUpdate<'_> {
         response.push
     }
 
+    #[inline(always)]
     fn stand(&mut self, push: Vec2) {
+        if push == Vec2::ZERO {
+            return;
+        }
         self.step(Step { aim: self.pos(), speed: 0, push, stops_at_water: self.stops_at_water() });
     }
 
@@ -95,6 +122,7 @@ impl UnitUpdate<'_> {
         self.stand(push);
     }
 
+    #[inline(always)]
     fn goal_query(&self, target: Target) -> GoalQuery {
         GoalQuery {
             from: self.pos(),
@@ -105,18 +133,36 @@ impl UnitUpdate<'_> {
         }
     }
 
+    #[inline(always)]
+    fn goal(&mut self, query: &GoalQuery, target: Target) -> Option<Cell> {
+        match &mut self.unit.state.steady_goal {
+            Some(steady) if steady.answers(query) => steady.goal,
+            steady if self.bodies[usize::from(target.index)].is_static => {
+                steady.insert(query.steady_goal(self.nav)).goal
+            }
+            _ => query.goal(self.nav),
+        }
+    }
+
     /// The law's replan gate: finds a new path if the goal cell or the side's buildings changed.
     /// Returns `None` if the unit has no target or its route request failed.
+    #[inline(always)]
     fn replan(&mut self) -> Option<GoalQuery> {
-        let goal_query = self.goal_query(self.unit.state.target?);
-        let goal = goal_query.goal(self.nav);
+        let target = self.unit.state.target?;
+        let goal_query = self.goal_query(target);
+        let goal = self.goal(&goal_query, target);
+        let leads_to_goal = goal.is_some() && self.unit.lists.path.first() == goal.as_ref();
+        let has_route = (leads_to_goal && self.previous_boxes.is_none())
+            || self.reborrow().request_route(goal, leads_to_goal);
+        has_route.then_some(goal_query)
+    }
+
+    /// Returns whether the request succeeded.
+    #[inline(never)]
+    fn request_route(self, goal: Option<Cell>, leads_to_goal: bool) -> bool {
+        let (start, mover) = (self.pos().cell(), self.unit.stats.mover);
         let path = &mut self.unit.lists.path;
-        let leads_to_goal = goal.is_some() && path.first() == goal.as_ref();
-        if leads_to_goal && self.previous_boxes.is_none() {
-            return Some(goal_query);
-        }
-        let answer =
-            self.planner.surface_path(self.nav, goal_query.mover, goal_query.from.cell(), goal);
+        let answer = self.planner.surface_path(self.nav, mover, start, goal);
         let nodes = answer.unwrap_or_default();
         let can_keep_old_path =
             |before| !nodes.is_empty() && !boxes_affect_paths(before, self.nav.boxes, path, nodes);
@@ -124,7 +170,7 @@ impl UnitUpdate<'_> {
             nodes.clone_into(path);
         }
         self.unit.state.segment = Vec2::ZERO;
-        answer.map(|_| goal_query)
+        answer.is_some()
     }
 
     #[inline(always)]

@@ -3,16 +3,18 @@
 use std::arch::x86_64::{
     __m128i, __m256i, _mm_abs_epi16, _mm_add_epi16, _mm_cmpeq_epi16, _mm_cmpgt_epi16,
     _mm_max_epi16, _mm_movemask_epi8, _mm_or_si128, _mm_packs_epi16, _mm_set1_epi16,
-    _mm_shuffle_epi8, _mm_sub_epi16, _mm256_abs_epi16, _mm256_add_epi16, _mm256_castsi256_si128,
-    _mm256_cmpgt_epi16, _mm256_extracti128_si256, _mm256_max_epi16, _mm256_set1_epi16,
-    _mm256_sub_epi16,
+    _mm_shuffle_epi8, _mm_sub_epi16, _mm256_abs_epi16, _mm256_abs_epi32, _mm256_add_epi16,
+    _mm256_castsi256_si128, _mm256_cmpeq_epi16, _mm256_cmpgt_epi16, _mm256_extracti128_si256,
+    _mm256_max_epi16, _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16,
+    _mm256_slli_epi32, _mm256_srai_epi32, _mm256_sub_epi16,
 };
 use std::ops::Range;
 
 use bytemuck::must_cast;
 
+use super::lanes::{Lanes, add, and, and_not, greater, max, splat, transpose};
 use crate::lanes::contact::body::Body;
-use crate::lanes::contact::broad_phase::Query;
+use crate::lanes::contact::broad_phase::{QUANTISE_SHIFT, Query};
 use crate::lanes::contact::grid::{Columns, Grid, LANES};
 use crate::lanes::contact::pairs::{GROUP, Group, Pairs};
 
@@ -33,22 +35,70 @@ static COMPRESS: [[u16; LANES]; 1 << LANES] = {
 
 #[target_feature(enable = "avx2")]
 pub(super) fn rebuild_pairs(pairs: &mut Pairs, bodies: &[Body], margin: i32) {
-    pairs.rebuild(bodies, margin, |group, query| scan(group, query));
+    pairs.rebuild(
+        bodies,
+        |group, bodies| fill(group, bodies, margin),
+        |group, query, layer| scan(group, query, layer),
+    );
+}
+
+/// The fields of a [`Group`] for eight bodies from `first`, with a mask of statics last. The last
+/// body stands in for any that are missing.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn half_group(bodies: &[Body], first: usize, margin: i32) -> [Lanes; 8] {
+    let [_, _, x, y, facing, radius, _, flags] =
+        transpose(|lane| must_cast(bodies[(first + lane).min(bodies.len() - 1)]));
+    let flag = |byte: i32| greater(and(flags, splat(0xFF << (8 * byte))), splat(0));
+    let (is_static, attacking) = (flag(1), flag(2));
+    let facing = and_not(attacking, facing);
+    let ahead_x = _mm256_srai_epi32::<17>(_mm256_slli_epi32::<16>(facing));
+    let ahead_y = _mm256_srai_epi32::<17>(facing);
+    let ahead = max(_mm256_abs_epi32(ahead_x), _mm256_abs_epi32(ahead_y));
+    let quantise = |lanes| _mm256_srai_epi32::<QUANTISE_SHIFT>(lanes);
+    [
+        quantise(x),
+        quantise(y),
+        quantise(add(radius, and_not(is_static, splat(margin)))),
+        and(flags, splat(0xFF)),
+        quantise(max(add(x, ahead_x), splat(0))),
+        quantise(max(add(y, ahead_y), splat(0))),
+        add(quantise(add(add(radius, ahead), splat(1))), splat(2)),
+        is_static,
+    ]
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn scan(group: &Group, query: Query) -> u16 {
+fn fill(group: &mut Group, bodies: &[Body], margin: i32) {
+    let low = half_group(bodies, 0, margin);
+    let high = if bodies.len() > LANES { half_group(bodies, LANES, margin) } else { low };
+    let field =
+        |i: usize| _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low[i], high[i]));
+    let column = |i| must_cast(field(i));
+    (group.x, group.y, group.radius, group.layer) = (column(0), column(1), column(2), column(3));
+    group.query = [column(4), column(5), column(6)];
+    group.units = !bits(field(7)) & u16::MAX >> (GROUP - bodies.len());
+}
+
+/// A bit for each 16-bit lane of a mask.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn bits(mask: __m256i) -> u16 {
+    let (low, high) = (_mm256_castsi256_si128(mask), _mm256_extracti128_si256::<1>(mask));
+    _mm_movemask_epi8(_mm_packs_epi16(low, high)) as u16
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn scan(group: &Group, query: Query, layer: u16) -> u16 {
     let load = must_cast::<[u16; GROUP], __m256i>;
     let splat = |value: u16| _mm256_set1_epi16(value as i16);
     let distance = |column, from| _mm256_abs_epi16(_mm256_sub_epi16(load(column), splat(from)));
     let distance = _mm256_max_epi16(distance(group.x, query.x), distance(group.y, query.y));
-    let misses =
+    let too_far =
         _mm256_cmpgt_epi16(distance, _mm256_add_epi16(load(group.radius), splat(query.range)));
-    !_mm_movemask_epi8(_mm_packs_epi16(
-        _mm256_castsi256_si128(misses),
-        _mm256_extracti128_si256::<1>(misses),
-    )) as u16
+    bits(and_not(too_far, _mm256_cmpeq_epi16(load(group.layer), splat(layer))))
 }
 
 #[target_feature(enable = "avx2,popcnt")]

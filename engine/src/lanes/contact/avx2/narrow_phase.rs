@@ -11,7 +11,7 @@ use super::lanes::{
 use crate::lanes::contact::body::Body;
 use crate::lanes::contact::grid::LANES;
 use crate::lanes::contact::narrow_phase::{
-    BucketRange, ContactSums, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, vote_key,
+    Avoidance, BucketRange, ContactSums, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, vote_key,
 };
 use crate::lanes::geometry::Vec2;
 
@@ -26,8 +26,8 @@ pub(super) fn sum_contacts(
     let mut sums = LaneSums::new();
     for indices in candidates[..count.next_multiple_of(LANES)].as_chunks().0 {
         let block = Block::load(probe, candidates[count], bodies, indices);
-        if let Some(buckets) = probe.avoidance_buckets {
-            sums.avoid(probe, buckets, &block);
+        if let Some(avoidance) = probe.avoidance {
+            sums.avoid(probe, avoidance, &block);
         }
         sums.separate(probe, &block);
     }
@@ -127,26 +127,30 @@ impl LaneSums {
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn avoid(&mut self, probe: &Probe<'_>, buckets: BucketRange, block: &Block) {
+    fn avoid(&mut self, probe: &Probe<'_>, avoidance: Avoidance, block: &Block) {
         let (zero, facing) = (splat(0), probe.body.facing());
         let covers = |point: Vec2, radius| {
             greater(square(radius), square(sub_pairs(block.toward, splat_pair(point))))
         };
-        let near = and(
-            block.within(buckets),
-            covers(facing, add(block.radius, splat(probe.capped_radius))),
-        );
-        if let Some(waypoint) = probe.waypoint {
+        let same_heading =
+            and_not(block.attacking, greater(dot(splat_pair(facing), block.facing), zero));
+        let too_light = greater(splat(probe.min_voting_mass(avoidance).into()), block.mass);
+        let abstains = and_not(block.is_static, or(same_heading, too_light));
+        let is_ahead = covers(facing, add(block.radius, splat(probe.capped_radius())));
+        let voters = and_not(abstains, and(is_ahead, block.interacts));
+        // In a swarm that walks together nobody votes.
+        if _mm256_testz_si256(voters, voters) != 0 {
+            return;
+        }
+        let Some(buckets) = probe.avoidance_buckets() else { return };
+        let voters = and(voters, block.within(buckets));
+        if let Some(waypoint) = probe.waypoint(avoidance) {
             let covers_waypoint =
                 covers((waypoint - probe.body.pos).map(|part| part.clamp(-FAR, FAR)), block.radius);
             self.drops_waypoint =
-                or(self.drops_waypoint, and(and(near, block.is_static), covers_waypoint));
+                or(self.drops_waypoint, and(and(voters, block.is_static), covers_waypoint));
         }
 
-        let same_heading =
-            and_not(block.attacking, greater(dot(splat_pair(facing), block.facing), zero));
-        let too_light = greater(splat(probe.min_voting_mass.into()), block.mass);
-        let abstains = and_not(block.is_static, or(same_heading, too_light));
         let turn = greater(zero, dot(block.toward, splat_pair(Vec2::new(facing.y, -facing.x))));
         let vote = blend(greater(block.offset, zero), turn, equal(block.offset, zero));
 
@@ -161,7 +165,7 @@ impl LaneSums {
         );
         let vote_key =
             add(add(rank, add(block.index, block.index)), and(vote, splat(vote_key::VOTE)));
-        self.vote_key = max(self.vote_key, and(vote_key, and_not(abstains, near)));
+        self.vote_key = max(self.vote_key, and(vote_key, voters));
     }
 
     #[inline]
@@ -170,13 +174,13 @@ impl LaneSums {
         let zero = splat(0);
         let radius_sum = add(
             block.radius,
-            blend(splat(probe.body.radius), splat(probe.capped_radius), block.is_static),
+            blend(splat(probe.body.radius), splat(probe.capped_radius()), block.is_static),
         );
         let coincident = splat_pair(probe.away_from_coincident());
         let away = blend(sub_pairs(zero, block.toward), coincident, equal(block.toward, zero));
         let touches = and_not(
             greater(square(away), square(radius_sum)),
-            block.within(probe.separation_buckets),
+            probe.separation_buckets().map_or(block.interacts, |buckets| block.within(buckets)),
         );
 
         let distance = floor_sqrt(square(away));
