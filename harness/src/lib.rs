@@ -21,7 +21,7 @@
 //! | `corpus` | `test_corpus`: a test for each file of a folder |
 //! | `schemas` | JSON Schemas of a kind's types |
 //! | `gzip` | reading gzipped cases and logs |
-//! | `cli` | `cli::main`: the whole command line, for your kinds |
+//! | `cli` | `cli::main`: the whole command line, for your kinds; `cli::Call`: the same from another language |
 
 #![forbid(unsafe_code)]
 // Parts of the core have the command line as their only caller.
@@ -79,6 +79,7 @@ pub use runs::inspect::Shrunk;
 pub use runs::score;
 pub use subjects::engine::Engine;
 pub use subjects::fault::Fault;
+pub use subjects::guest::{Guest, Link, Stop};
 pub use subjects::process::Timeouts;
 pub use subjects::protocol::Greeting;
 pub use subjects::{Answer, Subject};

@@ -12,9 +12,8 @@ use crate::runs::audit::{Audit, Auditing};
 use crate::runs::gate::Gate;
 
 pub fn audit(gate: Gate, args: args::Audit, console: &Arc<Console>) -> Status {
-    let gate = args.terms.apply(args.jobs.apply(gate)).engine(args.engine.choose()).out(args.out);
-    let gate = args.known.iter().fold(gate, Gate::known);
-    let (auditing, reports) = (Arc::new(Auditing::new(gate, args.at_least)), args.reports);
+    let auditing = Arc::new(Auditing::new(args.apply(gate), args.at_least));
+    let reports = args.reports;
     reports.replace_earlier(&auditing.not_ended());
     // Whoever comes first reports: the audit, or the thread that gives up waiting for it.
     let (ended, status, shown) = (auditing.clone(), OnceLock::new(), console.clone());
@@ -23,6 +22,13 @@ pub fn audit(gate: Gate, args: args::Audit, console: &Arc<Console>) -> Status {
     let give_up = end.clone();
     signals::stop_cleanly(console, move || give_up(Err(Error::Interrupted)));
     end(auditing.run(&args.paths))
+}
+
+impl args::Audit {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
+        let gate = self.terms.apply(self.jobs.apply(gate)).engine(self.engine.choose());
+        self.known.iter().fold(gate.out(&self.out), Gate::known)
+    }
 }
 
 fn report(audit: &Audit, args: &FormArgs, console: &Console) -> Status {

@@ -8,7 +8,7 @@ use super::flags::ReportArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::model::summary::Summary;
-use crate::report;
+use crate::report::{self, text::Counts};
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 
@@ -76,7 +76,8 @@ impl Job {
         if self.args.forms.json {
             console::print_json(summary)?;
         } else if error.is_none() || has_started || !is_refused && !summary.findings.is_empty() {
-            console::print(report::text::render(summary, self.args.boundaries))?;
+            let counts = Counts { rules: true, boundaries: self.args.boundaries };
+            console::print(report::text::render(summary, counts))?;
         } else if !is_refused {
             console::print(report::text::verdict(summary))?;
         }

@@ -80,7 +80,7 @@ pub struct BudgetArgs {
     pub shrink_budget: Duration,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Reports")]
 pub struct FormArgs {
     /// Print one JSON object in place of the text
@@ -94,7 +94,7 @@ pub struct FormArgs {
     pub markdown: Option<PathBuf>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportArgs {
     #[command(flatten)]

@@ -16,10 +16,21 @@ use crate::runs::gate::Gate;
 use crate::subjects::fault::Side;
 use crate::subjects::running::NoOutcome;
 
-/// A case that is out of bounds, or that the reference declines, is left out and counted.
 pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
+    let gate = args.timeouts.against(gate, args.against.as_ref());
+    write(&gate, &args, &mut BufWriter::new(io::stdout().lock()), &mut console::complain)
+}
+
+/// A case that is out of bounds, or that the reference declines, is left out and counted. So is one
+/// on which the reference fails, of which `complain` is told.
+pub fn write(
+    gate: &Gate,
+    args: &Generate,
+    out: &mut dyn Write,
+    complain: &mut dyn FnMut(String),
+) -> Result<Status, Error> {
     let (seed, shard) = (args.seed.seed.unwrap_or(DEFAULT_SEED), args.seed.shard);
-    let gate = args.timeouts.against(gate, args.against.as_ref()).meet_reference()?;
+    let gate = gate.meet_reference()?;
     let (mut kinds, scope) = (gate.registry.select(&args.kinds.names)?, args.bounds.scope());
     if let Some(complaint) = scope.unknown_choices(&gate.registry.kinds).pop() {
         return Err(Error::Usage(complaint));
@@ -28,13 +39,14 @@ pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
     let scope = scope.and(&maker.greeting().scope);
     kinds.retain(|kind| !args.kinds.names.is_empty() || maker.greeting().serves(kind.name));
 
-    let (mut out, mut status) = (BufWriter::new(io::stdout().lock()), Status::Agreed);
+    let mut status = Status::Agreed;
     let (mut printed, mut declined, mut reason) = (0, 0, String::new());
     let cases = itertools::iproduct!(&kinds, 0..shard.share_of(args.cases));
     for batch in &cases
         .map(|(kind, number)| kind.seeded(seed, shard.index(number), &scope))
         .chunks(maker.batch())
     {
+        gate.watch().go_on()?;
         let (cases, outside): (Vec<_>, Vec<_>) =
             batch.collect::<Result<Vec<_>, _>>()?.into_iter().partition(|case| case.fits(&scope));
         let entries = cases.into_iter().map(Entry::from);
@@ -50,7 +62,7 @@ pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
                 },
                 Err(NoOutcome::Unsupported(why)) => (declined, reason) = (declined + 1, why),
                 Err(failed) => {
-                    console::complain(failed.describe(Side::Reference));
+                    complain(failed.describe(Side::Reference));
                     status = Status::Diverged;
                 }
             }
@@ -61,7 +73,7 @@ pub fn generate(gate: Gate, args: Generate) -> Result<Status, Error> {
         }
     }
     if declined > 0 {
-        console::tell(format_args!(
+        gate.progress.announce(&format!(
             "warning: {} left out, the last because: {reason}",
             counted(declined, "case")
         ));

@@ -1,5 +1,6 @@
 //! The commands that go through many cases and end in a report.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -13,20 +14,14 @@ use crate::base::error::{Error, Status};
 use crate::report;
 use crate::runs::campaign::Length;
 use crate::runs::check::Folder;
+use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
 
 pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
-    let mut gate = args.seed.apply(args.gate.apply(gate));
-    gate.cases = args.cases;
-    let folder = if args.gate.out.is_some() { Folder::Own } else { Folder::Shared };
-    let job = Job::begin(args.gate.report, console, None);
-    let gate = job.attend(gate);
-    job.end(match &args.exhaust {
-        Some(domain) => gate.exhaust_in(&job.ledger, domain, folder),
-        None => gate.check_in(&job.ledger, folder),
-    })
+    let job = Job::begin(args.gate.report.clone(), console, None);
+    job.end(args.run(&job.attend(args.apply(gate)), &job.ledger))
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
@@ -35,22 +30,28 @@ pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
     job.end(job.attend(gate).replay_in(&job.ledger, &args.paths))
 }
 
-pub fn fuzz(gate: Gate, args: Fuzz, console: &Arc<Console>) -> Status {
+pub fn fuzz(
+    gate: Gate,
+    args: Fuzz,
+    console: &Arc<Console>,
+    again: Option<Vec<OsString>>,
+) -> Status {
     let gate = args.seed.apply(args.gate.apply(gate));
     let job = Job::begin(args.gate.report, console, Some(gate.report_path()));
     let gate = match args.gate.sides.engine.engine {
         // An unknown canary is left for the campaign to refuse, and to record.
-        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.sides.engine),
+        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.sides.engine, again),
         _ => Ok(gate),
     };
     job.end(gate.and_then(|gate| gate.fuzz_in(&job.ledger, Length::Time(args.duration))))
 }
 
 /// In a child, the built-in engine can hang or fault without ending the night.
-fn in_a_child(gate: Gate, args: &EngineArgs) -> Result<Gate, Error> {
-    let this = std::env::current_exe().map_err(Error::io("this program".as_ref()))?;
+fn in_a_child(gate: Gate, args: &EngineArgs, again: Option<Vec<OsString>>) -> Result<Gate, Error> {
+    let this = again.map_or_else(|| std::env::current_exe().map(|this| vec![this.into()]), Ok);
+    let this = this.map_err(Error::io("this program".as_ref()))?;
     let flags = gate.engine.flags(Side::Engine).into_iter().map(Into::into);
-    let words = [this.into(), "serve".into()].into_iter().chain(flags).collect();
+    let words = this.into_iter().chain(["serve".into()]).chain(flags).collect();
     Ok(gate.engine(Engine::own_child(words, args.timeouts.get())))
 }
 
@@ -85,8 +86,22 @@ pub fn score(gate: Gate, args: Score, console: &Arc<Console>) -> Result<Status, 
     Ok(errors.first().map_or(Status::Agreed, Error::status))
 }
 
+impl Check {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
+        Gate { cases: self.cases, ..self.seed.apply(self.gate.apply(gate)) }
+    }
+
+    pub(super) fn run(&self, gate: &Gate, ledger: &Ledger) -> Result<(), Error> {
+        let folder = if self.gate.out.is_some() { Folder::Own } else { Folder::Shared };
+        match &self.exhaust {
+            Some(domain) => gate.exhaust_in(ledger, domain, folder),
+            None => gate.check_in(ledger, folder),
+        }
+    }
+}
+
 impl GateArgs {
-    fn apply(&self, gate: Gate) -> Gate {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
         let out = self.out.clone().unwrap_or_else(|| gate.out.clone());
         let budget =
             if self.no_shrink { std::time::Duration::ZERO } else { self.budget.shrink_budget };

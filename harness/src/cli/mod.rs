@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod call;
 mod catalogue;
 mod console;
 mod ending;
@@ -14,12 +15,14 @@ mod report_files;
 mod signals;
 mod stream;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Parser;
 
 use self::args::{Cli, Command};
+pub use self::call::{Call, Output};
 use self::console::Console;
 use self::flags::{EngineArgs, SidesArgs, TermsArgs, TimeoutArgs, Words};
 use crate::base::error::{Error, Status};
@@ -30,24 +33,35 @@ use crate::subjects::process::Timeouts;
 
 /// Runs the whole command line on the kinds of `registry`. Return what it gives from `main`.
 pub fn main(registry: Registry) -> ExitCode {
-    let command = Cli::parse().command;
+    ExitCode::from(main_with(registry, std::env::args_os().collect(), None) as u8)
+}
+
+/// Like [`main`], for a host such as an interpreter. `args` begin with the name by which the user
+/// calls the command. `again` are the words that start it once more, as `fuzz` has to, if this
+/// process's own program does not.
+pub fn main_with(registry: Registry, args: Vec<OsString>, again: Option<Vec<OsString>>) -> Status {
+    let command = Cli::parse_from(&args).command;
     let console = Console::new();
     let mut gate = Gate::new(registry).progress(console.clone());
-    gate.program = std::env::args_os().next().map(|program| program.to_string_lossy().into_owned());
-    let status = dispatch(command, gate, &console).unwrap_or_else(|error| {
+    gate.program = args.first().map(|program| program.to_string_lossy().into_owned());
+    dispatch(command, gate, &console, again).unwrap_or_else(|error| {
         console.clear();
         console::complain(&error);
         error.status()
-    });
-    ExitCode::from(status as u8)
+    })
 }
 
-fn dispatch(command: Command, gate: Gate, console: &Arc<Console>) -> Result<Status, Error> {
+fn dispatch(
+    command: Command,
+    gate: Gate,
+    console: &Arc<Console>,
+    again: Option<Vec<OsString>>,
+) -> Result<Status, Error> {
     match command {
         Command::Check(args) => Ok(many::check(gate, args, console)),
         Command::Replay(args) => Ok(many::replay(gate, args, console)),
         Command::Audit(args) => Ok(audit::audit(gate, args, console)),
-        Command::Fuzz(args) => Ok(many::fuzz(gate, args, console)),
+        Command::Fuzz(args) => Ok(many::fuzz(gate, args, console, again)),
         Command::Merge(args) => Ok(many::merge(gate, args, console)),
         Command::Score(args) => many::score(gate, args, console),
         Command::Shrink(args) => one::shrink(gate, args, console),

@@ -13,13 +13,20 @@ use crate::model::tally::KindTally;
 
 const WIDTH: usize = 100;
 
-pub fn render(summary: &Summary, with_boundaries: bool) -> String {
+/// Which of the long lists of counts to show.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub rules: bool,
+    pub boundaries: bool,
+}
+
+pub fn render(summary: &Summary, counts: Counts) -> String {
     let mut paragraphs = vec![printable(&summary.heading())];
     // Stored cases are not meant to cover the law, so a replay shows only the totals.
-    if summary.seed.is_some() {
+    if counts.rules && summary.seed.is_some() {
         paragraphs.extend(summary.kinds.iter().map(rules));
     }
-    if with_boundaries {
+    if counts.boundaries {
         paragraphs.extend(summary.kinds.iter().map(boundaries));
     }
     if !summary.kinds.is_empty() {

@@ -1,10 +1,12 @@
-//! Making vectors: cases with the outcome that the gate's reference gives.
+//! Outcomes with no comparison: the engine's, or the reference's as vectors.
 
 use std::sync::Arc;
 
 use super::gate::Gate;
 use crate::base::error::Error;
+use crate::model::case::Frames;
 use crate::model::store::entry::{Author, Entry};
+use crate::model::store::outcome::write_outcome;
 use crate::subjects::fault::Side;
 use crate::subjects::protocol::Greeting;
 use crate::subjects::reply::Reply;
@@ -21,6 +23,19 @@ pub struct VectorMaker {
 }
 
 impl Gate {
+    /// The engine's outcome for one case, as JSON. An interruption ends it between two frames.
+    pub fn outcome(&self, entry: &Entry) -> Result<String, Error> {
+        let (watch, mut text) = (self.watch(), Vec::new());
+        let write = |frames: Frames| {
+            let frames = frames.take_while(|_| !watch.is_over());
+            write_outcome(&mut text, entry.case.kind(), frames, "").expect("memory takes any text")
+        };
+        let answered = self.start_sides()?.read_after_history(entry, write)?;
+        watch.go_on()?;
+        answered.map_err(|lack| Error::Unverified(lack.describe(Side::Engine)))?;
+        Ok(String::from_utf8(text).expect("JSON is text"))
+    }
+
     pub(crate) fn vector_maker(&self) -> Result<VectorMaker, Error> {
         let program = self.start_reference(&self.watch())?;
         let author = |it: &Running| {

@@ -1,22 +1,18 @@
-//! A child process as a pipe of lines, which cannot block the harness or outlive it.
+//! An engine at the other end of a pipe of lines, which cannot block the harness. It is a
+//! [process](super::spawn) or a [guest](super::guest).
 
-use std::collections::VecDeque;
-use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{self, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::group::ProcessGroup;
-use super::protocol::MAX_LINE_BYTES;
 use crate::base::job::Watch;
 use crate::base::text::one_line;
 
-const STDERR_TAIL_BYTES: usize = 4_096;
+/// How many lots of lines may wait to be heard. A child that floods its output then has to wait,
+/// and cannot fill the memory.
+pub const LOTS_AHEAD: usize = 4;
 const STDERR_TAIL_LINES: usize = 20;
 /// How long a child has to leave by itself, once it has reason to.
 pub const GRACE: Duration = Duration::from_secs(1);
@@ -32,32 +28,44 @@ pub enum Heard {
     Interrupted,
 }
 
+impl Heard {
+    /// A line without its spacing or byte order mark, unless nothing is left of it.
+    pub fn line(text: &str) -> Option<Self> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        (!text.is_empty()).then(|| Self::Line(text.to_owned()))
+    }
+}
+
+/// How a child ended.
+pub struct Exit {
+    pub how: String,
+    pub is_clean: bool,
+    /// Whether it chose to fail, and was not struck down by a signal.
+    pub gave_up: bool,
+}
+
+/// The side of a child that is not its lines.
+pub trait Life: Send {
+    /// `None` while it is still there.
+    fn exit(&mut self) -> Option<Exit>;
+    fn is_stopped(&self) -> bool;
+    /// Ends it now, if it has not ended.
+    fn end(&mut self);
+    /// Ends it, and gives the end of what it said besides its answers.
+    fn last_words(&mut self) -> String;
+}
+
 pub struct Child {
-    process: process::Child,
-    group: ProcessGroup,
+    life: Box<dyn Life>,
     input: Option<Sender<String>>,
     output: Receiver<Vec<Heard>>,
     /// The rest of the last lot from `output`.
     heard: std::vec::IntoIter<Heard>,
-    stderr_tail: Arc<Mutex<VecDeque<u8>>>,
-    /// Disconnects when the standard error has been read to its end.
-    stderr_open: Receiver<()>,
 }
 
 impl Child {
-    pub fn spawn(words: &[OsString]) -> io::Result<Self> {
-        let (program, arguments) = words.split_first().ok_or(io::Error::other("no command"))?;
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let group = ProcessGroup::around(&mut command)?;
-        let mut process = command.spawn()?;
-        let piped = "the three streams are piped";
-        let input = Some(write_lines(process.stdin.take().expect(piped)));
-        let output = read_lines(process.stdout.take().expect(piped));
-        let stderr_tail = Arc::default();
-        let stderr_open = keep_tail(process.stderr.take().expect(piped), Arc::clone(&stderr_tail));
-        let heard = Default::default();
-        Ok(Self { process, group, input, output, heard, stderr_tail, stderr_open })
+    pub fn new(life: Box<dyn Life>, input: Sender<String>, output: Receiver<Vec<Heard>>) -> Self {
+        Self { life, input: Some(input), output, heard: Default::default() }
     }
 
     /// Queues a line. That a dead child cannot take it shows when its answer is awaited.
@@ -84,7 +92,7 @@ impl Child {
                 Err(_) => {}
             }
             // A grandchild can hold the pipe open after the child has died, so look at the child too.
-            if matches!(self.process.try_wait(), Ok(Some(_)))
+            if self.life.exit().is_some()
                 && dead_since.get_or_insert_with(Instant::now).elapsed() >= GRACE
             {
                 return Heard::Ended;
@@ -94,7 +102,7 @@ impl Child {
 
     /// Whether a signal has stopped the child, as one does that reads the terminal.
     pub fn is_stopped(&self) -> bool {
-        self.group.is_stopped()
+        self.life.is_stopped()
     }
 
     /// Closes the child's input, after the lines that are queued.
@@ -103,15 +111,11 @@ impl Child {
     }
 
     /// How the child ended; `None` if it is still there.
-    pub fn wait_for_exit(
-        &mut self,
-        patience: Duration,
-        watch: &Watch,
-    ) -> Option<process::ExitStatus> {
+    pub fn wait_for_exit(&mut self, patience: Duration, watch: &Watch) -> Option<Exit> {
         let start = Instant::now();
         loop {
-            if let Ok(Some(status)) = self.process.try_wait() {
-                return Some(status);
+            if let Some(exit) = self.life.exit() {
+                return Some(exit);
             }
             let patience = if watch.is_over() { patience.min(GRACE / 2) } else { patience };
             if start.elapsed() >= patience {
@@ -125,72 +129,13 @@ impl Child {
 
     /// Ends the child now, and gives the tail of its standard error.
     pub fn kill(mut self) -> String {
-        self.end();
-        // Its end shows that the child's own children are gone too, and have let go of any lock.
-        let _ = self.stderr_open.recv_timeout(GRACE);
-        let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
-        let text = String::from_utf8_lossy(tail.make_contiguous());
+        let text = self.life.last_words();
         text.trim_end().lines().tail(STDERR_TAIL_LINES).map(|line| one_line(line, 400)).join("\n")
-    }
-
-    fn end(&mut self) {
-        self.group.kill();
-        // Either fails only if the child is gone already.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        self.end();
+        self.life.end();
     }
-}
-
-fn write_lines(mut pipe: impl Write + Send + 'static) -> Sender<String> {
-    let (sender, lines) = mpsc::channel::<String>();
-    thread::spawn(move || lines.iter().try_for_each(|line| pipe.write_all(line.as_bytes())));
-    sender
-}
-
-/// Lines that have come together are handed on together, which wakes their reader only once.
-fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Vec<Heard>> {
-    // Bounded, so that a child that floods its output fills the pipe and not the memory.
-    let (sender, heard) = mpsc::sync_channel(4);
-    thread::spawn(move || {
-        let (mut pipe, mut lot) = (BufReader::with_capacity(1 << 16, pipe), Vec::new());
-        loop {
-            let mut line = Vec::new();
-            let _ = pipe.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
-            if line.last() != Some(&b'\n') {
-                let overlong = line.len() as u64 > MAX_LINE_BYTES;
-                return sender.send(vec![if overlong { Heard::Overlong } else { Heard::Ended }]);
-            }
-            let text =
-                str::from_utf8(&line).map_or_else(|_| String::from_utf8_lossy(&line), Into::into);
-            let text = text.trim_start_matches('\u{feff}').trim();
-            if !text.is_empty() {
-                lot.push(Heard::Line(text.to_owned()));
-            }
-            if !lot.is_empty() && !pipe.buffer().contains(&b'\n') {
-                sender.send(std::mem::take(&mut lot))?;
-            }
-        }
-    });
-    heard
-}
-
-fn keep_tail(mut pipe: impl Read + Send + 'static, tail: Arc<Mutex<VecDeque<u8>>>) -> Receiver<()> {
-    let (open, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut chunk = [0; STDERR_TAIL_BYTES];
-        while let Ok(read @ 1..) = pipe.read(&mut chunk) {
-            let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-            tail.extend(&chunk[..read]);
-            let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
-            tail.drain(..excess);
-        }
-        drop(open);
-    });
-    receiver
 }

@@ -9,9 +9,10 @@ use std::time::Duration;
 use super::Subject;
 use super::fault::Side;
 use super::generator::Generator;
+use super::guest::Guest;
 use super::in_process::{OwnEngine, OwnReference};
 use super::process::{Process, Timeouts};
-use super::program::command_line;
+use super::program::Launcher;
 use super::running::Running;
 use super::wire::Wire;
 use crate::base::error::Error;
@@ -27,7 +28,7 @@ enum Choice {
     BuiltIn,
     Canaries(Vec<String>),
     Reference,
-    Program(Vec<OsString>, Timeouts, Wire),
+    Program(Launcher, Timeouts, Wire),
     Subject(Starter),
 }
 
@@ -57,12 +58,18 @@ impl Engine {
     /// A program that speaks the engine protocol: its path, then its arguments.
     pub fn program(words: impl IntoIterator<Item: Into<String>>, timeouts: Timeouts) -> Self {
         let words = words.into_iter().map(|word| word.into().into()).collect();
-        Self(Choice::Program(words, timeouts, Wire::Json))
+        Self(Choice::Program(Launcher::Command(words), timeouts, Wire::Json))
+    }
+
+    /// An engine that speaks that protocol from a thread of this process.
+    pub fn guest(guest: Arc<dyn Guest>, timeouts: Timeouts) -> Self {
+        let launcher = Launcher::Guest(Arc::new(AssertUnwindSafe(guest)));
+        Self(Choice::Program(launcher, timeouts, Wire::Json))
     }
 
     /// This very program's `serve`, as `words` start it. Reports name just those words.
     pub(crate) fn own_child(words: Vec<OsString>, timeouts: Timeouts) -> Self {
-        Self(Choice::Program(words, timeouts, Wire::Packed))
+        Self(Choice::Program(Launcher::Command(words), timeouts, Wire::Packed))
     }
 
     /// A [`Subject`] of your own. Each job calls `start` once.
@@ -78,8 +85,8 @@ impl Engine {
             Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
             Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
             Choice::Reference => Box::new(OwnReference),
-            Choice::Program(words, timeouts, wire) => {
-                Box::new(Process::start(words, *timeouts, *wire, side, watch)?)
+            Choice::Program(launcher, timeouts, wire) => {
+                Box::new(Process::start(launcher.clone(), *timeouts, *wire, side, watch)?)
             }
             Choice::Subject(Starter(start)) => (start.0)()?,
         });
@@ -89,11 +96,11 @@ impl Engine {
 
     /// What asks it for cases, if it is a program. That starts when it is first asked.
     pub(crate) fn generator(&self, watch: &Watch) -> Option<Generator> {
-        let Choice::Program(words, timeouts, _) = &self.0 else { return None };
-        Some(Generator::new(words, *timeouts, watch))
+        let Choice::Program(launcher, timeouts, _) = &self.0 else { return None };
+        Some(Generator::new(launcher.clone(), *timeouts, watch))
     }
 
-    /// Whether it runs in a process of its own.
+    /// Whether it speaks the protocol, and so can be left behind when it hangs.
     pub(crate) fn is_program(&self) -> bool {
         matches!(self.0, Choice::Program(..))
     }
@@ -120,9 +127,9 @@ impl Engine {
             Choice::Canaries(names) => {
                 names.iter().flat_map(|name| ["--canary".to_owned(), name.clone()]).collect()
             }
-            Choice::Program(words, ..) => {
+            Choice::Program(launcher, ..) => {
                 let flag = if side == Side::Engine { "--engine" } else { "--against" };
-                vec![flag.to_owned(), command_line(words)]
+                vec![flag.to_owned(), launcher.to_string()]
             }
             _ => Vec::new(),
         }
@@ -131,7 +138,7 @@ impl Engine {
     /// What tells it from other engines before it has greeted. The built-in one has no command.
     pub(crate) fn command_line(&self) -> String {
         match &self.0 {
-            Choice::Program(words, ..) => command_line(words),
+            Choice::Program(launcher, ..) => launcher.to_string(),
             _ => shell_words::join(self.flags(Side::Engine)),
         }
     }

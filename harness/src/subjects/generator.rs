@@ -1,6 +1,5 @@
 //! A reference that generates: asking it for cases, and the kinds that it brings.
 
-use std::ffi::OsString;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Value, json};
@@ -8,7 +7,7 @@ use serde_json::{Value, json};
 use super::child::{Child, GRACE, Heard};
 use super::fault::Side;
 use super::process::Timeouts;
-use super::program::{Program, crashed, hung, with_stderr};
+use super::program::{Launcher, Program, crashed, hung, with_stderr};
 use super::protocol::{FLUSH, Greeting};
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -27,13 +26,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(words: &[OsString], timeouts: Timeouts, watch: &Watch) -> Self {
-        let program = Program {
-            words: words.to_vec(),
-            timeouts,
-            side: Side::Reference,
-            watch: watch.clone(),
-        };
+    pub fn new(launcher: Launcher, timeouts: Timeouts, watch: &Watch) -> Self {
+        let program = Program { launcher, timeouts, side: Side::Reference, watch: watch.clone() };
         Self { program, running: None.into() }
     }
 

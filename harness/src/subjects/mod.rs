@@ -7,6 +7,7 @@ pub mod engine;
 pub mod fault;
 pub mod generator;
 mod group;
+pub mod guest;
 mod in_process;
 pub mod process;
 mod program;
@@ -14,6 +15,7 @@ pub mod protocol;
 pub mod reply;
 pub mod running;
 pub mod serve;
+mod spawn;
 pub mod wire;
 
 use twinstep_observe::Observer;

@@ -1,16 +1,15 @@
 //! A program as the subject: cases pipelined or in batches, and a restart after each fatal fault.
 
 use std::collections::VecDeque;
-use std::ffi::OsString;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use twinstep_observe::Observer;
 
 use super::batch::Batching;
-use super::child::{Child, GRACE, Heard};
+use super::child::{Child, Exit, GRACE, Heard};
 use super::fault::{Fault, FaultKind, Side};
-use super::program::{Program, crashed, hung, with_stderr};
+use super::program::{Launcher, Program, crashed, hung, with_stderr};
 use super::protocol::{FLUSH, Greeting, MAX_LINE_BYTES};
 use super::reply::Reply;
 use super::wire::Wire;
@@ -81,14 +80,16 @@ struct Wait {
 
 impl Process {
     pub fn start(
-        words: &[OsString],
+        mut launcher: Launcher,
         timeouts: Timeouts,
         wire: Wire,
         side: Side,
         watch: &Watch,
     ) -> Result<Self, Error> {
-        let words = words.iter().cloned().chain(wire.flag().map(Into::into)).collect();
-        let program = Program { words, timeouts, side, watch: watch.clone() };
+        if let Launcher::Command(words) = &mut launcher {
+            words.extend(wire.flag().map(Into::into));
+        }
+        let program = Program { launcher, timeouts, side, watch: watch.clone() };
         let (child, greeting) = program.launch()?;
         Ok(Self {
             program,
@@ -230,11 +231,11 @@ impl Process {
         (self.is_used, self.batching) = (false, self.greeting.batch.map(Batching::new));
         let Some(mut child) = self.child.take() else { return };
         child.close_input();
-        let status = child.wait_for_exit(patience, &self.program.watch);
-        self.lingers |= is_idle && status.is_none();
+        let exit = child.wait_for_exit(patience, &self.program.watch);
+        self.lingers |= is_idle && exit.is_none();
         let stderr = child.kill();
-        if let Some(status) = status.filter(|status| !status.success()) {
-            let what = format!("after its last answer {} ended with {status}", self.program.side);
+        if let Some(Exit { how, is_clean: false, .. }) = exit {
+            let what = format!("after its last answer {} ended with {how}", self.program.side);
             self.bad_exit.get_or_insert(with_stderr(what, &stderr));
         }
     }

@@ -1,20 +1,48 @@
 //! Starting a program that speaks the protocol, and saying how it ended.
 
 use std::ffi::OsString;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::child::{Child, GRACE, Heard};
 use super::fault::{Fault, FaultKind, Side};
+use super::guest::{self, Guest};
 use super::process::Timeouts;
 use super::protocol::Greeting;
+use super::spawn::spawn;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::text::one_line;
 
 const STOPPED: &str = "a signal has stopped it, as when a program reads the terminal";
 
+/// What there is to start.
+#[derive(Clone)]
+pub enum Launcher {
+    Command(Vec<OsString>),
+    /// It is only ever called, so a panic can leave nothing of it half done.
+    Guest(Arc<AssertUnwindSafe<Arc<dyn Guest>>>),
+}
+
+impl fmt::Display for Launcher {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&match self {
+            Self::Command(words) => shell_words::join(words.iter().map(|it| it.to_string_lossy())),
+            Self::Guest(guest) => guest.name(),
+        })
+    }
+}
+
+impl fmt::Debug for Launcher {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 pub struct Program {
-    pub words: Vec<OsString>,
+    pub launcher: Launcher,
     pub timeouts: Timeouts,
     pub side: Side,
     pub watch: Watch,
@@ -23,11 +51,14 @@ pub struct Program {
 impl Program {
     /// Starts it, and reads its greeting.
     pub fn launch(&self) -> Result<(Child, Greeting), Error> {
-        let Self { words, side, watch, timeouts: Timeouts { start: patience, .. } } = self;
+        let Self { launcher, side, watch, timeouts: Timeouts { start: patience, .. } } = self;
         watch.go_on()?;
-        let command = one_line(&command_line(words), 200);
+        let command = one_line(&launcher.to_string(), 200);
         let failed = |why| Error::Unverified(format!("{side} `{command}` did not start: {why}"));
-        let mut child = Child::spawn(words).map_err(|error| failed(error.to_string()))?;
+        let mut child = match launcher {
+            Launcher::Command(words) => spawn(words).map_err(|error| failed(error.to_string()))?,
+            Launcher::Guest(guest) => guest::start(guest.0.as_ref()),
+        };
         let why = match child.listen(*patience, watch) {
             Heard::Line(line) => match Greeting::parse(&line) {
                 Ok(greeting) => return Ok((child, greeting)),
@@ -45,7 +76,7 @@ impl Program {
                 "no greeting in {patience:?}; it must flush its output, and --start-timeout allows more"
             ),
             Heard::Ended => match child.wait_for_exit(GRACE, watch) {
-                Some(status) => format!("it ended before its greeting, with {status}"),
+                Some(exit) => format!("it ended before its greeting, with {}", exit.how),
                 None => "it closed its output before its greeting".to_owned(),
             },
             Heard::Interrupted => {
@@ -63,11 +94,12 @@ pub fn hung(child: Child, waited: Duration) -> Fault {
 }
 
 pub fn crashed(mut child: Child, watch: &Watch) -> Fault {
-    let status = child.wait_for_exit(GRACE, watch);
-    let detail = status.map_or("it closed its output".to_owned(), |status| status.to_string());
+    let exit = child.wait_for_exit(GRACE, watch);
+    let detail =
+        exit.as_ref().map_or("it closed its output".to_owned(), |it| one_line(&it.how, 300));
     let stderr = child.kill();
     // The last words of a program that gives up name its fault; those before a signal are chatter.
-    let gave_up = status.is_some_and(|status| status.code().is_some_and(|code| code != 0));
+    let gave_up = exit.is_some_and(|exit| exit.gave_up);
     let last_words = stderr.lines().rfind(|line| gave_up && !line.starts_with("note:"));
     let constant = format!("{detail} {}", last_words.unwrap_or_default());
     Fault::new(FaultKind::Crash, detail, &constant).with_stderr(stderr)
@@ -75,8 +107,4 @@ pub fn crashed(mut child: Child, watch: &Watch) -> Fault {
 
 pub fn with_stderr(what: String, stderr: &str) -> String {
     if stderr.is_empty() { what } else { format!("{what}\nIts standard error ends:\n{stderr}") }
-}
-
-pub fn command_line(words: &[OsString]) -> String {
-    shell_words::join(words.iter().map(|word| word.to_string_lossy()))
 }

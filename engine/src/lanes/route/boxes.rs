@@ -40,7 +40,11 @@ impl Building {
         ]
     }
 
-    pub(in crate::lanes) fn check(&self, board: &Board, frame: FrameRule) -> Result<(), Error> {
+    /// Checks the fields as adding the building would.
+    ///
+    /// # Errors
+    /// If one is outside its limits.
+    pub fn check(&self, board: &Board, frame: FrameRule) -> Result<(), Error> {
         board.check_point("pos", self.pos, frame)?;
         check("radius", self.radius, RADIUS)?;
         check("mass", self.mass, MASS)

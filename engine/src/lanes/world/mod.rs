@@ -109,6 +109,16 @@ impl World {
         self.ticks
     }
 
+    /// Whether a unit or a building with this id is on the board.
+    pub fn contains(&self, id: u32) -> bool {
+        self.index_of(id).is_some()
+    }
+
+    /// How many more bodies can be added before the next step.
+    pub fn room(&self) -> usize {
+        *BODIES.end() as usize - self.bodies.len()
+    }
+
     /// Adds a unit, with no targets.
     ///
     /// # Errors

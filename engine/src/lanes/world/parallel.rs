@@ -43,13 +43,23 @@ impl Workers {
 
     /// Steps every world by `ticks`. The results are those of stepping each world alone.
     pub fn step(&mut self, worlds: &mut [World], ticks: u32) {
-        let batch_len = (worlds.len() / (self.scratches.len() * BATCHES_PER_THREAD)).max(1);
-        let batches = Mutex::new(worlds.chunks_mut(batch_len));
+        self.for_each(worlds, |_, world, scratch| (0..ticks).for_each(|_| world.step(scratch)));
+    }
+
+    /// Calls `work` on every item, with its index and a scratch. Use it to apply events or to read
+    /// state on the same threads that step.
+    pub fn for_each<T: Send>(
+        &mut self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut T, &mut Scratch) + Sync,
+    ) {
+        let batch_len = (items.len() / (self.scratches.len() * BATCHES_PER_THREAD)).max(1);
+        let batches = Mutex::new(items.chunks_mut(batch_len).zip((0..).step_by(batch_len)));
         let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
         self.pool.broadcast(|thread| {
             let mut scratch = self.scratches[thread.index()].lock().expect("no step has panicked");
-            for world in std::iter::from_fn(next_batch).flatten() {
-                (0..ticks).for_each(|_| world.step(&mut scratch));
+            while let Some((batch, first)) = next_batch() {
+                (first..).zip(batch).for_each(|(index, item)| work(index, item, &mut scratch));
             }
         });
     }

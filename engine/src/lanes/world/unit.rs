@@ -99,7 +99,11 @@ impl UnitSpec {
         }
     }
 
-    pub(super) fn check(&self, board: &Board, frame: FrameRule) -> Result<(), Error> {
+    /// Checks the fields as adding the unit would.
+    ///
+    /// # Errors
+    /// If one is outside its limits.
+    pub fn check(&self, board: &Board, frame: FrameRule) -> Result<(), Error> {
         board.check_point("pos", self.pos, frame)?;
         check("radius", self.radius, RADIUS)?;
         check("mass", self.mass, MASS)?;

@@ -1,0 +1,102 @@
+"""Times what Python adds to the engine, by turns with the same work in Rust.
+
+    pip install .
+    python benches/python_calls.py
+
+The scene is that of the engine's benchmark: the six towers and five Knights a side.
+"""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import twinstep
+
+WORLDS = 1024
+TICKS = 50
+ROUNDS = 41
+RUST = "cargo bench -q -p twinstep-engine --features serde --bench without_python -- --take-turns"
+
+
+def battle(dice: random.Random) -> twinstep.World:
+    """Each Knight stands on a tile of its own half, and goes after the nearer enemy princess."""
+    world = twinstep.World(towers=True)
+    for id in range(6, 16):
+        side = id % 2
+        x, y = dice.randrange(18) * 1000 + 500, (dice.randrange(15) + 17 * side) * 1000 + 500
+        world.add_unit(id, side=side, pos=(x, y), radius=500, speed=60, mass=6, range=1200)
+        world.set_targets(id, [4 - 3 * side + (x >= 9000)])
+    return world
+
+
+def batch_round(starts: list[twinstep.World], threads: int) -> Callable[[], float]:
+    """Steps a batch a tick at a time, and reads its positions after each."""
+    batch = twinstep.Batch(WORLDS, threads=threads)
+
+    def run() -> float:
+        for index, world in enumerate(starts):
+            batch[index] = world
+        start = time.perf_counter()
+        for _ in range(TICKS):
+            batch.step()
+            _ = batch.pos
+        return time.perf_counter() - start
+
+    return run
+
+
+def world_round(starts: list[twinstep.World]) -> Callable[[], float]:
+    """Steps one world after another, with a call for each tick."""
+    worlds = [world.copy() for world in starts]
+
+    def run() -> float:
+        for world, source in zip(worlds, starts, strict=True):
+            world.copy_from(source)
+        start = time.perf_counter()
+        for world in worlds:
+            for _ in range(TICKS):
+                world.step()
+        return time.perf_counter() - start
+
+    return run
+
+
+def main() -> None:
+    """Prints the median of each row's rounds, with its quartiles."""
+    dice = random.Random(1)
+    starts = [battle(dice) for _ in range(WORLDS)]
+    pipe, here = subprocess.PIPE, Path(__file__).parent
+    with subprocess.Popen(RUST.split(), cwd=here, stdin=pipe, stdout=pipe, text=True) as rust:
+        print(f"[{','.join(world.to_json() for world in starts)}]", file=rust.stdin)
+
+        def by_turns(run: Callable[[], float], threads: int) -> list[tuple[float, float]]:
+            """Python's and Rust's microseconds for a tick of one world, less a first round."""
+            assert rust.stdout
+            rounds = []
+            for _ in range(ROUNDS + 1):
+                print(json.dumps([threads, TICKS]), file=rust.stdin, flush=True)
+                theirs = float(rust.stdout.readline())
+                rounds.append((run() * 1e6 / WORLDS / TICKS, theirs * 1e6 / WORLDS / TICKS))
+            return rounds[1:]
+
+        for threads in sorted({1, os.cpu_count() or 1}):
+            rounds = by_turns(batch_round(starts, threads), threads)
+            report(f"Batch on {threads} threads, times Rust's", [a / b for a, b in rounds], 1.3)
+        rounds = by_turns(world_round(starts), 0)
+        report("World.step, µs over Rust's", [a - b for a, b in rounds], 0.3)
+
+
+def report(name: str, values: list[float], most: float) -> None:
+    """Prints one row."""
+    low, median, high = statistics.quantiles(values)
+    verdict = "met" if median <= most else "missed"
+    print(f"{name}: {median:.2f} ({low:.2f} to {high:.2f}), of at most {most}: {verdict}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,137 @@
+//! The commands as functions, for bindings to another language. They take the command line's own
+//! arguments, so the two cannot drift apart. Nothing is printed, and no signal is caught.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+
+use anstream::adapter::strip_str;
+use clap::Parser;
+use serde::Serialize;
+
+use super::args::{Cli, Command};
+use super::flags::{ReportArgs, TimeoutArgs};
+use super::generate;
+use crate::base::error::{Error, Status};
+use crate::base::job::Progress;
+use crate::base::json;
+use crate::model::registry::Registry;
+use crate::report::{self, text::Counts};
+use crate::runs::audit::Auditing;
+use crate::runs::folder::ledger::Ledger;
+use crate::runs::gate::Gate;
+use crate::subjects::engine::Engine;
+use crate::subjects::guest::Guest;
+
+/// One run of `check`, `replay`, `audit` or `generate`.
+#[must_use]
+pub struct Call {
+    gate: Gate,
+    engine: Option<Arc<dyn Guest>>,
+    against: Option<Arc<dyn Guest>>,
+}
+
+/// What the command would have printed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// Its exit status.
+    pub status: Status,
+    /// What it prints with `--json`; for `generate`, the JSON Lines.
+    pub json: String,
+    /// What it prints otherwise, with no colours.
+    pub text: String,
+    /// Its complaints.
+    pub errors: Vec<String>,
+}
+
+impl Call {
+    /// A call on the kinds of `registry`, which `progress` can interrupt.
+    pub fn new(registry: Registry, progress: Arc<dyn Progress>) -> Self {
+        Self { gate: Gate::new(registry).progress(progress), engine: None, against: None }
+    }
+
+    /// A guest to test, in place of what the arguments name.
+    pub fn engine(self, guest: Option<Arc<dyn Guest>>) -> Self {
+        Self { engine: guest, ..self }
+    }
+
+    /// A guest to stand as the reference, in place of what the arguments name.
+    pub fn against(self, guest: Option<Arc<dyn Guest>>) -> Self {
+        Self { against: guest, ..self }
+    }
+
+    /// Runs the command that `args` give, the first being the program's name.
+    pub fn run(mut self, args: &[OsString]) -> Result<Output, Error> {
+        let command = Cli::try_parse_from(args).map_err(usage)?.command;
+        // No command line can replay a finding of a guest.
+        let has_guest = self.engine.is_some() || self.against.is_some();
+        self.gate.program = args.first().filter(|_| !has_guest).map(|it| it.display().to_string());
+        let gate = self.gate.clone();
+        match command {
+            Command::Check(args) => {
+                let gate = self.with_guests(args.apply(gate), &args.gate.sides.engine.timeouts);
+                Ok(recorded(&args.gate.report, |ledger| args.run(&gate, ledger)))
+            }
+            Command::Replay(args) => {
+                let gate =
+                    self.with_guests(args.gate.apply(gate), &args.gate.sides.engine.timeouts);
+                Ok(recorded(&args.gate.report, |ledger| gate.replay_in(ledger, &args.paths)))
+            }
+            Command::Audit(args) => {
+                let gate = self.with_guests(args.apply(gate), &args.engine.timeouts);
+                let auditing = Auditing::new(gate, args.at_least);
+                args.reports.replace_earlier(&auditing.not_ended());
+                let audit = auditing.conclude(auditing.run(&args.paths));
+                let (text, unwritten) = (report::audit::text(&audit), args.reports.write(&audit));
+                Ok(Output::of(audit.status(), &audit, &text, &audit.errors, unwritten))
+            }
+            Command::Generate(args) => {
+                let gate = args.timeouts.against(gate, args.against.as_ref());
+                let gate = self.with_guests(gate, &args.timeouts);
+                let (mut lines, mut errors) = (Vec::new(), Vec::new());
+                let status = generate::write(&gate, &args, &mut lines, &mut |it| errors.push(it))?;
+                let json = String::from_utf8(lines).expect("JSON is text");
+                Ok(Output { status, json, text: String::new(), errors })
+            }
+            _ => Err(Error::Usage("only check, replay, audit and generate can be called".into())),
+        }
+    }
+
+    fn with_guests(self, gate: Gate, timeouts: &TimeoutArgs) -> Gate {
+        let engine = |guest| Engine::guest(guest, timeouts.get());
+        let gate = self.engine.map(engine).into_iter().fold(gate, Gate::engine);
+        self.against.map(engine).into_iter().fold(gate, Gate::against)
+    }
+}
+
+/// Clap's first paragraph. The rest is about `--help`.
+fn usage(error: clap::Error) -> Error {
+    let text = error.to_string();
+    let first = text.split("\n\n").next().unwrap_or_default();
+    Error::Usage(first.trim_start_matches("error: ").to_owned())
+}
+
+fn recorded(args: &ReportArgs, run: impl FnOnce(&Ledger) -> Result<(), Error>) -> Output {
+    let ledger = Ledger::default();
+    args.forms.replace_earlier(&ledger.book().summary());
+    let summary = Gate::conclude(&ledger, &run(&ledger));
+    let text = report::text::render(&summary, Counts { rules: false, boundaries: args.boundaries });
+    Output::of(summary.status(), &summary, &text, &summary.errors, args.forms.write(&summary))
+}
+
+impl Output {
+    fn of(
+        status: Status,
+        result: &impl Serialize,
+        text: &str,
+        errors: &[String],
+        unwritten: Vec<Error>,
+    ) -> Self {
+        Self {
+            status: if unwritten.is_empty() { status } else { Status::BadInput },
+            json: json::to_value(result).to_string(),
+            text: strip_str(text).to_string(),
+            errors: errors.iter().cloned().chain(unwritten.iter().map(Error::to_string)).collect(),
+        }
+    }
+}
