@@ -21,7 +21,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let mut lines = io::stdin().lines();
     let starts: Vec<World> = serde_json::from_str(&lines.next().ok_or("no worlds")??)?;
-    let mut members: Vec<_> = starts.iter().map(|it| (it.clone(), vec![Vec2::ZERO; SLOTS])).collect();
+    let mut members: Vec<_> =
+        starts.iter().map(|it| (it.clone(), vec![Vec2::ZERO; SLOTS])).collect();
     let (mut scratch, mut pools) = (Scratch::new(), std::collections::HashMap::new());
     for line in lines {
         let (threads, ticks): (usize, usize) = serde_json::from_str(&line?)?;

@@ -24,7 +24,7 @@ class _Found:
 
     @property
     def category(self) -> str:
-        """Its class, such as "divergence", "engine-crash" or "miss"."""
+        """Its class, such as "divergence", "crash" or "miss"."""
         return str(self.json["class"])
 
     @property

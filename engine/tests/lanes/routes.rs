@@ -56,25 +56,50 @@ fn each_input_changes_the_route_whatever_is_remembered() {
 
 #[test]
 fn a_full_memo_starts_afresh() {
-    let (board, rules) = (plain_board(60, 90), Rules::default());
-    let (mut used, mut forgetful) = (Scratch::new(), Scratch::new());
-    let mut compare = |index: u16, rows: u16, buildings: &[Building]| {
-        let start = Cell::new(index % 60, index / 60 % 8);
-        let request = between(start, Cell::new(index / 480, start.row + rows));
+    let (mut used, mut forgetful, rules) = (Scratch::new(), Scratch::new(), Rules::default());
+    let mut compare = |board: &Board, [col, row, rows]: [u32; 3], buildings: &[Building]| {
+        let [start, goal] = [row, row + rows].map(|row| Cell::new(col as u16, row as u16));
         forgetful.forget_routes();
-        let expected = nodes(&mut forgetful, &board, rules, buildings, &request);
+        let expected = nodes(&mut forgetful, board, rules, buildings, &between(start, goal));
         for _ in 0..2 {
-            assert_eq!(nodes(&mut used, &board, rules, buildings, &request), expected);
+            assert_eq!(nodes(&mut used, board, rules, buildings, &between(start, goal)), expected);
         }
     };
-    // Too many routes, too many nodes, too many layouts, and too many boxes.
-    (0..8000).for_each(|index| compare(index, 2, &[]));
-    (0..4000).for_each(|index| compare(index, 80, &[]));
-    let hut = |index: i32| {
-        Building::new(Side::Zero, Vec2::new(1500 + index % 20 * 500, 1500 + index / 20 * 500), 1000)
-    };
-    (0..600).for_each(|index| compare(12, 40, &[hut(index)]));
-    (0..10).for_each(|index| compare(12, 40, &vec![hut(index); 5000]));
+    // Too many routes, too many steps, and too many boxes.
+    let (square, corridor) = (plain_board(400, 400), plain_board(1, 1024));
+    (0..140_000).for_each(|index| compare(&square, [index % 400, index / 400, 2], &[]));
+    (0..5000).for_each(|index| compare(&corridor, [0, index % 100, 870 + index / 100], &[]));
+    let huts = vec![Building::new(Side::Zero, Vec2::new(2000, 5000), 500); 5000];
+    (0..120).for_each(|index| compare(&square, [index % 10, index / 10, 20], &huts));
+}
+
+/// The memo keeps a route through changes that its search cannot have seen, and the search ends
+/// early inside a box. Neither may depend on a cell that it has not accounted for.
+#[test]
+fn a_remembered_route_is_right_wherever_a_building_appears() {
+    let (board, rules) = (Board::standard(), Rules::default());
+    let (mut used, mut forgetful) = (Scratch::new(), Scratch::new());
+    let trips = [((9, 20), (12, 26)), ((14, 28), (16, 35)), ((12, 47), (17, 57)), ((0, 0), (2, 1))];
+    for ((col, row), (goal_col, goal_row)) in trips {
+        let request = between(Cell::new(col, row), Cell::new(goal_col, goal_row));
+        let mut buildings = Building::standard_towers().to_vec();
+        let plain = nodes(&mut used, &board, rules, &buildings, &request);
+        let mut changed = 0;
+        for corner in (0..36 * 64).map(|index| Vec2::new(index % 36 * 500, index / 36 * 500)) {
+            buildings.truncate(6);
+            assert_eq!(nodes(&mut used, &board, rules, &buildings, &request), plain);
+            buildings.push(Building::new(Side::Zero, corner, 500));
+            forgetful.forget_routes();
+            let expected = nodes(&mut forgetful, &board, rules, &buildings, &request);
+            assert_eq!(
+                nodes(&mut used, &board, rules, &buildings, &request),
+                expected,
+                "{corner:?}"
+            );
+            changed += usize::from(expected != plain);
+        }
+        assert!(changed > 0, "some building is in the way");
+    }
 }
 
 #[test]

@@ -88,6 +88,13 @@ fn threads_step_each_world_as_it_would_go_alone() {
     }
 }
 
+#[test]
+fn workers_give_each_item_its_own_index() {
+    let mut items = vec![0; 1000];
+    Workers::new(3).unwrap().for_each(&mut items, |index, item, _| *item += index + 1);
+    assert!(items.into_iter().eq(1..=1000));
+}
+
 /// Far-off buildings push the crowd past the size at which neighbours come from a grid.
 #[test]
 fn every_neighbour_search_and_instruction_set_agrees() {

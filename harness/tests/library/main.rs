@@ -5,6 +5,7 @@ mod bridges;
 mod deaths;
 mod declarations;
 mod domains;
+mod guests;
 mod layers;
 mod subjects;
 mod testing;

@@ -5,7 +5,6 @@
 //! outward from the mover's, until they are too far to beat the best. The law's scan order breaks
 //! ties.
 
-use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use super::{Mover, NavMap};
@@ -29,65 +28,6 @@ struct Candidate {
     col: i32,
 }
 
-/// A goal with an area in which the mover can stand anywhere and get the same one, for as long as
-/// the target and the boxes stay as they are.
-#[derive(Clone, Copy, Debug)]
-pub(in crate::lanes) struct SteadyGoal {
-    pub goal: Option<Cell>,
-    target: Vec2,
-    target_flies: bool,
-    /// The corners of the area, which are part of it.
-    low: Vec2,
-    high: Vec2,
-}
-
-impl SteadyGoal {
-    /// Whether it answers a later query of the same mover.
-    #[inline(always)]
-    pub fn answers(&self, query: &GoalQuery) -> bool {
-        let Self { target, target_flies, low, high, .. } = *self;
-        (query.target == target)
-            & (query.target_flies == target_flies)
-            & (low.x..=high.x).contains(&query.from.x)
-            & (low.y..=high.y).contains(&query.from.y)
-    }
-
-    /// Shrinks the area to where `goal` is nearer than `rival`, as it is at `from`.
-    ///
-    /// A move changes the difference of their squared distances by `2 · (rival − goal) · move`. If
-    /// they differ on both axes, each axis may use up half of the goal's lead.
-    #[inline(always)]
-    fn exclude(&mut self, from: Vec2, goal: Vec2, rival: Vec2) {
-        let (apart, lead) = (rival - goal, (rival - from).len2() - (goal - from).len2());
-        if lead == 0 {
-            if rival != goal {
-                self.high.x = -1;
-            }
-            return;
-        }
-        // The most that a move within the area adds to that product.
-        let gain = |apart: i32, from: i32, low: i32, high: i32| {
-            i64::from(apart) * i64::from(if apart < 0 { low - from } else { high - from })
-        };
-        let Self { low, high, .. } = *self;
-        if 2 * (gain(apart.x, from.x, low.x, high.x) + gain(apart.y, from.y, low.y, high.y)) < lead
-        {
-            return;
-        }
-        let axes = i64::from(apart.x != 0) + i64::from(apart.y != 0);
-        let limit = |apart: i32, from: i32, low: &mut i32, high: &mut i32| {
-            let room = || ((lead - 1) / (2 * axes * i64::from(apart))) as i32;
-            match apart.cmp(&0) {
-                Ordering::Less => *low = (*low).max(from + room()),
-                Ordering::Equal => {}
-                Ordering::Greater => *high = (*high).min(from + room()),
-            }
-        };
-        limit(apart.x, from.x, &mut self.low.x, &mut self.high.x);
-        limit(apart.y, from.y, &mut self.low.y, &mut self.high.y);
-    }
-}
-
 impl GoalQuery {
     pub fn goal(&self, nav: NavMap<'_>) -> Option<Cell> {
         let any = || self.nearest(nav, |_| true);
@@ -98,33 +38,9 @@ impl GoalQuery {
     }
 
     #[inline(always)]
-    fn is_poor(&self, nav: NavMap<'_>, cell: Cell) -> bool {
+    pub(super) fn is_poor(&self, nav: NavMap<'_>, cell: Cell) -> bool {
         let avoids_boxes = nav.rules.goal_avoids_boxes && !self.target_flies;
         nav.seat.is_water(cell) || (avoids_boxes && nav.boxes.contains(cell))
-    }
-
-    /// The goal and its area. This takes a few times as long as the goal alone.
-    pub fn steady_goal(&self, nav: NavMap<'_>) -> SteadyGoal {
-        let Self { from, target, target_flies, .. } = *self;
-        let (low, high) = (Vec2::ZERO, nav.seat.board.size());
-        let mut steady = SteadyGoal { goal: self.goal(nav), target, target_flies, low, high };
-        let Some(goal) = steady.goal else { return steady };
-        let takes_any = self.mover == Mover::Flyer || self.is_poor(nav, goal);
-        let accepts = |cell| takes_any || !self.is_poor(nav, cell);
-        let board = nav.seat.board;
-        for row in lines_within(target.y, self.reach, board.rows()) {
-            let [left, right] = self.beside_in_row(row, board.cols(), accepts);
-            // Up to half a cell beyond these two, no other cell of the row is as near as they are.
-            if let Some(left) = left {
-                steady.low.x = steady.low.x.max(left * CELL + 1);
-                steady.exclude(from, goal.centre(), Vec2::new(centre_of(left), centre_of(row)));
-            }
-            if let Some(right) = right {
-                steady.high.x = steady.high.x.min((right + 1) * CELL - 1);
-                steady.exclude(from, goal.centre(), Vec2::new(centre_of(right), centre_of(row)));
-            }
-        }
-        steady
     }
 
     /// The best candidate among the cells that pass `accepts`.
@@ -153,7 +69,7 @@ impl GoalQuery {
 
     /// The columns of a row's nearest acceptable candidates to the left and right of the mover.
     #[inline(always)]
-    fn beside_in_row(
+    pub(super) fn beside_in_row(
         &self,
         row: i32,
         cols: u16,
@@ -196,7 +112,7 @@ fn line_before(coordinate: i32) -> i32 {
 }
 
 /// Those of `count` rows or columns whose centres are within `distance` of `coordinate`.
-fn lines_within(coordinate: i32, distance: i32, count: u16) -> RangeInclusive<i32> {
+pub(super) fn lines_within(coordinate: i32, distance: i32, count: u16) -> RangeInclusive<i32> {
     line_before(coordinate - distance - 1) + 1
         ..=line_before(coordinate + distance).min(i32::from(count) - 1)
 }

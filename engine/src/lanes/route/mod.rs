@@ -10,12 +10,14 @@ mod heap;
 mod memo;
 mod problem;
 mod search;
+mod steady_goal;
 mod table;
 mod word;
 
 pub(super) use boxes::Boxes;
 pub use boxes::Building;
-pub(super) use goal::{GoalQuery, SteadyGoal};
+pub(super) use goal::GoalQuery;
+pub(super) use steady_goal::SteadyGoal;
 
 use super::board::Board;
 use super::error::{Error, REACH, check};

@@ -133,6 +133,7 @@ impl UnitUpdate<'_> {
         }
     }
 
+    /// A steady goal pays for itself only if the target stays put.
     #[inline(always)]
     fn goal(&mut self, query: &GoalQuery, target: Target) -> Option<Cell> {
         match &mut self.unit.state.steady_goal {
