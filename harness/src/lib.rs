@@ -36,6 +36,8 @@ mod subjects;
 
 mod compare;
 
+mod pages;
+
 mod triage;
 
 mod runs;

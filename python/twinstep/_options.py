@@ -40,6 +40,7 @@ class GateOptions(CommonOptions, total=False):
     no_shrink: bool
     fail_fast: bool
     max_unsupported: float
+    rule_counts: bool
     boundaries: bool
 
 

@@ -59,6 +59,11 @@ class Finding(_Found):
         return str(self.json["kind"])
 
     @property
+    def page(self) -> Path | None:
+        """The HTML page that shows the case with both outcomes."""
+        return None if self.json["page"] is None else Path(self.json["page"])
+
+    @property
     def explanation(self) -> str:
         """The reference's working for what differs."""
         return "\n".join(self.json["explanation"])

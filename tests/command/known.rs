@@ -75,3 +75,12 @@ fn known_cases_that_cannot_be_read_or_shrunk_are_refused() {
     bench.run(&format!("{CHECK} --known known")).exits(2).says("bad.json");
     bench.run(&format!("{CHECK} --known known --shrink-budget 0")).exits(2).says("by shrinking");
 }
+
+#[test]
+fn a_new_bug_that_spoils_a_known_case_is_not_taken_for_the_known_one() {
+    let bench = Bench::new();
+    let check = "check --kind contact --cases 2000 --canary kept-waypoint";
+    bench.run(&format!("{check} --out known")).exits(1);
+    let both = bench.run(&format!("{check} --canary light-mass --known known"));
+    both.exits(1).says("now fails in another way").says("known: contact units[0].dropped");
+}

@@ -1,103 +1,21 @@
 """The page that `twinstep view` writes, used as a reader would use it. Run by `.ci/page`."""
 
 import json
-import os
-import shlex
-import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import pytest
-from playwright.sync_api import Browser, Page, expect, sync_playwright
-
-Json = dict[str, Any]
-View = Callable[..., Page]
-
-TWINSTEP = os.environ["TWINSTEP"]
-MARKUP = "</script><!-- <img src=x onerror=\"document.title='ran'\"> </title>&amp; {data}"
-BATTLE = {
-    "kind": "battle",
-    "ticks": 40,
-    "script": [
-        {"tick": 0, "event": "building", "id": 1, "side": 1, "pos": [3500, 25500], "radius": 1000},
-        {"tick": 0, "event": "unit", "id": 2, "side": 0, "pos": [3499, 8500], "radius": 500}
-        | {"speed": 60, "targets": [1]},
-        {"tick": 10, "event": "buff", "id": 2, "percent": 130, "ticks": 5},
-    ],
-}
-
-
-def twinstep(*arguments: str) -> str:
-    done = subprocess.run([TWINSTEP, *arguments], capture_output=True, text=True, check=False)
-    assert done.returncode in (0, 1), done.stderr
-    return done.stdout
-
-
-def kinds() -> list[str]:
-    greeting = subprocess.run([TWINSTEP, "serve"], input="", capture_output=True, text=True)
-    return list(json.loads(greeting.stdout)["kinds"])
-
-
-def generated(kind: str) -> Json:
-    """The longest of a few cases, with its outcome."""
-    lines = twinstep("generate", "--kind", kind, "--cases", "30", "--outcomes").splitlines()
-    return dict(json.loads(max(lines, key=len)))
-
-
-def with_numbers(value: Any, change: Callable[[int], int]) -> Any:
-    if isinstance(value, dict):
-        return {name: with_numbers(field, change) for name, field in value.items()}
-    if isinstance(value, list):
-        return [with_numbers(entry, change) for entry in value]
-    return change(value) if type(value) is int else value
-
-
-def answering(case: Json, outcome: Json, folder: Path, name: str = "canned") -> list[str]:
-    """The flags for an engine that answers every case with `outcome`."""
-    lines = folder / "answers.jsonl"
-    greeting = {"protocol": 1, "name": name, "kinds": [case["kind"]]}
-    lines.write_text(f"{json.dumps(greeting)}\n{json.dumps(outcome)}\n")
-    engine = Path(__file__).with_name("canned_engine.py")
-    return ["--engine", shlex.join([sys.executable, str(engine), str(lines)])]
-
-
-def pixels(page: Page) -> str:
-    return str(page.locator("canvas").evaluate("canvas => canvas.toDataURL()"))
-
-
-@pytest.fixture(scope="session")
-def browser() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-gpu", "--disable-quic"],
-            chromium_sandbox=os.geteuid() != 0,
-        )
-
-
-@pytest.fixture
-def view(browser: Browser, tmp_path: Path) -> Iterator[View]:
-    """Opens the page of a case. Any script error or request fails the test."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
-    html = tmp_path / "case.html"
-    faults: list[str] = []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda sent: None if sent.url == html.as_uri() else faults.append(sent.url))
-
-    def show(case: Json, *flags: str) -> Page:
-        file = tmp_path / "case.json"
-        file.write_text(json.dumps(case))
-        twinstep("view", str(file), "--out", str(html), *flags)
-        page.goto(html.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert faults == []
+from playwright.sync_api import expect
+from support import (
+    BATTLE,
+    MARKUP,
+    View,
+    answering,
+    generated,
+    kinds,
+    pixels,
+    twinstep,
+    with_numbers,
+)
 
 
 @pytest.mark.parametrize("kind", kinds())
@@ -143,7 +61,7 @@ def test_a_tolerated_difference_is_not_marked(view: View, tmp_path: Path) -> Non
     html.write_text(html.read_text().replace('"tolerated":[]', '"tolerated":["units[0].pos"]'))
     page.reload()
     expect(page.locator("tr.differs th")).to_have_text(["offset"])
-    expect(page.locator("#rows mark")).to_have_count(2)
+    expect(page.locator("#differences mark")).to_have_count(2)
 
 
 def test_it_opens_at_the_first_difference_and_keys_move_it(view: View) -> None:

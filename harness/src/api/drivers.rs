@@ -1,6 +1,7 @@
 //! One call for each outside driver: a unit test, or a fuzzer that supplies bytes.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -19,6 +20,8 @@ use crate::model::terms::Terms;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
+
+const FUZZED_TIME: Duration = Duration::from_millis(500);
 
 /// The whole gate for `K`, as the body of a `#[test]`. See [`Gate::assert`].
 #[track_caller]
@@ -63,17 +66,24 @@ pub fn fuzz<K: Kind>(bytes: &[u8]) {
 }
 
 /// The body of a fuzz target for the reader of case files. What it accepts must read back as it is
-/// written, and both sides must agree on it, unless it is too much [work](Kind::work).
+/// written, and both sides must agree on it, unless it is too much [work](Kind::work), or the
+/// reference is still at it half a second after the call began.
 ///
 /// # Panics
 /// If not.
 pub fn fuzz_text(registry: &Registry, bytes: &[u8]) {
+    // Fuzzers report a slow input as a failure, and no estimate foresees every slow case.
+    let deadline = Instant::now() + FUZZED_TIME;
+    let is_quick = |case: &Case| case.outcome().all(|_| Instant::now() < deadline);
     let read = in_memory(registry, bytes.to_vec());
     for entry in read.flatten().map(|located| located.entry) {
         let again =
             Entry::parse(registry, &entry.to_text()).unwrap_or_else(|e| panic!("{entry:?}: {e}"));
         assert_eq!(again.case.to_json(), entry.case.to_json());
-        if entry.case.work() <= MAX_FUZZED_WORK {
+        if entry.case.work() <= MAX_FUZZED_WORK
+            && Instant::now() < deadline
+            && is_quick(&entry.case)
+        {
             compare(&entry.case).unwrap_or_else(|explanation| panic!("{explanation}"));
         }
     }

@@ -63,8 +63,14 @@ impl Gate {
     pub(crate) fn conclude(ledger: &Ledger, ended: &Result<(), Error>) -> Summary {
         let mut book = ledger.book();
         let mut summary = book.close(ended);
-        let written = book.campaign_folder().map(|folder| report::write(folder, &summary));
-        summary.errors.extend(written.and_then(Result::err).map(|error| error.to_string()));
+        let written = book.report_folder().map(|folder| report::write(folder, &summary));
+        // A check's verdict does not hang on its folder.
+        let problems = if book.run.plan.as_check().is_some() {
+            &mut summary.warnings
+        } else {
+            &mut summary.errors
+        };
+        problems.extend(written.and_then(Result::err).map(|error| error.to_string()));
         summary
     }
 

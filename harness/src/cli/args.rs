@@ -220,6 +220,12 @@ pub struct View {
     /// Where to write the page; `-` is standard output [default: FILE's name with .html]
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// The first tick on the page [default: 0, or later if the first difference needs it]
+    #[arg(long, value_name = "TICK")]
+    pub from: Option<u32>,
+    /// How many ticks the page holds [default: all, up to 32 MB of changes]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub ticks: Option<u32>,
     #[command(flatten)]
     pub case: CaseArgs,
 }

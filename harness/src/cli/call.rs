@@ -115,7 +115,10 @@ fn recorded(args: &ReportArgs, run: impl FnOnce(&Ledger) -> Result<(), Error>) -
     let ledger = Ledger::default();
     args.forms.replace_earlier(&ledger.book().summary());
     let summary = Gate::conclude(&ledger, &run(&ledger));
-    let text = report::text::render(&summary, Counts { rules: false, boundaries: args.boundaries });
+    let text = report::text::render(
+        &summary,
+        Counts { rules: args.rule_counts, boundaries: args.boundaries },
+    );
     Output::of(summary.status(), &summary, &text, &summary.errors, args.forms.write(&summary))
 }
 

@@ -76,7 +76,7 @@ impl Job {
         if self.args.forms.json {
             console::print_json(summary)?;
         } else if error.is_none() || has_started || !is_refused && !summary.findings.is_empty() {
-            let counts = Counts { rules: true, boundaries: self.args.boundaries };
+            let counts = Counts { rules: self.args.rule_counts, boundaries: self.args.boundaries };
             console::print(report::text::render(summary, counts))?;
         } else if !is_refused {
             console::print(report::text::verdict(summary))?;

@@ -99,6 +99,9 @@ pub struct FormArgs {
 pub struct ReportArgs {
     #[command(flatten)]
     pub forms: FormArgs,
+    /// List how many cases fired each rule of the law [default: only for a kind with a rule that never did]
+    #[arg(long)]
+    pub rule_counts: bool,
     /// List how many cases landed on each margin of each boundary
     #[arg(long)]
     pub boundaries: bool,
@@ -181,8 +184,15 @@ pub struct BoundsArgs {
 }
 
 pub fn words(line: &str) -> Result<Words, String> {
-    let words = shell_words::split(line).map_err(|error| error.to_string())?;
+    let words = split(line, cfg!(windows)).map_err(|error| error.to_string())?;
     if words.is_empty() { Err("expected a program".to_owned()) } else { Ok(Words(words)) }
+}
+
+/// Splits as a POSIX shell does, except that on Windows a backslash is part of a path.
+fn split(line: &str, keeps_backslashes: bool) -> Result<Vec<String>, shell_words::ParseError> {
+    // No argument can hold a NUL, so it can stand in for one.
+    let line = if keeps_backslashes { line.replace('\\', "\0") } else { line.to_owned() };
+    Ok(shell_words::split(&line)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 fn name(text: &str) -> Result<String, &'static str> {
@@ -212,4 +222,16 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))
         .ok_or("expected a number from 0 to 1")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let line = r#"C:\bin\port.exe "\\host\my files\" 'a\b'"#;
+        assert_eq!(split(line, true).unwrap(), [r"C:\bin\port.exe", r"\\host\my files\", r"a\b"]);
+        assert_eq!(split(r"my\ port 'a\b'", false).unwrap(), ["my port", r"a\b"]);
+    }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::args::{Explain, Shrink, View};
@@ -12,6 +13,9 @@ use super::signals;
 use crate::base::error::{Error, Status};
 use crate::base::text::printable;
 use crate::base::write::write_atomically;
+use crate::compare::failure::Failure;
+use crate::model::store::entry::{Entry, FoundOn};
+use crate::pages::draw::Window;
 use crate::runs::gate::Gate;
 use crate::runs::inspect::Shrunk;
 
@@ -27,11 +31,14 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     signals::stop_cleanly(console, signals::nothing_to_report);
     let gate = args.case.apply(gate)?.shrink_budget(args.budget.shrink_budget);
     let inspection = gate.inspect(&args.case.file)?;
-    let verdict = inspection.verdict();
+    let field = inspection.failure.as_ref().and_then(Failure::shape);
+    let found_on = FoundOn { field, ..gate.found_on(&inspection.engine_name) };
+    let (verdict, other_engine) = (inspection.verdict(), inspection.other_engine.clone());
     let shrunk = gate.shrink_inspected(inspection)?;
     console.clear();
     let Some(Shrunk { entry, mut finding, step }) = shrunk else {
         console::tell(format_args!("nothing to shrink: {verdict}"));
+        other_engine.iter().for_each(console::tell);
         if args.case.json {
             console::print_json(&json!({ "findings": [] }))?;
         }
@@ -39,7 +46,10 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     };
     let out = args.out.filter(|out| out != Path::new("-"));
     if let Some(out) = &out {
-        write_atomically(out, entry.to_text())?;
+        write_atomically(
+            out,
+            Entry { found_on: Some(found_on.into()), ..entry.clone() }.to_text(),
+        )?;
         (finding.file, finding.replay) = (Some(out.clone()), gate.replay_command(out));
         finding.step = step.as_ref().map(|_| out.with_extension("step.json"));
         finding
@@ -81,9 +91,12 @@ pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, E
     if args.case.json {
         let field = failure.map(|failure| failure.field());
         let kind = entry.case.kind_name();
-        console::print_json(&json!({ "kind": kind, "field": field, "explanation": explanation }))?;
+        console::print_json(
+            &json!({ "kind": kind, "field": field, "explanation": explanation, "notices": Vec::from_iter(&inspection.other_engine) }),
+        )?;
     } else {
-        let note = entry.note.iter().map(|note| format!("Note: {note}\n"));
+        let note =
+            inspection.other_engine.iter().chain(&entry.note).map(|note| format!("Note: {note}\n"));
         console::print(printable(&itertools::join(note.chain(explanation), "\n")))?;
     }
     Ok(if failure.is_some() { Status::Diverged } else { Status::Agreed })
@@ -92,7 +105,10 @@ pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, E
 /// Its job is the page, so it ends with 0 whatever the page shows.
 pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> {
     let gate = args.case.apply(gate)?;
-    let page = gate.page_of(&args.case.file)?;
+    let page = gate.page_of(
+        &args.case.file,
+        Window { from: args.from.map(|it| it as usize), ticks: args.ticks.map(|it| it as usize) },
+    )?;
     let html = page.html();
     console.clear();
     let out = args.out.unwrap_or_else(|| page_for(&args.case.file));
@@ -101,9 +117,12 @@ pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> 
     }
     write_atomically(&out, &html)?;
     if args.case.json {
-        console::print_json(&json!({ "file": out.to_string_lossy(), "verdict": page.verdict }))?;
+        console::print_json(
+            &json!({ "file": out.to_string_lossy(), "verdict": page.verdict, "notices": page.notices }),
+        )?;
     } else {
-        console::print(printable(&format!("{}\nwrote {}", page.verdict, out.display())))?;
+        let notes = page.notices.iter().map(|notice| format!("Note: {notice}\n")).join("");
+        console::print(printable(&format!("{}\n{notes}wrote {}", page.verdict, out.display())))?;
     }
     Ok(Status::Agreed)
 }

@@ -65,6 +65,11 @@ impl Failure {
         }
     }
 
+    /// The field that differs, without its indices.
+    pub fn shape(&self) -> Option<String> {
+        self.difference().map(Difference::shape)
+    }
+
     /// The first differing field, or the class where there are no two outcomes to compare.
     pub fn field(&self) -> String {
         self.difference().map_or_else(|| self.class().to_string(), Difference::field)
@@ -117,6 +122,21 @@ impl Failure {
     /// Whether it is the engine's, against a vector that binds only the engine.
     pub fn is_against_vector(&self) -> bool {
         matches!(self, Self::Differs(Counterpart::Vector, _))
+    }
+
+    /// Whether a side gave no outcome at all. One that is late has, and a panic may come part way.
+    pub fn has_no_outcome(&self) -> bool {
+        self.fault().is_some_and(|it| !matches!(it.kind, FaultKind::Slow | FaultKind::Panic))
+    }
+
+    /// What the reference was compared with, unless that was the engine.
+    pub fn counterpart_name(&self) -> Option<&'static str> {
+        match self {
+            Self::Differs(Counterpart::Stored, _) => Some("the stored outcome"),
+            Self::Differs(Counterpart::Recorded, _) => Some("the recording"),
+            Self::Differs(Counterpart::Twin, _) => Some("itself, on the twin"),
+            _ => None,
+        }
     }
 
     pub fn site(&self) -> Site {

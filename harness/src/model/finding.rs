@@ -13,7 +13,7 @@ use super::origin::Origin;
 use super::recurrence::{Recurrence, Reruns};
 use super::replay_command::ReplayCommand;
 use super::signature::{Features, Signature};
-use super::store::name_of;
+use super::store::{PAGES, name_of};
 use crate::base::json::readable;
 use crate::base::text::{counted, printable};
 
@@ -64,6 +64,9 @@ pub struct Finding {
     /// The file of a one-step case that shows the same tick going wrong, where there is one.
     #[serde(serialize_with = "as_text")]
     pub step: Option<PathBuf>,
+    /// The HTML page that shows the minimised case with both outcomes, unless it was not written.
+    #[serde(default, serialize_with = "as_text")]
+    pub page: Option<PathBuf>,
     /// How many moves the shrinker kept.
     pub shrink_steps: u64,
     /// Whether shrinking was stopped before it had finished.
@@ -174,6 +177,7 @@ impl Finding {
     /// Follows the finding's files to `folder`, where they have been moved or copied.
     pub(crate) fn relocate(&mut self, folder: &Path) {
         self.files_mut().for_each(|file| *file = folder.join(file.file_name().unwrap_or_default()));
+        self.page = self.page.as_ref().map(|page| folder.with_file_name(PAGES).join(name_of(page)));
         let command = self.replay.as_deref().and_then(ReplayCommand::parse);
         if let Some((command, file)) = command.zip(self.file.clone()) {
             self.replay = Some(ReplayCommand { file, ..command }.to_string());
@@ -199,7 +203,7 @@ impl Finding {
         format!("{}\n{self}", self.title())
     }
 
-    fn how_it_recurs(&self) -> Option<String> {
+    pub(crate) fn how_it_recurs(&self) -> Option<String> {
         Some(match (self.recurrence, self.reruns) {
             (Recurrence::Steady, _) => return None,
             (Recurrence::NeedsHistory, _) if self.after_cases > 1 => format!(
@@ -245,9 +249,12 @@ impl Finding {
         lines.extend(
             self.sources.iter().take(listed).map(|source| labelled("seen in", source.clone())),
         );
-        for (label, file) in
-            [("saved", &self.file), ("original", &self.original), ("one step", &self.step)]
-        {
+        for (label, file) in [
+            ("saved", &self.file),
+            ("original", &self.original),
+            ("one step", &self.step),
+            ("picture", &self.page),
+        ] {
             lines.extend(file.as_ref().map(|file| labelled(label, file.display().to_string())));
         }
         lines.extend(self.replay.clone().map(|replay| labelled("replay", replay)));

@@ -24,7 +24,8 @@ pub struct Stage {
 pub struct Ground {
     /// Its letter in [`Stage::ground`].
     pub letter: char,
-    /// Its name in the legend.
+    /// Its name in the legend. Usual names, such as `road`, `river` and `forest`, get their usual
+    /// colours.
     pub name: String,
     /// How hard it is to cross, from 0 (the easiest, drawn lightest) to 100 (drawn hatched).
     pub hardness: u8,
@@ -73,6 +74,15 @@ pub enum Shape {
     Path {
         /// The points, in order.
         points: Vec<[i64; 2]>,
+    },
+    /// A vector, to scale.
+    Arrow {
+        /// Its tail.
+        from: [i64; 2],
+        /// Its head.
+        to: [i64; 2],
+        /// What it is, in a few words.
+        label: String,
     },
     /// A point of interest.
     Mark {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::any_kind::AnyKind;
 use super::store::entry::FORMAT;
-use super::tagging::{WHOLE, can_stand_beside};
+use super::tagging::{FOUND_ON, WHOLE, can_stand_beside};
 use crate::base::json::places;
 
 pub fn of_case(kind: &AnyKind) -> Option<Value> {
@@ -24,6 +24,8 @@ pub fn of_case(kind: &AnyKind) -> Option<Value> {
     properties["format"] = json!({ "type": "integer", "minimum": 1, "maximum": FORMAT });
     properties["note"] = json!({ "type": "string", "description": "Free text, which is ignored." });
     properties["$schema"] = json!({ "type": "string" });
+    properties[FOUND_ON] =
+        json!({ "type": "object", "description": "The engine that failed it, which is ignored." });
     let required = schema["required"].as_array().into_iter().flatten().cloned();
     schema["required"] = [json!("kind")].into_iter().chain(required).collect();
     Some(schema)

@@ -12,7 +12,8 @@ use twinstep_observe::limits::Invalid;
 use crate::base::json::{self, Fields};
 
 pub const WHOLE: &str = "$case";
-const RESERVED: [&str; 5] = ["kind", "format", "note", "$schema", WHOLE];
+pub const FOUND_ON: &str = "$found_on";
+const RESERVED: [&str; 6] = ["kind", "format", "note", "$schema", FOUND_ON, WHOLE];
 
 pub fn can_stand_beside<'a>(mut names: impl ExactSizeIterator<Item = &'a String>) -> bool {
     names.len() + RESERVED.len() <= json::MAX_FIELDS

@@ -13,7 +13,7 @@ use crate::model::tally::KindTally;
 
 const WIDTH: usize = 100;
 
-/// Which of the long lists of counts to show.
+/// Which of the long lists of counts are asked for.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub rules: bool,
@@ -22,10 +22,9 @@ pub struct Counts {
 
 pub fn render(summary: &Summary, counts: Counts) -> String {
     let mut paragraphs = vec![printable(&summary.heading())];
-    // Stored cases are not meant to cover the law, so a replay shows only the totals.
-    if counts.rules && summary.seed.is_some() {
-        paragraphs.extend(summary.kinds.iter().map(rules));
-    }
+    // Stored cases are not meant to cover the law, so a rule that they miss is no news.
+    let has_news = |tally: &KindTally| summary.seed.is_some() && tally.unfired().next().is_some();
+    paragraphs.extend(summary.kinds.iter().filter(|it| counts.rules || has_news(it)).map(rules));
     if counts.boundaries {
         paragraphs.extend(summary.kinds.iter().map(boundaries));
     }

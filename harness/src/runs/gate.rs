@@ -15,6 +15,7 @@ use crate::model::kind::Kind;
 use crate::model::registry::Registry;
 use crate::model::replay_command::ReplayCommand;
 use crate::model::shard::Shard;
+use crate::model::store::entry::FoundOn;
 use crate::model::terms::Terms;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
@@ -178,9 +179,16 @@ impl Gate {
 
     pub(crate) fn triage(&self, engine_name: &str) -> Triage<'_> {
         let replay_command = Box::new(|file: &Path| self.replay_command(file));
-        let mut triage = Triage::new(&*self.progress, engine_name, &self.out, replay_command);
+        let mut triage =
+            Triage::new(&*self.progress, self.found_on(engine_name), &self.out, replay_command);
         triage.is_beside_program = self.against.is_some();
+        triage.terms = self.terms.clone();
         triage
+    }
+
+    pub(crate) fn found_on(&self, engine_name: &str) -> FoundOn {
+        let flags = [self.engine.flags(Side::Engine), self.comparison_flags()].concat();
+        FoundOn { engine: engine_name.to_owned(), flags: shell_words::join(flags), field: None }
     }
 
     pub(crate) fn selects(&self, kind: &str) -> bool {

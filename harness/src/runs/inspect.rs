@@ -16,7 +16,7 @@ use crate::model::case::{Frame, Frames};
 use crate::model::finding::Finding;
 use crate::model::moves::Site;
 use crate::model::origin::Origin;
-use crate::model::store::entry::Entry;
+use crate::model::store::entry::{Entry, FoundOn};
 use crate::model::store::read::{Entries, Located, entries};
 use crate::model::summary::caveats;
 use crate::model::terms::Terms;
@@ -38,11 +38,13 @@ pub(crate) struct Inspection {
     left_out: Vec<String>,
     /// The cases that the engine had been given before it.
     log: Log,
+    /// What to tell the user if the case was saved on another engine than this.
+    pub other_engine: Option<String>,
 }
 
 impl Inspection {
     /// What `pair` made of the case that it has just judged.
-    fn of(located: Located, failure: Option<Failure>, pair: &mut Pair) -> Self {
+    fn of(gate: &Gate, located: Located, failure: Option<Failure>, pair: &mut Pair) -> Self {
         let entry = &located.entry;
         let program = entry
             .author
@@ -50,7 +52,16 @@ impl Inspection {
             .map(|author| author.name.as_str())
             .or(pair.against())
             .map(str::to_owned);
+        let now = gate.found_on(&pair.engine.greeting.name);
+        // Other flags may be another way to start the same engine, so they matter only if it passes.
+        let is_another = |then: &&FoundOn| {
+            then.engine != now.engine || then.flags != now.flags && failure.is_none()
+        };
+        let then = entry.found_on.as_deref().filter(is_another);
         Self {
+            other_engine: then.map(|then| {
+                format!("This case was saved when {then} failed it. This run used {now}.")
+            }),
             engine_name: pair.engine.greeting.name.clone(),
             program,
             expected: entry.authored_outcome().map(<[_]>::to_vec).or(pair.expected.take()),
@@ -197,11 +208,11 @@ impl Gate {
                 Verdict::Failed(failure) => {
                     return Ok(Inspection {
                         log,
-                        ..Inspection::of(located, Some(failure), &mut pair)
+                        ..Inspection::of(self, located, Some(failure), &mut pair)
                     });
                 }
                 Verdict::Agreed => {
-                    agreed = agreed.or_else(|| Some(Inspection::of(located, None, &mut pair)))
+                    agreed = agreed.or_else(|| Some(Inspection::of(self, located, None, &mut pair)))
                 }
                 Verdict::Unsupported(side, why) => {
                     let name = if side == Side::Engine {
@@ -251,7 +262,7 @@ impl Gate {
         let mut finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
         finding.explanation.extend(why_whole(&found.failure).map(str::to_owned));
         let step = step.ok().flatten().map(|step| step.entry);
-        Ok(Some(Shrunk { entry: Entry { note, ..found.entry }, finding, step }))
+        Ok(Some(Shrunk { entry: Entry { note, found_on: None, ..found.entry }, finding, step }))
     }
 }
 

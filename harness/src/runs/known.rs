@@ -37,10 +37,20 @@ impl Run<'_> {
             let mut examiner = Examiner::new(pair, &watch, gate.shrink_budget);
             for Located { place, entry, .. } in cases {
                 gate.progress.doing(&format!("running the known case {place}"));
+                let saved_field = entry.found_on.as_ref().and_then(|it| it.field.clone());
                 match examiner.retest(&entry, None)? {
                     Verdict::Agreed => ledger.book().run.mended.push(place),
                     Verdict::Unsupported(side, why) => {
                         ledger.warn(format!("{place} is known, but unsupported by {side}: {why}"))
+                    }
+                    // A new bug has got to the case first, and must not be learnt as the known one.
+                    Verdict::Failed(failure)
+                        if saved_field.is_some() && saved_field != failure.shape() =>
+                    {
+                        let now = failure.field();
+                        ledger.warn(format!(
+                            "{place} now fails in another way ({now}), which is not known"
+                        ))
                     }
                     Verdict::Failed(failure) => triage.learn(
                         FailedCase::new(entry, failure, 0, Origin::Stored(place)),

@@ -1,7 +1,7 @@
 //! Joining the folders of several campaigns or checks.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -11,8 +11,8 @@ use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::write::{fingerprint, remove, write_atomically};
 use crate::model::evidence::{Claim, Evidence};
-use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
-use crate::model::store::{FINDINGS, name_of};
+use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE, files_in};
+use crate::model::store::{FINDINGS, PAGES, name_of};
 use crate::model::summary::Summary;
 
 /// The merge of the folders that can be read.
@@ -58,13 +58,23 @@ impl Gate {
         // The record goes first here, or a kill would leave copies that look like untriaged failures.
         whole.save(&self.out, CAMPAIGN_FILE, &summary)?;
         for (folder, inner) in folders.iter().cartesian_product([FINDINGS, POOL]) {
-            self.copy(&folder.join(inner), &self.out.join(inner), &warn)?;
+            let from = folder.join(inner);
+            self.copy(case_files(&from), &from, &self.out.join(inner), &warn)?;
+        }
+        for pages in folders.iter().map(|folder| folder.join(PAGES)).filter(|it| it.is_dir()) {
+            self.copy(files_in(&pages, vec!["html"]), &pages, &self.out.join(PAGES), &warn)?;
         }
         Ok(Merged { summary, refusals, lock })
     }
 
-    fn copy(&self, from: &Path, to: &Path, warn: &dyn Fn(String)) -> Result<(), Error> {
-        for file in case_files(from) {
+    fn copy(
+        &self,
+        files: impl Iterator<Item = Result<PathBuf, Error>>,
+        from: &Path,
+        to: &Path,
+        warn: &dyn Fn(String),
+    ) -> Result<(), Error> {
+        for file in files {
             self.watch().go_on()?;
             let read = file.and_then(|file| Ok((fs::read(&file).map_err(Error::io(&file))?, file)));
             let Ok((bytes, file)) = read.inspect_err(|error| warn(format!("not copied: {error}")))

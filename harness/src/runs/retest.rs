@@ -143,7 +143,7 @@ impl Retester<'_, '_> {
                             && finding.has_symptom(&failure.symptom())
                     };
                     if let Some(finding) = finding.filter(is_as_before) {
-                        self.triage.inherit(finding);
+                        self.triage.inherit(finding, &entry, &failure);
                         return Ok(Outcome::Stands);
                     }
                     let source = entry.note.clone().unwrap_or_else(|| path.display().to_string());

@@ -125,12 +125,10 @@ impl<'a> Supervisor<'a> {
             Failure::Fault(Side::Engine, Fault::hang(format!("no answer in {waited:.1?}")));
         let origin = Origin::Stored("a run in the engine's own process".to_owned());
         let engine = self.ledger.book().run.engine_name().to_owned();
-        let finding = self.gate.triage(&engine).save_untriaged(&FailedCase::new(
-            case.into(),
-            failure,
-            0,
-            origin,
-        ));
+        let (triage, failed) =
+            (self.gate.triage(&engine), FailedCase::new(case.into(), failure, 0, origin));
+        let mut finding = triage.save_untriaged(&failed);
+        finding.page = triage.save_page(&finding, &failed.entry, &failed.failure);
         let text = finding.in_full();
         if finding.file.is_some() {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());

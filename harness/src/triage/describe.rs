@@ -63,6 +63,7 @@ impl Triage<'_> {
             file: None,
             original: None,
             step: None,
+            page: None,
             replay: None,
             known_as: None,
             claims,

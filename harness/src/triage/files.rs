@@ -8,7 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use crate::base::write::{fingerprint, remove, write_atomically};
 use crate::compare::failure::Failure;
 use crate::model::store::entry::Entry;
-use crate::model::store::{FINDINGS, name_of};
+use crate::model::store::{FINDINGS, PAGES, name_of};
+use crate::pages::Page;
 
 /// How the name of a case ends that is saved as it was seen.
 pub const ORIGINAL: &str = ".original.json";
@@ -35,7 +36,7 @@ impl FindingFiles {
             return None;
         }
         let text = entry.to_text();
-        let what = failure.difference().map_or(failure.class().to_string(), |found| found.shape());
+        let what = failure.shape().unwrap_or_else(|| failure.class().to_string());
         let name =
             slug::slugify(format!("{} {what} {}", entry.case.kind_name(), fingerprint(&text)));
         let path = self.folder.join(name + ending + if entry.is_long() { "l" } else { "" });
@@ -51,6 +52,14 @@ impl FindingFiles {
                 return None;
             }
         }
+        Some(path)
+    }
+
+    /// Saves the page of the finding in `file`.
+    pub fn save_page(&self, file: &Path, page: Page) -> Option<PathBuf> {
+        let path = self.folder.with_file_name(PAGES).join(name_of(file)).with_extension("html");
+        let html = Page { title: format!("{FINDINGS}/{}", name_of(file)), ..page }.html();
+        write_atomically(&path, html).map_err(|error| self.fail(error.to_string())).ok()?;
         Some(path)
     }
 

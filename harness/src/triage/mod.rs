@@ -19,7 +19,7 @@ mod shrink;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use self::doubt::{Doubts, settles_nothing};
 use self::examine::{Examined, Examiner, features};
@@ -29,13 +29,16 @@ use self::rarity::Rarity;
 use self::recurrence::Earlier;
 use crate::base::error::Error;
 use crate::base::job::Progress;
+use crate::base::panic::catch;
 use crate::compare::failure::Failure;
 use crate::model::class::Symptom;
 use crate::model::finding::Finding;
 use crate::model::origin::Origin;
 use crate::model::recurrence::Recurrence;
 use crate::model::signature::Features;
-use crate::model::store::entry::Entry;
+use crate::model::store::entry::{Entry, FoundOn};
+use crate::model::terms::Terms;
+use crate::pages::Page;
 
 /// One case that failed.
 pub struct FailedCase {
@@ -66,7 +69,9 @@ pub struct Triage<'a> {
     pub findings: Vec<Finding>,
     pub files: FindingFiles,
     progress: &'a dyn Progress,
-    engine_name: String,
+    found_on: FoundOn,
+    /// How much is compared, for the pages.
+    pub terms: Terms,
     /// Whether a program is the reference, so that features are only the built-in law's.
     pub is_beside_program: bool,
     replay_command: HowToReplay<'a>,
@@ -79,14 +84,15 @@ pub struct Triage<'a> {
 impl<'a> Triage<'a> {
     pub fn new(
         progress: &'a dyn Progress,
-        engine_name: &str,
+        found_on: FoundOn,
         out: &Path,
         replay_command: HowToReplay<'a>,
     ) -> Self {
         Self {
             findings: Vec::new(),
             files: FindingFiles::new(out),
-            engine_name: engine_name.to_owned(),
+            found_on,
+            terms: Terms::default(),
             replay_command,
             progress,
             rarity: Mutex::default(),
@@ -107,7 +113,11 @@ impl<'a> Triage<'a> {
 
     fn save_original(&self, failed: &FailedCase, entry: &Entry) -> Option<PathBuf> {
         let note = failed.entry.note.clone().or_else(|| Some(failed.origin.to_string()));
-        self.files.save(&Entry { note, ..entry.clone() }, &failed.failure, ORIGINAL)
+        // A saved case that fails again stays the file that it was.
+        let as_before =
+            failed.entry.found_on.clone().filter(|it| it.field == failed.failure.shape());
+        let found_on = as_before.or_else(|| self.found_on(&failed.failure));
+        self.files.save(&Entry { note, found_on, ..entry.clone() }, &failed.failure, ORIGINAL)
     }
 
     /// Counts `failed` toward the finding at `place`.
@@ -169,6 +179,7 @@ impl<'a> Triage<'a> {
         }
         finding.original = original;
         finding.file = self.save(&found, failed.entry.note.clone());
+        finding.page = self.save_page(&finding, &found.entry, &found.failure);
         finding.step = one_step.and_then(|step| self.save(step, None));
         finding.replay = self.replay_command(&finding);
         self.progress.announce(&format!("found in {}: {}", finding.kind, finding.summary));
@@ -205,9 +216,10 @@ impl<'a> Triage<'a> {
     }
 
     /// Takes up an earlier run's finding that this engine has too. Its count stays with that run.
-    pub fn inherit(&mut self, finding: &Finding) {
-        let replay = self.replay_command(finding);
-        self.findings.push(Finding { count: 0, replay, ..finding.clone() });
+    pub fn inherit(&mut self, finding: &Finding, entry: &Entry, failure: &Failure) {
+        let (replay, page) =
+            (self.replay_command(finding), self.save_page(finding, entry, failure));
+        self.findings.push(Finding { count: 0, replay, page, ..finding.clone() });
     }
 
     fn replay_command(&self, finding: &Finding) -> Option<String> {
@@ -220,8 +232,31 @@ impl<'a> Triage<'a> {
     }
 
     fn save(&self, examined: &Examined, note: Option<String>) -> Option<PathBuf> {
-        let note =
-            note.or_else(|| Some(format!("{} on {}", examined.failure.field(), self.engine_name)));
-        self.files.save(&Entry { note, ..examined.entry.clone() }, &examined.failure, ".json")
+        let note = note
+            .or_else(|| Some(format!("{} on {}", examined.failure.field(), self.found_on.engine)));
+        let entry =
+            Entry { note, found_on: self.found_on(&examined.failure), ..examined.entry.clone() };
+        self.files.save(&entry, &examined.failure, ".json")
+    }
+
+    fn found_on(&self, failure: &Failure) -> Option<Arc<FoundOn>> {
+        Some(Arc::new(FoundOn { field: failure.shape(), ..self.found_on.clone() }))
+    }
+
+    /// Writes the page of a finding that has been saved, whose case is `entry`.
+    pub fn save_page(
+        &self,
+        finding: &Finding,
+        entry: &Entry,
+        failure: &Failure,
+    ) -> Option<PathBuf> {
+        let (file, engine) = (finding.file.as_ref()?, &self.found_on.engine);
+        let is_beside_program = self.is_beside_program || failure.is_against_vector();
+        // A kind's own drawing may panic, and the finding must stand.
+        let page =
+            catch(|| Page::of_failure(entry, failure, engine, &self.terms, is_beside_program));
+        let mut page = page.ok()?;
+        page.notices.extend(finding.how_it_recurs());
+        self.files.save_page(file, page)
     }
 }

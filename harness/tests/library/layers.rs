@@ -4,8 +4,8 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-const LAYERS: [&str; 9] =
-    ["base", "model", "subjects", "compare", "triage", "runs", "report", "api", "cli"];
+const LAYERS: [&str; 10] =
+    ["base", "model", "subjects", "compare", "pages", "triage", "runs", "report", "api", "cli"];
 
 /// The lines of a layer that are no tests, each with its file.
 fn lines_of(layer: &str) -> Vec<(String, String)> {

@@ -6,8 +6,10 @@ use std::ops::Range;
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
 use twinstep_reference::lanes::{
-    Board, Building, CELL_SIZE, Cell, Point, Terrain, battle, contact, route, trace,
+    Board, Building, CELL_SIZE, Cell, FrameRule, Point, Terrain, battle, contact, route, rules,
+    trace,
 };
+use twinstep_reference::observe::{Observer, Rule, Value};
 
 use super::survey::box_of;
 use crate::scene::{Ground, Prop, Shape, Stage};
@@ -77,9 +79,31 @@ pub fn route(case: &route::Case, outcome: &route::Outcome) -> Vec<Shape> {
     goal.into_iter().chain(path(case.start, &outcome.nodes)).collect()
 }
 
-/// Each body where it starts, under its index, with its aim and its waypoint.
+/// The push that the law gives each unit of a contact pass. No outcome has it.
+#[derive(Default)]
+struct Pushes {
+    turn: Option<u64>,
+    by_index: HashMap<u64, Point>,
+}
+
+impl Observer for Pushes {
+    fn turn(&mut self, unit: Option<u64>) {
+        self.turn = unit;
+    }
+
+    fn fired(&mut self, rule: &'static Rule, values: &[(&'static str, Value)]) {
+        if [&rules::PUSH, &rules::PUSH_MEAN, &rules::PUSH_CAPPED].contains(&rule)
+            && let Some(&(_, Value::Pair(push))) = values.iter().find(|(name, _)| *name == "push")
+        {
+            self.by_index.extend(self.turn.map(|index| (index, push)));
+        }
+    }
+}
+
+/// Each body where it starts, under its index, with its aim, its waypoint and the law's push.
 pub fn contact_stage(case: &contact::Case) -> Stage {
-    let mut shapes = Vec::new();
+    let (mut shapes, mut pushes) = (Vec::new(), Pushes::default());
+    contact::run(case, &mut pushes);
     for (index, body) in case.bodies.iter().enumerate() {
         let Some(motion) = body.motion else {
             shapes.push(disc(body.pos, body.radius, [0, 0], format!("{index} static")));
@@ -91,6 +115,16 @@ pub fn contact_stage(case: &contact::Case) -> Stage {
             shapes.push(mark(motion.aim, format!("aim of {index}")));
         }
         shapes.extend(motion.waypoint.map(|at| mark(at, format!("waypoint of {index}"))));
+        if let Some(push) = pushes.by_index.get(&(index as u64)).filter(|&&it| it != [0, 0]) {
+            let is_rotated = case.rules.frame == FrameRule::Seat && body.side == 1;
+            let [x, y] = push.map(|part| if is_rotated { -part } else { part });
+            let (from, to) = (body.pos, [body.pos[0] + x, body.pos[1] + y]);
+            shapes.push(Shape::Arrow {
+                from,
+                to,
+                label: format!("law's push on {index}: ({x}, {y})"),
+            });
+        }
     }
     stage(&case.board, shapes)
 }

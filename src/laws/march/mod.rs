@@ -108,8 +108,8 @@ impl Kind for March {
         Some(show::stage(case))
     }
 
-    fn draw_frame(_: &Case, outcome: &Outcome) -> Vec<Shape> {
-        show::outcome(outcome)
+    fn draw_frame(case: &Case, outcome: &Outcome) -> Vec<Shape> {
+        show::outcome(case, outcome)
     }
 
     fn schemas() -> Option<Schemas> {

@@ -32,15 +32,17 @@ pub fn stage(case: &Case) -> Stage {
     }
 }
 
-/// The path, and the file at the first few times that were asked for.
-pub fn outcome(outcome: &Outcome) -> Vec<Shape> {
+/// The path, and the file at every time. Each member is named by its place in `positions`.
+pub fn outcome(case: &Case, outcome: &Outcome) -> Vec<Shape> {
     let path = Shape::Path { points: outcome.path.iter().map(|&cell| centre(cell)).collect() };
-    let members = outcome.positions.iter().take(8).flat_map(|file| file.iter().enumerate());
-    let discs = members.map(|(member, &centre)| Shape::Disc {
-        centre,
-        radius: CELL / 3,
-        facing: [0, 0],
-        label: member.to_string(),
+    let files = outcome.positions.iter().zip(&case.times_us).enumerate();
+    let discs = files.flat_map(|(time, (file, us))| {
+        file.iter().enumerate().map(move |(member, &centre)| Shape::Disc {
+            centre,
+            radius: CELL / 3,
+            facing: [0, 0],
+            label: format!("[{time}][{member}] at {us} µs"),
+        })
     });
     [path].into_iter().chain(discs).collect()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 use twinstep_observe::limits::Invalid;
@@ -18,6 +19,7 @@ use crate::model::case::{Case, Frame, Frames};
 use crate::model::kind::Recorded;
 use crate::model::log_format::{LoggedTick, OBSERVED};
 use crate::model::registry::Registry;
+use crate::model::tagging::FOUND_ON;
 
 /// The newest format of cases and vectors.
 pub const FORMAT: u64 = 1;
@@ -37,6 +39,34 @@ pub struct Entry {
     pub(crate) recording: Option<Recording>,
     /// Its tick, if it was read from a log.
     pub(crate) logged_tick: Option<u64>,
+    pub(crate) found_on: Option<Arc<FoundOn>>,
+}
+
+/// The engine that failed a case, when the case was saved. It is only ever shown, and never run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FoundOn {
+    /// The name in its greeting.
+    pub engine: String,
+    /// The flags that chose it and what it was compared with.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub flags: String,
+    /// The field that differed, without its indices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+}
+
+impl fmt::Display for FoundOn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "“{}”", one_line(&self.engine, 200))?;
+        if self.flags.is_empty() { Ok(()) } else { write!(f, " ({})", one_line(&self.flags, 400)) }
+    }
+}
+
+/// What a case's file says about it, and that changes no outcome.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    note: Option<String>,
+    found_on: Option<Arc<FoundOn>>,
 }
 
 /// A program that stood as the reference when a vector was made.
@@ -84,6 +114,7 @@ impl From<Case> for Entry {
             author: None,
             recording: None,
             logged_tick: None,
+            found_on: None,
         }
     }
 }
@@ -118,17 +149,22 @@ impl Entry {
     fn from_fields(registry: &Registry, mut fields: Fields) -> Result<Self, Invalid> {
         let is_plain = fields.iter().any(|(name, _)| name == "kind");
         let Some(case) = (!is_plain).then(|| json::take(&mut fields, "case")).flatten() else {
-            let (case, note) = case_from_fields(registry, fields)?;
-            return Ok(Self { note, ..case.into() });
+            let (case, Remarks { note, found_on }) = case_from_fields(registry, fields)?;
+            return Ok(Self { note, found_on, ..case.into() });
         };
-        let outer_note = take_envelope(&mut fields)?;
+        let outer_note = take_envelope(&mut fields)?.note;
         let (author, is_foreign) = take_author(&mut fields)?;
         let registry = if is_foreign { &registry.for_foreign_kinds() } else { registry };
         let is_partial = author.as_ref().is_some_and(|author| author.fields.is_some());
         let strictness = if is_partial { Strictness::Lenient } else { Strictness::Typed };
-        let (case, note) = parse_case(registry, case.get()).map_err(|e| e.inside("case"))?;
-        let mut entry =
-            Self { note: note.or(outer_note), author: author.map(Arc::new), ..case.into() };
+        let (case, Remarks { note, found_on }) =
+            parse_case(registry, case.get()).map_err(|e| e.inside("case"))?;
+        let mut entry = Self {
+            note: note.or(outer_note),
+            found_on,
+            author: author.map(Arc::new),
+            ..case.into()
+        };
         for (name, value) in fields {
             match name.as_str() {
                 "outcome" => parse_outcome(entry.case.kind(), value, strictness)
@@ -157,6 +193,9 @@ impl Entry {
         let mut case = self.case.to_value();
         if let (Some(note), Some(fields)) = (&self.note, case.as_object_mut()) {
             fields.shift_insert(1, "note".to_owned(), note.as_str().into());
+        }
+        if let (Some(found_on), Some(fields)) = (&self.found_on, case.as_object_mut()) {
+            fields.insert(FOUND_ON.to_owned(), json!(found_on.as_ref()));
         }
         if history.is_empty() && self.outcome.is_none() && self.recording.is_none() {
             return case;
@@ -277,11 +316,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Reads a plain case, and its note.
-pub(crate) fn parse_case(
-    registry: &Registry,
-    text: &str,
-) -> Result<(Case, Option<String>), Invalid> {
+/// Reads a plain case, and what is said about it.
+pub(crate) fn parse_case(registry: &Registry, text: &str) -> Result<(Case, Remarks), Invalid> {
     case_from_fields(registry, split(text)?)
 }
 
@@ -289,11 +325,8 @@ pub(super) fn split(text: &str) -> Result<Fields<'_>, Invalid> {
     json::fields(text).map_err(|error| Invalid::new("", json::without_position(&error)))
 }
 
-fn case_from_fields(
-    registry: &Registry,
-    mut fields: Fields,
-) -> Result<(Case, Option<String>), Invalid> {
-    let note = take_envelope(&mut fields)?;
+fn case_from_fields(registry: &Registry, mut fields: Fields) -> Result<(Case, Remarks), Invalid> {
+    let remarks = take_envelope(&mut fields)?;
     let name = json::take(&mut fields, "kind").ok_or_else(|| {
         Invalid::new(
             "kind",
@@ -302,14 +335,15 @@ fn case_from_fields(
     })?;
     let name: String = json::parse(name).map_err(|invalid| invalid.inside("kind"))?;
     let kind = registry.stored_kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
-    Ok((kind.parse_case(&fields)?, note))
+    Ok((kind.parse_case(&fields)?, remarks))
+}
+
+fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<Option<T>, Invalid> {
+    json::take(fields, name).map(json::parse).transpose().map_err(|e| e.inside(name))
 }
 
 /// Takes out what a vector says of the program that made it, and whether its kind is that program's own.
 fn take_author(fields: &mut Fields) -> Result<(Option<Author>, bool), Invalid> {
-    fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<Option<T>, Invalid> {
-        json::take(fields, name).map(json::parse).transpose().map_err(|e| e.inside(name))
-    }
     let Some(name) = take::<String>(fields, "against")? else { return Ok((None, false)) };
     if !fields.iter().any(|(name, _)| name == "outcome") {
         return Err(Invalid::new("outcome", "missing, and `against` says whose it is"));
@@ -318,12 +352,12 @@ fn take_author(fields: &mut Fields) -> Result<(Option<Author>, bool), Invalid> {
     Ok((Some(author), take(fields, "generates")?.unwrap_or(false)))
 }
 
-/// Takes out `format`, which it checks, `note`, which it gives, and an editor's `$schema`.
-fn take_envelope(fields: &mut Fields) -> Result<Option<String>, Invalid> {
+/// Takes out `format`, which it checks, the remarks, which it gives, and an editor's `$schema`.
+fn take_envelope(fields: &mut Fields) -> Result<Remarks, Invalid> {
     check_format(fields, FORMAT)?;
     json::take(fields, "$schema");
-    let note = json::take(fields, "note").map(json::parse::<Option<String>>).transpose();
-    note.map(Option::flatten).map_err(|invalid| invalid.inside("note"))
+    let note = take::<Option<String>>(fields, "note")?.flatten();
+    Ok(Remarks { note, found_on: take(fields, FOUND_ON)?.map(Arc::new) })
 }
 
 /// Takes out `format`, and refuses one that is not from 1 to `newest`.

@@ -11,6 +11,8 @@ use std::path::Path;
 
 /// The folder of findings within an output folder.
 pub const FINDINGS: &str = "findings";
+/// The folder of their pages, beside it.
+pub const PAGES: &str = "pages";
 
 /// How a run's record names a file in the folder of findings.
 pub fn name_of(file: &Path) -> String {

@@ -1,7 +1,8 @@
-//! A campaign's record as one HTML page with no script.
+//! An output folder's record as one HTML page with no script.
 
-use std::path::Path;
-use std::time::Duration;
+use std::iter::zip;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use itertools::Itertools;
@@ -11,9 +12,31 @@ use crate::base::text::printable;
 use crate::base::write::write_atomically;
 use crate::model::evidence::timeline::Sample;
 use crate::model::finding::Finding;
-use crate::model::store::FINDINGS;
+use crate::model::store::{FINDINGS, PAGES, name_of};
 use crate::model::summary::Summary;
 use crate::runs::folder::REPORT;
+
+/// What the table's columns count.
+const COLUMNS: [(&str, &str); 9] = [
+    ("kind", "The sort of question that a case asks."),
+    ("cases", "Cases given to the engine, not counting their twins."),
+    (
+        "compared",
+        "Cases and twins that both sides answered. A twin is a symmetric copy of a case, such as its rotation.",
+    ),
+    ("failed", "Those on which the engine differed, crashed, hung or answered nonsense."),
+    ("unsupported", "Those that the engine declined. They never count as agreement."),
+    ("rules", "How many of the law's rules applied in at least one case, of all its rules."),
+    (
+        "boundaries",
+        "For each comparison in the law there are three margins: equal, just below and just above. This is how many of them some case landed on.",
+    ),
+    ("exact twins", "Twins whose outcome had to be the symmetric copy of the case's outcome."),
+    (
+        "twin bias",
+        "The share of the other twins whose outcome is not that copy. This is part of the law, and not a bug.",
+    ),
+];
 
 pub fn write(folder: &Path, summary: &Summary) -> Result<(), Error> {
     let timeline = summary.evidence.as_ref().map(|evidence| evidence.timeline());
@@ -23,10 +46,10 @@ pub fn write(folder: &Path, summary: &Summary) -> Result<(), Error> {
 fn render(summary: &Summary, timeline: &[Sample]) -> String {
     let remarks = [&summary.errors, &summary.shortfalls, &summary.remarks(), &summary.warnings];
     let remarks = remarks.into_iter().flatten().cloned().collect();
-    let findings = summary.findings.iter().enumerate().map(finding).join("\n");
+    let numbered = || (1..).zip(&summary.findings);
     let charts = [
         chart("Rules fired and boundary margins landed on", timeline, |sample| sample.covered),
-        chart("Pairs of rules fired in one turn", timeline, |sample| sample.pairs),
+        chart("Pairs of rules that fired together", timeline, |sample| sample.pairs),
         chart("Cases compared", timeline, |sample| sample.compared),
     ];
     format!(
@@ -38,12 +61,16 @@ fn render(summary: &Summary, timeline: &[Sample]) -> String {
         time = time(summary.seconds),
         table = table(summary),
         remarks = list(remarks),
-        findings = if findings.is_empty() { "<p>None.</p>".to_owned() } else { findings },
-        charts = if timeline.len() < 2 {
-            "<p>There is no timeline.</p>".to_owned()
-        } else {
-            charts.concat()
-        },
+        date = date(summary),
+        index = section("Findings", "ol", numbered().map(index_entry).join("\n")),
+        findings = section("Each finding", "div", numbered().map(finding).join("\n")),
+        columns =
+            COLUMNS.map(|(name, meaning)| format!("<dt>{name}</dt><dd>{meaning}</dd>")).join("\n"),
+        charts = section(
+            "Coverage over time",
+            "div",
+            charts.iter().filter(|_| timeline.len() > 1).join("")
+        ),
         unfired = missing(summary, |tally| tally.unfired().join(", ")),
         unlanded = missing(summary, |tally| tally.unlanded().join(", ")),
     )
@@ -61,25 +88,53 @@ fn list(items: Vec<String>) -> String {
     format!("<ul>{}</ul>", items.iter().map(|item| format!("<li>{}</li>", text(item))).join(""))
 }
 
+/// When the latest run began.
+fn date(summary: &Summary) -> String {
+    /// The last moment that RFC 3339 can write.
+    const YEAR_9999_MS: u64 = 253_402_300_799_000;
+    let runs = summary.evidence.iter().flat_map(|evidence| evidence.runs.values());
+    let latest = runs.map(|run| run.started).filter(|ms| (1..YEAR_9999_MS).contains(ms)).max();
+    latest.map_or("Date unknown".to_owned(), |ms| {
+        let moment = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(ms));
+        let moment = moment.to_string();
+        format!(r#"<time datetime="{moment}">{} {} UTC</time>"#, &moment[..10], &moment[11..16])
+    })
+}
+
+fn section(title: &str, tag: &str, body: String) -> String {
+    if body.is_empty() { body } else { format!("<h2>{title}</h2>\n<{tag}>\n{body}\n</{tag}>") }
+}
+
+/// Each cell names its column, for a screen so narrow that rows are shown as lists.
 fn table(summary: &Summary) -> String {
-    let row = |(number, cells): (usize, &Vec<String>)| {
-        let tag = if number == 0 { "th" } else { "td" };
-        format!(
-            "<tr>{}</tr>",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", text(cell))).join("")
-        )
-    };
-    summary.table().iter().enumerate().map(row).join("\n")
+    let rows = summary.table();
+    let heading = rows[0].iter().map(|name| format!("<th>{name}</th>")).join("");
+    let cell =
+        |(name, cell): (_, &String)| format!(r#"<td data-column="{name}">{}</td>"#, text(cell));
+    let row = |cells| format!("<tr>{}</tr>", zip(&rows[0], cells).map(cell).join(""));
+    format!(
+        "<thead><tr>{heading}</tr></thead>\n<tbody>{}</tbody>",
+        rows[1..].iter().map(row).join("\n")
+    )
+}
+
+/// A link that still holds when the folder has been moved.
+fn link(folder: &str, file: &Option<PathBuf>, words: &str) -> Option<String> {
+    let name = name_of(file.as_ref()?);
+    Some(format!(r#"<a href="{folder}/{}">{words}</a>"#, encode_double_quoted_attribute(&name)))
+}
+
+fn index_entry((number, finding): (usize, &Finding)) -> String {
+    let (title, summary) = (text(&finding.title()), text(&finding.summary));
+    let picture = link(PAGES, &finding.page, &title).unwrap_or(title);
+    format!(r##"<li>{picture}<br>{summary} <a href="#finding-{number}">details</a></li>"##)
 }
 
 fn finding((number, finding): (usize, &Finding)) -> String {
-    let name =
-        finding.file.as_ref().and_then(|file| file.file_name()).map(|name| name.to_string_lossy());
-    let link = name.map(|name| {
-        format!(r#" <a href="{FINDINGS}/{}">case file</a>"#, encode_double_quoted_attribute(&name))
-    });
-    let (title, body) = (text(&finding.title()), text(&finding.to_string()));
-    format!("<h3>{}. {title}{}</h3>\n<pre>{body}</pre>", number + 1, link.unwrap_or_default())
+    let links = [link(PAGES, &finding.page, "picture"), link(FINDINGS, &finding.file, "case file")];
+    let (title, links) = (text(&finding.title()), links.into_iter().flatten().join(" "));
+    let body = text(&finding.to_string());
+    format!("<h3 id=\"finding-{number}\">{number}. {title} {links}</h3>\n<pre>{body}</pre>")
 }
 
 fn missing(summary: &Summary, of: impl Fn(&crate::model::tally::KindTally) -> String) -> String {

@@ -1,56 +1,77 @@
-//! One self-contained HTML page that shows a case, and how two outcomes of it differ.
+//! The page that `view` writes, for which the engine is asked for its whole outcome.
 
-mod draw;
-mod html;
 mod log;
 
-use serde::Serialize;
+use crate::base::error::Error;
+use crate::compare::failure::{Counterpart, Failure};
+use crate::compare::lockstep::frames_in;
+use crate::model::case::Frames;
+use crate::pages::Page;
+use crate::pages::draw::{Sides, Window};
+use crate::pages::frames::FrameList;
+use crate::runs::gate::Gate;
+use crate::runs::inspect::Inspection;
 
-use crate::model::scene::{Shape, Stage};
+impl Gate {
+    pub(crate) fn page(&self, inspection: &Inspection, window: Window) -> Result<Page, Error> {
+        let mut page = blank_page(inspection);
+        page.fill(window, |window| self.draw(inspection, window))?;
+        Ok(page)
+    }
 
-/// All that the page shows. Every string in it may be a user's, and stays text.
-#[derive(Debug, Serialize)]
-pub struct Page {
-    /// The case's file or name.
-    pub title: String,
-    /// The case's kind.
-    pub kind: &'static str,
-    /// The case's note.
-    pub note: Option<String>,
-    /// The name of the engine under test.
-    pub engine: String,
-    /// The case as readable JSON.
-    pub case: String,
-    /// The verdict in a line: that the two agree, or the first difference.
-    pub verdict: String,
-    /// The explanation, a line at a time, to be set in a fixed-width face.
-    pub explanation: Vec<String>,
-    /// The first frame that differs, if any does.
-    pub first_difference: Option<usize>,
-    /// The number of the first entry of `frames`: a long outcome is cut to a window.
-    pub first_frame: usize,
-    /// The stage, or `None` for a kind with no drawing, whose frames are shown as text.
-    pub stage: Option<Stage>,
-    /// Both sides, frame by frame.
-    pub frames: Vec<FramePair>,
+    fn draw(&self, inspection: &Inspection, window: Window) -> Result<FrameList, Error> {
+        let (entry, failure) = (&inspection.located.entry, inspection.failure.as_ref());
+        let sides = Sides { case: &entry.case, terms: &inspection.terms, failure };
+        let against =
+            |theirs: Option<Frames>| sides.draw(inspection.trusted_outcome(), theirs, window);
+        Ok(match (failure, &entry.recording, &entry.outcome) {
+            (Some(Failure::Differs(Counterpart::Recorded, _)), Some(recording), _) => {
+                against(Some(recording.over(inspection.trusted_outcome())))
+            }
+            (Some(Failure::Differs(Counterpart::Stored, _)), _, Some(outcome)) => {
+                against(Some(frames_in(outcome)))
+            }
+            (Some(Failure::Differs(_, difference)), ..) if !entry.case.kind().framed => {
+                against(Some(frames_in(difference.frames[1].as_slice())))
+            }
+            // It would only fail again, or else give an outcome that belies the verdict.
+            (Some(failure), ..) if failure.has_no_outcome() => against(None),
+            _ => {
+                let read = self.start_sides()?.read_after_history(entry, |it| against(Some(it)))?;
+                read.map_or_else(|_| against(None), |(frames, _)| frames)
+            }
+        })
+    }
 }
 
-/// One frame of both sides.
-#[derive(Debug)]
-pub struct FramePair {
-    /// The reference's frame, or `None` if it has none.
-    pub reference: Option<Drawn>,
-    /// The engine's frame, or `None` if it has none.
-    pub engine: Option<Drawn>,
-    /// The places that may be unequal and are not to blame. An empty path is the whole frame.
-    pub tolerated: Vec<String>,
+fn blank_page(inspection: &Inspection) -> Page {
+    let (located, failure) = (&inspection.located, inspection.failure.as_ref());
+    let engine = failure.and_then(Failure::counterpart_name).unwrap_or(&inspection.engine_name);
+    let page = Page::new(&located.entry, engine, failure, inspection.explanation(false));
+    let notices = inspection.other_engine.iter().cloned().collect();
+    Page { title: located.place.clone(), notices, ..page }
 }
 
-/// One side's frame.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Drawn {
-    /// Its picture.
-    pub shapes: Vec<Shape>,
-    /// Its values.
-    pub values: serde_json::Value,
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::{Generator, Property};
+
+    #[test]
+    fn a_page_knows_which_differences_are_tolerated() {
+        let folder = tempfile::tempdir().unwrap();
+        let tolerated = |engine: (u8, bool)| {
+            let property =
+                Property::new("pair", Generator::from_fn(|_| ()), |()| (0, true), move |()| engine);
+            let gate = property.agree_if(|_, ours, theirs| ours.1 == theirs.1).gate();
+            let file = folder.path().join("case.json");
+            std::fs::write(&file, r#"{"kind": "pair", "$case": null}"#).unwrap();
+            let page = gate.page(&gate.inspect(&file).unwrap(), Default::default()).unwrap();
+            serde_json::to_value(page).unwrap()["frames"]["patches"][0][1]["tolerated"].take()
+        };
+        assert_eq!(tolerated((1, true)), json!([""]));
+        assert_eq!(tolerated((1, false)), json!(["[0]"]));
+        assert_eq!(tolerated((0, false)), json!([]));
+    }
 }

@@ -29,7 +29,6 @@ use super::round::{Backlog, Bounds};
 use super::run::Run;
 use crate::base::error::Error;
 use crate::base::job::after;
-use crate::base::write::remove;
 use crate::model::evidence::Evidence;
 use crate::model::evidence::run::{Duty, Plan};
 use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
@@ -84,7 +83,7 @@ impl Gate {
         }
     }
 
-    /// Where a campaign or a merge writes its HTML report.
+    /// Where a campaign, a merge or a check that keeps a record writes its HTML report.
     pub fn report_path(&self) -> PathBuf {
         self.out.join(REPORT)
     }
@@ -103,8 +102,6 @@ impl Gate {
         let cursor = self.cursor(cursor);
         let duties = self.campaign_duties();
         self.begin(ledger, Plan::Campaign { seed: cursor.seed, shard: cursor.shard }, duties);
-        // A kill must not leave the last run's page to speak for this one.
-        remove(&self.report_path())?;
         let mut book = ledger.book();
         book.cursor = Some(cursor.clone());
         book.keep(Home::Campaign(self.out.clone(), lock), earlier).map(|()| (cursor, whole))

@@ -12,6 +12,8 @@ use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// A save that fails loses nothing if a later one succeeds, so a few in a row do not end the night.
+const FAILURES_TO_BEAR: u32 = 3;
 
 pub struct Pulse<'a> {
     pub gate: &'a Gate,
@@ -25,13 +27,17 @@ pub struct Pulse<'a> {
 
 impl Pulse<'_> {
     pub fn keep_saving(&self, stopped: Receiver<()>) -> Result<(), Error> {
-        let mut pause = SAVE_EVERY;
+        let (mut pause, mut failures) = (SAVE_EVERY, 0);
         while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
             let start = Instant::now();
             self.record();
-            self.ledger.book().save()?;
+            match self.ledger.book().save() {
+                Ok(()) => failures = 0,
+                Err(_) if failures < FAILURES_TO_BEAR => failures += 1,
+                Err(error) => return Err(error),
+            }
             // The record of a campaign that was resumed very often is not worth more of the night.
-            pause = SAVE_EVERY.max(start.elapsed() * 20);
+            pause = SAVE_EVERY.max(start.elapsed() * if failures == 0 { 20 } else { 0 });
         }
         Ok(())
     }

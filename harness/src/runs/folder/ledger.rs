@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use super::Lock;
 use super::record::{Cursor, Record};
+use super::{Lock, REPORT};
 use crate::base::error::Error;
 use crate::base::write::remove;
 use crate::model::evidence::run::{Ending, Plan, RunRecord};
@@ -59,9 +59,11 @@ impl Book {
     }
 
     /// From now on the record is saved, with `earlier` in it. Its first version says that the run
-    /// has not ended, so that no earlier pass outlives a kill.
+    /// has not ended, and the last run's report goes, so that no earlier pass outlives a kill.
     pub fn keep(&mut self, home: Home, earlier: Evidence) -> Result<(), Error> {
         (self.home, self.earlier) = (Some(home), earlier);
+        let removed = self.report_folder().map_or(Ok(()), |folder| remove(&folder.join(REPORT)));
+        self.run.warnings.extend(removed.err().map(|error| format!("not removed: {error}")));
         self.save()
     }
 
@@ -138,11 +140,12 @@ impl Book {
         !self.is_closed
     }
 
-    /// The folder of the campaign whose record this is.
-    pub fn campaign_folder(&self) -> Option<&Path> {
-        match &self.home {
-            Some(Home::Campaign(folder, _)) => Some(folder),
-            _ => None,
+    /// The folder whose report is this run's to write. A check leaves a campaign's alone.
+    pub fn report_folder(&self) -> Option<&Path> {
+        match self.home.as_ref()? {
+            Home::Campaign(folder, _) => Some(folder),
+            Home::Check(folder) if !folder.join(CAMPAIGN_FILE).exists() => Some(folder),
+            Home::Check(_) | Home::CheckIfFailed(_) => None,
         }
     }
 

@@ -4,9 +4,10 @@
 //! campaign.json   the record of a campaign or a merge
 //! summary.json    the record of a check
 //! findings/       each finding's minimised and original case
+//! pages/          each finding's page, which shows both outcomes
 //! pool/KIND/      the cases that a campaign keeps for mutation
 //! running-*.json  the case that an engine in the run's own process is working on
-//! report.html
+//! report.html     the verdict and an index of the findings
 //! ```
 //!
 //! Every file is replaced in one step, and a run writes a case before the record that names it. So
@@ -41,8 +42,9 @@ impl Lock {
     pub fn take(folder: &Path) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
         let path = folder.join(".lock");
-        let file =
-            File::options().create(true).append(true).open(&path).map_err(Error::io(&path))?;
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options().create(true).write(true).truncate(false).open(&path);
+        let file = file.map_err(Error::io(&path))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => Error::input(
                 folder.display(),

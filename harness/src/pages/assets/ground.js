@@ -1,13 +1,29 @@
 // The ground, its grid and the rulers. The ground is one image with a pixel to a cell, so the
 // largest board costs no more to draw than the smallest.
 
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const isHatched = (sort) => sort.hardness >= 100;
 
-/** Harder ground is darker, so the order survives without colour. */
+const BARE = [250, 249, 240];
+const USUAL_COLOURS = new Map([
+  ["plain", [240, 244, 226]],
+  ["road", [226, 200, 152]],
+  ["river", [116, 176, 232]],
+  ["forest", [150, 196, 140]],
+  ["hills", [178, 176, 106]],
+  ["mountain", [168, 146, 138]],
+  ["peaks", [128, 118, 132]],
+  ["lake", [190, 230, 228]],
+]);
+
+/** In the dark, a colour keeps its hue at about a quarter of its lightness. */
+const inScheme = (colour) => (darkScheme.matches ? colour.map((part) => Math.round(0.22 * part + 0.45 * (part - Math.min(...colour)) + 4)) : colour);
+
+/** Ground with no usual colour is darker the harder it is. */
 function groundColour(sort) {
-  if (isHatched(sort)) return [198, 221, 235];
-  const [lightest, darkest] = [[254, 251, 242], [146, 168, 138]];
-  return lightest.map((part, index) => Math.round(part + ((darkest[index] - part) * sort.hardness) / 100));
+  const darkest = [146, 168, 138];
+  const byHardness = BARE.map((part, index) => Math.round(part + ((darkest[index] - part) * sort.hardness) / 100));
+  return inScheme(USUAL_COLOURS.get(sort.name) ?? (isHatched(sort) ? [190, 214, 238] : byHardness));
 }
 
 class Ground {
@@ -20,7 +36,7 @@ class Ground {
     this.hatchMask = this.image(rows, (sort) => [0, 0, 0, isHatched(sort) ? 255 : 0]);
     this.hatch = new OffscreenCanvas(8, 8);
     const pen = this.hatch.getContext("2d");
-    pen.fillStyle = "#7fa8c2";
+    pen.fillStyle = darkScheme.matches ? "#46708c" : "#7fa8c2";
     for (let step = 0; step < 8; step++) pen.fillRect(step, 7 - step, 1, 1);
   }
 
@@ -43,11 +59,11 @@ class Ground {
     const world = [...low, high[0] - low[0], high[1] - low[1]];
     if (this.colours) this.paintCells(pen, camera);
     pen.globalCompositeOperation = "destination-over";
-    pen.fillStyle = "#fefbf2";
+    pen.fillStyle = `rgb(${inScheme(BARE)})`;
     pen.fillRect(...world);
     pen.globalCompositeOperation = "source-over";
     if (this.stage.cell * camera.scale >= 7) this.paintGrid(pen, camera, low, high);
-    pen.strokeStyle = "#8b949c";
+    pen.strokeStyle = colour("edge");
     pen.strokeRect(...world);
   }
 
@@ -70,7 +86,7 @@ class Ground {
   paintGrid(pen, camera, low, high) {
     const [from, to] = [camera.toWorld(low), camera.toWorld(high)];
     const lines = (axis) => multiples(this.stage.cell, from[axis], to[axis]).map((at) => Math.round(camera.toScreen([at, at])[axis]));
-    pen.fillStyle = "#1f293314";
+    pen.fillStyle = `${colour("ink")}14`;
     for (const x of lines(0)) pen.fillRect(x, low[1], 1, high[1] - low[1]);
     for (const y of lines(1)) pen.fillRect(low[0], y, high[0] - low[0], 1);
   }
@@ -80,10 +96,10 @@ function paintRulers(pen, camera) {
   const BAND_PX = 20;
   const [from, to] = [camera.toWorld([2 * BAND_PX, 2 * BAND_PX]), camera.toWorld(camera.screen)];
   const step = roundStep(70 / camera.scale);
-  pen.fillStyle = "#ffffffe0";
+  pen.fillStyle = `${colour("paper")}e0`;
   pen.fillRect(0, 0, camera.screen[0], BAND_PX);
   pen.fillRect(0, BAND_PX, BAND_PX, camera.screen[1]);
-  pen.fillStyle = "#5f6b76";
+  pen.fillStyle = colour("quiet");
   pen.font = `10px ${FACE}`;
   for (const axis of [0, 1]) {
     for (const at of multiples(step, Math.max(0, from[axis]), Math.min(camera.stage.size[axis], to[axis]))) {

@@ -12,7 +12,8 @@ function element(tag, className, ...children) {
 
 const same = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
 const isNested = (value) => typeof value === "object" && value !== null;
-const hasFields = (value) => (Array.isArray(value) ? value.some(hasFields) : isNested(value));
+/** An object, or anything deeper than a list of points, is too much for one row. */
+const needsRows = (value, depth = 0) => (Array.isArray(value) ? depth === 2 || value.some((entry) => needsRows(entry, depth + 1)) : isNested(value));
 
 function written(value) {
   if (value === undefined) return "—";
@@ -36,7 +37,7 @@ function groupsOf(reference, engine, tolerated) {
       else rows.push({ name, sides, differs: !same(...sides) && !isTolerated(place) });
     }
   }
-  const opens = (sides) => sides.some(hasFields) && sides.every((side) => side === undefined || isNested(side));
+  const opens = (sides) => sides.some((side) => needsRows(side)) && sides.every((side) => side === undefined || isNested(side));
   if (opens([reference, engine])) visit("", reference, engine);
   else visit("", { frame: reference }, { frame: engine });
   return groups.filter((group) => group.rows.length > 0);
@@ -49,7 +50,7 @@ function marked(value, other) {
   const against = Array.isArray(other) ? other : [];
   let first = value.findIndex((entry, index) => !same(entry, against[index]));
   if (first < 0) first = value.length === against.length ? 0 : value.length;
-  const start = Math.max(value.length, against.length) > MOST_ENTRIES ? Math.max(0, first - 2) : 0;
+  const start = first > 4 ? first - 2 : 0;
   const end = Math.min(value.length, start + MOST_ENTRIES);
   const parts = value.slice(start, end).map((entry, index) => part(entry, against[start + index]));
   if (start > 0) parts.unshift(`… ${start} alike`);
@@ -68,15 +69,24 @@ function valueRow({ name, sides: [ours, theirs], differs }) {
   return element("tr", differs ? "differs" : "", element("th", "", name), ...cells);
 }
 
-/** The rows of one frame's table. Groups that differ come first. */
-function valueRows({ reference, engine, tolerated = [] }) {
-  const differs = (group) => group.rows.some((row) => row.differs);
-  const groups = groupsOf(reference?.values, engine?.values, tolerated).sort((a, b) => differs(b) - differs(a));
+function tableRows(groups) {
   const rows = [];
   for (const [index, group] of groups.entries()) {
     if (rows.length >= MOST_ROWS) return [...rows, wideRow(`… and ${groups.length - index} more`)];
     if (group.path) rows.push(wideRow(group.path));
-    rows.push(...group.rows.map(valueRow));
+    rows.push(...group.rows.slice(0, MOST_ROWS).map(valueRow));
   }
   return rows;
+}
+
+/** The rows of one frame: those that differ, and the rest. Groups that have any of the former come first. */
+function valueRows({ reference, engine, tolerated = [] }) {
+  const differs = (group) => group.rows.some((row) => row.differs);
+  const groups = groupsOf(reference?.values, engine?.values, tolerated).sort((a, b) => differs(b) - differs(a));
+  const named = ({ path, rows }) => {
+    const id = rows.find((row) => row.name === "id" && !row.differs)?.sides[0];
+    return id === undefined ? path : `${path} · id ${written(id)}`;
+  };
+  const only = (wanted) => groups.map((group) => ({ path: named(group), rows: group.rows.filter((row) => row.differs === wanted) }));
+  return [true, false].map((wanted) => tableRows(only(wanted).filter((group) => group.rows.length > 0)));
 }

@@ -20,12 +20,17 @@ class Camera {
     return pixel.map((part, axis) => (part - this.screen[axis] / 2) / this.scale + this.centre[axis]);
   }
 
-  /** Shows the box with a margin round it, and at least `least` units across. */
-  fit([low, high], least) {
-    const MARGIN_PX = 56;
+  /** The scale at which the box fits an area of the canvas, with a margin round it. */
+  scaleFor([low, high], area) {
+    const margin = Math.min(56, Math.min(...area) / 8);
+    return Math.min(...area.map((part, axis) => Math.max(1, part - 2 * margin) / Math.max(1, high[axis] - low[axis])));
+  }
+
+  /** Shows the box, and at least `least` units across, in `area`: the canvas's bottom left corner or all of it. */
+  fit([low, high], least, area) {
+    this.scale = Math.min(this.scaleFor([low, high], area), this.scaleFor([[0, 0], [least, least]], area));
     this.centre = low.map((part, axis) => (part + high[axis]) / 2);
-    const room = (axis) => Math.max(1, this.screen[axis] - 2 * MARGIN_PX) / Math.max(1, least, high[axis] - low[axis]);
-    this.scale = Math.min(room(0), room(1));
+    this.pan([(area[0] - this.screen[0]) / 2, (this.screen[1] - area[1]) / 2]);
   }
 
   pan(pixels) {

@@ -5,19 +5,33 @@ const FACE = "Inter, system-ui, sans-serif";
 const REACH_PX = 8000;
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const STYLES = {
+const stylesInScheme = () => ({
   given: { colour: colour("given"), fill: "22", width: 1.2, dash: [2, 3], dot: 1.5, line: 0 },
   both: { colour: colour("both"), fill: "14", width: 1.4, dash: [], dot: 2, line: 1 },
   reference: { colour: colour("reference"), fill: "24", width: 3, dash: [], dot: 3.5, line: 1 },
   engine: { colour: colour("engine"), fill: "00", width: 2.4, dash: [8, 6], dot: 5, line: 2, square: true },
-};
+});
+const LOUPE = { side: 156, caption: 40, margin: 12, top: 32 };
 
 class Picture {
   constructor(canvas, stage) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
     this.camera = new Camera(stage);
-    this.ground = new Ground(stage);
+    this.recolour();
+  }
+
+  recolour() {
+    this.styles = stylesInScheme();
+    this.ground = new Ground(this.camera.stage);
+  }
+
+  /** The area in which nothing hides the picture. With a loupe, that is beside it or below it. */
+  clearArea(layers) {
+    const [width, height] = this.camera.screen;
+    if (!displacedBody(layers)) return [width, height];
+    const areas = [[width - LOUPE.side - LOUPE.margin, height], [width, height - LOUPE.top - LOUPE.side - LOUPE.caption]];
+    return areas.sort((a, b) => Math.min(...b) - Math.min(...a))[0];
   }
 
   /** `layers` has the shapes of each style, and `trails` the lines along which bodies came. */
@@ -27,10 +41,10 @@ class Picture {
     pen.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.ground.paint(pen, camera);
-    Object.assign(pen, { strokeStyle: `${STYLES.both.colour}30`, lineWidth: 4 });
+    Object.assign(pen, { strokeStyle: `${this.styles.both.colour}30`, lineWidth: 4 });
     for (const trail of trails) this.line(trail.map((point) => camera.toScreen(point)));
     this.captions = [];
-    for (const [name, style] of Object.entries(STYLES)) {
+    for (const [name, style] of Object.entries(this.styles)) {
       for (const shape of layers[name]) {
         Object.assign(pen, { strokeStyle: style.colour, fillStyle: style.colour + style.fill, lineWidth: style.width });
         pen.setLineDash(style.dash);
@@ -84,17 +98,30 @@ class Picture {
     if (radius > 14) this.dot([x, y], style);
     const angle = Math.atan2(shape.facing[1], shape.facing[0]);
     const faces = shape.facing.some((part) => part !== 0);
-    if (faces) this.arrow([x, y], angle, radius);
+    if (faces) this.pointer([x, y], angle, radius);
     if (radius < 7) return;
     // The name sits behind the centre, clear of the arrow.
     const behind = faces ? [-Math.cos(angle), -Math.sin(angle)] : [0, radius > 14 ? -1 : 0];
     const size = Math.min(20, Math.max(10, radius * 0.6));
     const gap = Math.min(radius / 2, 48);
-    this.captions.push({ text: nameOf(shape), at: [x + behind[0] * gap, y + behind[1] * gap], size, style: style.line ? STYLES.both : style, isName: true });
+    this.captions.push({ text: nameOf(shape), at: [x + behind[0] * gap, y + behind[1] * gap], size, style: style.line ? this.styles.both : style, isName: true });
     if (radius > 16) this.captions.push({ text: remarkOf(shape), at: [x, y + radius + 15 * Math.max(1, style.line) - 2], size: 12, style });
   }
 
-  arrow(from, angle, length) {
+  /** A vector: heavier than a facing, and with its label by its tail. */
+  arrow(shape, style) {
+    const [from, to] = [shape.from, shape.to].map((point) => this.camera.toScreen(point));
+    const [angle, length] = [Math.atan2(to[1] - from[1], to[0] - from[0]), Math.hypot(to[0] - from[0], to[1] - from[1])];
+    if (!this.sees(to, 0) || length > REACH_PX) return;
+    const inked = style === this.styles.given ? this.styles.both : style;
+    Object.assign(this.pen, { strokeStyle: inked.colour, lineWidth: inked.width + 2 }).setLineDash(inked.dash.map((part) => part / 2));
+    this.pointer(from, angle, length);
+    const below = Math.sin(angle) > 0 ? -1 : 1;
+    const at = [from[0], from[1] + below * 18 * Math.max(1, style.line)];
+    this.captions.push({ text: shape.label, at, size: 12, style: inked });
+  }
+
+  pointer(from, angle, length) {
     const along = (point, turn, reach) => [point[0] + reach * Math.cos(angle + turn), point[1] + reach * Math.sin(angle + turn)];
     const tip = along(from, 0, length);
     this.line([from, tip]);
@@ -122,7 +149,7 @@ class Picture {
   mark(shape, style) {
     const [x, y] = this.camera.toScreen(shape.at);
     if (!this.sees([x, y], 60)) return;
-    const inked = style === STYLES.given ? STYLES.both : style;
+    const inked = style === this.styles.given ? this.styles.both : style;
     Object.assign(this.pen, { strokeStyle: inked.colour, lineWidth: 2 }).setLineDash([]);
     for (const slope of [-5, 5]) this.line([[x - 5, y - slope], [x + 5, y + slope]]);
     this.captions.push({ text: shape.label, at: [x, y - 15 * Math.max(1, style.line)], size: 12, style: inked });
@@ -139,7 +166,7 @@ class Picture {
         Math.abs(other.at[0] - at[0]) < (other.width + width) / 2 && Math.abs(other.at[1] - at[1]) < (other.size + size) / 2;
       if (!text || !this.sees(at, width) || taken.some(collides)) continue;
       taken.push({ at, width, size });
-      Object.assign(pen, { strokeStyle: "#ffffffd0", lineWidth: 3, fillStyle: style.colour });
+      Object.assign(pen, { strokeStyle: `${colour("paper")}d0`, lineWidth: 3, fillStyle: style.colour });
       pen.strokeText(text, ...at);
       pen.fillText(text, ...at);
     }
@@ -152,24 +179,24 @@ class Picture {
     const gap = theirs.map((part, axis) => part - ours[axis]);
     if (Math.hypot(...gap) * this.camera.scale > 24) return;
     const { pen } = this;
-    const [SIDE, CAPTION] = [156, 40];
-    const [left, top] = [this.camera.screen[0] - SIDE - 12, 32];
+    const { side: SIDE, caption: CAPTION } = LOUPE;
+    const [left, top] = [this.camera.screen[0] - SIDE - LOUPE.margin, LOUPE.top];
     const step = roundStep(Math.max(...gap.map(Math.abs)) / 4);
     const pixelsPerStep = 26;
     const place = (offset) => [left, top].map((edge, axis) => edge + SIDE / 2 + ((offset[axis] - gap[axis] / 2) / step) * pixelsPerStep);
     const origin = place([0, 0]);
-    Object.assign(pen, { fillStyle: "#fff", strokeStyle: "#8b949c", lineWidth: 1 });
+    Object.assign(pen, { fillStyle: colour("paper"), strokeStyle: colour("edge"), lineWidth: 1 });
     pen.beginPath();
     pen.roundRect(left, top, SIDE, SIDE + CAPTION, 8);
     pen.fill();
     pen.stroke();
-    pen.fillStyle = "#1f293320";
+    pen.fillStyle = `${colour("ink")}20`;
     const lines = (edge, axis) => multiples(pixelsPerStep, edge + 4 - origin[axis], edge + SIDE - 4 - origin[axis]).map((at) => at + origin[axis] - 0.5);
     for (const x of lines(left, 0)) pen.fillRect(x, top, 1, SIDE);
     for (const y of lines(top, 1)) pen.fillRect(left, y, SIDE, 1);
     pen.fillRect(left, top + SIDE, SIDE, 1);
-    this.dot(origin, STYLES.reference, 6);
-    this.dot(place(gap), STYLES.engine, 6);
+    this.dot(origin, this.styles.reference, 6);
+    this.dot(place(gap), this.styles.engine, 6);
     const signed = gap.map((part) => (part > 0 ? `+${part}` : part)).join(", ");
     Object.assign(pen, { fillStyle: colour("ink"), font: `600 12px ${FACE}` });
     pen.fillText(`${nameOf(pair[0])} is off by (${signed})`, left + SIDE / 2, top + SIDE + 13, SIDE - 12);

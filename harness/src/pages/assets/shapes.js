@@ -25,6 +25,7 @@ function extentOf(shape, slack = 1) {
     case "disc":
       return [-slack, slack].map((sign) => shape.centre.map((part) => part + sign * shape.radius));
     case "box":
+    case "arrow":
       return [shape.from, shape.to];
     case "path":
       return shape.points;
@@ -33,18 +34,23 @@ function extentOf(shape, slack = 1) {
   }
 }
 
-/** Points that a view must hold to show how the layers differ, and what touches that. */
-function extentOfDifference(layers, props) {
+/** Points that show how the layers differ, the most telling first: the body in `focus`, where paths part, and what touches. */
+function extentOfDifference(layers, props, focus) {
   const differing = [...layers.reference, ...layers.engine];
+  const focused = discsOf([...differing, ...layers.both]).filter((disc) => nameOf(disc) === focus);
   const [ours, theirs] = [layers.reference, layers.engine].map((shapes) => pathsOf(shapes).flatMap((path) => path.points));
-  const bodies = discsOf(differing).slice(0, 64);
+  const bodies = [...focused, ...discsOf(differing).slice(0, 64)];
   const touches = (a) => (b) =>
     Math.hypot(a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]) <= 1.5 * (a.radius + b.radius);
   const near = discsOf([...layers.both, ...props]).filter((disc) => bodies.some(touches(disc)));
+  const [onlyOurs, onlyTheirs] = [without(ours, theirs), without(theirs, ours)];
   return [
-    ...without(ours, theirs),
-    ...without(theirs, ours),
+    ...focused.flatMap((shape) => extentOf(shape, 1.3)),
+    ...onlyOurs.slice(0, 1),
+    ...onlyTheirs.slice(0, 1),
     ...differing.filter((shape) => shape.shape !== "path").flatMap((shape) => extentOf(shape, 1.3)),
+    ...onlyOurs,
+    ...onlyTheirs,
     ...near.flatMap((shape) => extentOf(shape)),
   ];
 }
@@ -57,11 +63,15 @@ function displacedBody(layers) {
     .find(([ours, other]) => other && !same(ours.centre, other.centre));
 }
 
-/** The box round the points, leaving out any that are far outside the world; null if none is left. */
-function boundsOf(points, size) {
-  const sane = points.filter((point) => point.every((part, axis) => Math.abs(part - size[axis] / 2) <= size[axis] / 2 + Math.max(...size) / 2));
-  const extreme = (pick) => [0, 1].map((axis) => sane.reduce((best, point) => pick(best, point[axis]), sane[0][axis]));
-  return sane.length > 0 ? [extreme(Math.min), extreme(Math.max)] : null;
+/** Leaves out the points that are far outside the world. */
+function nearTheWorld(points, size) {
+  return points.filter((point) => point.every((part, axis) => Math.abs(part - size[axis] / 2) <= size[axis] / 2 + Math.max(...size) / 2));
+}
+
+/** The box round the first point, and round each later one that it can take in while it `fits`. */
+function boundsOf(points, fits) {
+  const grown = ([low, high], point) => [low.map((part, axis) => Math.min(part, point[axis])), high.map((part, axis) => Math.max(part, point[axis]))];
+  return points.reduce((box, point) => (fits(grown(box, point)) ? grown(box, point) : box), [points[0], points[0]]);
 }
 
 /** The part of a line within `reach` of the origin, or null: a canvas chokes on endless dashes. */

@@ -1,0 +1,188 @@
+//! Working out what a page shows of two outcomes.
+
+use std::iter::from_fn;
+
+use serde_json::Value;
+
+use super::Page;
+use super::frames::{Drawn, FrameList, FramePair};
+use crate::base::json::path::{Path, same, unequal_children};
+use crate::base::panic::catch;
+use crate::compare::difference::Difference;
+use crate::compare::failure::Failure;
+use crate::model::case::{Case, Frame, Frames};
+use crate::model::foreign::frames_of;
+use crate::model::terms::{Extent, Terms};
+
+/// Unless it is told how many ticks to hold, a page stops when its patches take this much, before any
+/// compression. A browser takes a few seconds to unpack so many.
+pub const PAGE_BYTES: usize = 32 << 20;
+
+/// The ticks that a page is asked to hold. By default it is all that fit.
+#[derive(Clone, Copy, Default)]
+pub struct Window {
+    pub from: Option<usize>,
+    pub ticks: Option<usize>,
+}
+
+impl Window {
+    pub fn is_filled_by(self, frames: &FrameList) -> bool {
+        let held = frames.end() - frames.first_frame;
+        self.ticks.map_or(frames.bytes() > PAGE_BYTES, |ticks| held >= ticks)
+    }
+}
+
+impl Page {
+    /// Has `draw` make the frames. Unless the window says where to start, they hold the first
+    /// difference, even where that takes a later start.
+    pub fn fill<E>(
+        &mut self,
+        mut window: Window,
+        draw: impl Fn(Window) -> Result<FrameList, E>,
+    ) -> Result<(), E> {
+        self.frames = draw(window)?;
+        let wanted = self.first_difference.filter(|_| window.from.is_none());
+        while let Some(wanted) = wanted.filter(|&it| self.frames.is_cut && self.frames.end() <= it)
+            && self.frames.first_frame < wanted
+        {
+            let held = self.frames.end() - self.frames.first_frame;
+            window.from = Some(wanted - held * 3 / 4);
+            self.frames = draw(window)?;
+        }
+        self.state_any_cut();
+        Ok(())
+    }
+
+    pub fn state_any_cut(&mut self) {
+        let (first, end) = (self.frames.first_frame, self.frames.end());
+        let hidden = self.first_difference.filter(|tick| !(first..end).contains(tick));
+        let hidden =
+            hidden.map(|tick| format!(" The first difference, in tick {tick}, is not among them."));
+        let held = match end - first {
+            0 => format!("There is no tick {first}, so this page holds none."),
+            _ => format!("This page holds only ticks {first} to {}, of both sides.", end - 1),
+        };
+        let how = "`view --from TICK --ticks N` shows others.";
+        self.notices.extend(
+            self.frames.is_cut.then(|| format!("{held}{} {how}", hidden.unwrap_or_default())),
+        );
+    }
+}
+
+/// A case, and what came of comparing on it.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub case: &'a Case,
+    pub terms: &'a Terms,
+    pub failure: Option<&'a Failure>,
+}
+
+impl Sides<'_> {
+    /// Draws the two outcomes in step, so that any cut is the same for both.
+    pub fn draw(self, ours: Frames, theirs: Option<Frames>, window: Window) -> FrameList {
+        let Self { case, terms, failure } = self;
+        let mut list = FrameList::starting_at(window.from.unwrap_or(0));
+        let shown =
+            |frames: Option<_>| until_a_panic(case, frames).skip(window.from.unwrap_or(0)).fuse();
+        let (mut ours, mut theirs) = (shown(Some(ours)), shown(theirs));
+        let difference = failure.and_then(Failure::difference).filter(|_| !case.kind().is_foreign);
+        let has_fault = failure.is_some_and(|failure| failure.fault().is_some());
+        loop {
+            let mut frames = [ours.next(), theirs.next()];
+            let first = difference.filter(|first| first.frame == list.end());
+            if let Some(first) = first {
+                // An engine that comes and goes may have answered otherwise this time.
+                frames.clone_from(&first.frames);
+            }
+            if frames.iter().all(Option::is_none) {
+                return list;
+            } else if window.is_filled_by(&list) {
+                list.is_cut = true;
+                return list;
+            }
+            let mut pair = draw_pair(case, terms, frames.each_ref().map(Option::as_ref), first);
+            if has_fault && frames.iter().any(Option::is_none) {
+                // A side that failed has not said that there is nothing.
+                pair.tolerated = vec![String::new()];
+            }
+            list.push(pair);
+        }
+    }
+}
+
+fn until_a_panic<'a>(
+    case: &'a Case,
+    mut frames: Option<Frames<'a>>,
+) -> impl Iterator<Item = Frame> + 'a {
+    from_fn(move || catch(|| frames.as_mut()?.next()).ok()?)
+        .fuse()
+        .flat_map(|frame| parts(case, frame))
+}
+
+/// What a page shows as the frames of `frame`. To a program's own kind, a whole outcome is one frame.
+fn parts(case: &Case, frame: Frame) -> Vec<Frame> {
+    let outcome = frame
+        .value::<Value>()
+        .filter(|it| case.kind().is_foreign && it.as_object().is_some_and(|all| all.len() == 1));
+    match outcome.and_then(frames_of) {
+        Some(frames) => frames.iter().cloned().map(Frame::new).collect(),
+        None => vec![frame],
+    }
+}
+
+/// The number on the page of the frame that holds `difference`.
+pub fn frame_shown(case: &Case, difference: &Difference) -> usize {
+    let is_split =
+        difference.frames.iter().flatten().any(|frame| parts(case, frame.clone()).len() > 1);
+    difference.entry().filter(|_| is_split).map_or(difference.frame, |(_, number)| number)
+}
+
+/// Both sides of one frame. `first` is the first difference, if it is in this frame.
+pub fn draw_pair(
+    case: &Case,
+    terms: &Terms,
+    [ours, theirs]: [Option<&Frame>; 2],
+    first: Option<&Difference>,
+) -> FramePair {
+    let reconciled = ours
+        .zip(theirs)
+        .map(|(ours, theirs)| terms.reconcile(ours, theirs, &mut Extent::default()));
+    let mut tolerated = first.map(|first| first.tolerated(case)).unwrap_or_default();
+    match (ours, theirs, &reconciled) {
+        (Some(ours), _, Some(reconciled)) if case.agree(ours, reconciled).is_ok() => {
+            tolerated = vec![Path::default()]
+        }
+        (_, Some(theirs), Some(reconciled)) if !terms.is_exact() => {
+            list_unequal(
+                Path::default(),
+                [Some(&theirs.to_value()), Some(&reconciled.to_value())],
+                &mut tolerated,
+            );
+        }
+        _ => {}
+    }
+    // A partial frame is pictured with the other side's values for what it lacks.
+    let draw = |frame: &Frame, completed: Option<&Frame>| {
+        let whole = [frame].into_iter().chain(completed).find(|it| !it.is_untyped());
+        let shapes = whole.and_then(|whole| catch(|| case.law().draw_frame(case, whole)).ok());
+        Drawn { shapes: shapes.unwrap_or_default(), values: frame.to_value() }
+    };
+    FramePair {
+        reference: ours.map(|frame| draw(frame, None)),
+        engine: theirs.map(|frame| draw(frame, reconciled.as_ref())),
+        tolerated: tolerated.iter().map(Path::to_string).collect(),
+    }
+}
+
+/// Adds the innermost places under `path` at which two values are unequal.
+fn list_unequal(path: Path, values: [Option<&Value>; 2], places: &mut Vec<Path>) {
+    let steps = match values {
+        [Some(ours), Some(theirs)] if same(ours, theirs) => return,
+        [Some(ours), Some(theirs)] => unequal_children(ours, theirs),
+        _ => Vec::new(),
+    };
+    for step in &steps {
+        list_unequal(path.join(step), values.map(|value| step.get(value?)), places);
+    }
+    places.extend(steps.is_empty().then_some(path));
+}
