@@ -21,8 +21,10 @@ mod known;
 mod manual;
 #[cfg(unix)]
 mod misbehaviour;
+mod moving_ai;
 mod output;
 #[cfg(unix)]
+mod pages;
 mod partial;
 #[cfg(unix)]
 mod programs;
