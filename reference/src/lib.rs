@@ -10,6 +10,7 @@ pub mod lanes;
 pub mod march;
 mod omit;
 mod report;
+mod schema;
 pub mod skirmish;
 
 pub use twinstep_observe::{self as observe, boundaries, fire, limits, rules};

@@ -4,6 +4,12 @@ use std::ops::RangeInclusive;
 
 /// A board's columns, and its rows.
 pub const BOARD_CELLS: RangeInclusive<i64> = 1..=1024;
+/// A coordinate on the largest board.
+pub(crate) const COORDINATE: RangeInclusive<i64> = 0..=511_999;
+/// A logged one, which under the seat frame may be on the far edge.
+pub(crate) const LOGGED_COORDINATE: RangeInclusive<i64> = 0..=512_000;
+/// A column or a row of the largest board.
+pub(crate) const CELL: RangeInclusive<i64> = 0..=1023;
 /// `side`.
 pub const SIDE: RangeInclusive<i64> = 0..=1;
 /// `radius`.

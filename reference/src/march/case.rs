@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::{Invalid, at_most, within};
 use crate::omit::{is, is_default, number};
+use crate::schema::{each_ranged, ranged};
 
 /// The limits of a march.
 pub mod limit {
@@ -27,14 +28,17 @@ pub mod limit {
 pub struct Case {
     /// Equally long rows of terrain letters (`.fhm^l~`), row 0 first.
     #[serde(deserialize_with = "at_most::<{ limit::SIDE }, _, _>")]
+    #[schemars(length(min = 1, max = limit::SIDE), inner(length(max = limit::SIDE), pattern("^[.fhm^l~]+$")))]
     pub map: Vec<String>,
     /// Rows of the map's shape, `.` or a river's width `1` to `9`; empty for no rivers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::SIDE }, _, _>")]
+    #[schemars(length(max = limit::SIDE), inner(length(max = limit::SIDE), pattern("^[.1-9]+$")))]
     pub rivers: Vec<String>,
     /// Rows of the map's shape, `.` or `=` for a road; empty for no roads.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::SIDE }, _, _>")]
+    #[schemars(length(max = limit::SIDE), inner(length(max = limit::SIDE), pattern("^[.=]+$")))]
     pub roads: Vec<String>,
     /// What each terrain costs.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,15 +47,19 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "is_default")]
     pub surface: Surface,
     /// The first cell, as `[col, row]`.
+    #[schemars(transform = each_ranged(0..=limit::SIDE as i64 - 1))]
     pub start: [i64; 2],
     /// The last cell, as `[col, row]`.
+    #[schemars(transform = each_ranged(0..=limit::SIDE as i64 - 1))]
     pub goal: [i64; 2],
     /// The length of the file, with its leader.
     #[serde(default = "number::<1>", skip_serializing_if = "is::<1>")]
+    #[schemars(transform = ranged(1..=limit::MEMBERS))]
     pub members: i64,
     /// The times at which the members' positions are wanted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::TIMES }, _, _>")]
+    #[schemars(length(max = limit::TIMES), transform = each_ranged(0..=limit::TIME_US))]
     pub times_us: Vec<i64>,
 }
 
@@ -112,24 +120,31 @@ impl Terrain {
 pub struct Costs {
     /// 100 by default.
     #[serde(skip_serializing_if = "is::<100>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub plain: i64,
     /// 200 by default.
     #[serde(skip_serializing_if = "is::<200>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub forest: i64,
     /// 300 by default.
     #[serde(skip_serializing_if = "is::<300>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub hills: i64,
     /// 800 by default.
     #[serde(skip_serializing_if = "is::<800>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub mountain: i64,
     /// 1400 by default.
     #[serde(skip_serializing_if = "is::<1400>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub peaks: i64,
     /// 3000 by default.
     #[serde(skip_serializing_if = "is::<3000>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub lake: i64,
     /// 6000 by default.
     #[serde(skip_serializing_if = "is::<6000>")]
+    #[schemars(transform = ranged(1..=limit::COST))]
     pub ocean: i64,
 }
 

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Invalid, at_most, each, within};
 use crate::omit::{is, is_default, number};
+use crate::schema::{each_ranged, ranged};
 
 /// The limits of a skirmish.
 pub mod limit {
@@ -27,11 +29,15 @@ pub mod limit {
     pub const UNIT_TICKS: i64 = 1_000_000;
 }
 
+/// A coordinate on the largest arena.
+const COORDINATE: RangeInclusive<i64> = 0..=limit::SIDE * Arena::CELL - 1;
+
 /// A point or a vector, in thousandths of a unit.
 pub type Point = [i64; 2];
 
 /// The arena's columns and rows of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(transform = each_ranged(1..=limit::SIDE))]
 pub struct Arena(pub [i64; 2]);
 
 impl Default for Arena {
@@ -45,8 +51,10 @@ impl Default for Arena {
 #[serde(deny_unknown_fields)]
 pub struct Rock {
     /// Its corner with the lowest coordinates.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub min: Point,
     /// Its corner with the highest coordinates.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub max: Point,
 }
 
@@ -61,21 +69,26 @@ pub struct RouteCase {
     /// What stands in the way.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS))]
     pub rocks: Vec<Rock>,
     /// Whether friends and foes bend the route.
     #[serde(default, skip_serializing_if = "is_default")]
     pub body_routing: bool,
     /// Where the unit stands.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub start: Point,
     /// Where it is going.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub goal: Point,
     /// The other bodies of its side.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS), transform = each_ranged(COORDINATE))]
     pub friends: Vec<Point>,
     /// The bodies of the other side.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS), transform = each_ranged(COORDINATE))]
     pub foes: Vec<Point>,
 }
 
@@ -90,6 +103,7 @@ pub struct FightCase {
     /// What stands in the way throughout.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS))]
     pub rocks: Vec<Rock>,
     /// Whether other units bend a route.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -98,18 +112,22 @@ pub struct FightCase {
     #[serde(default, skip_serializing_if = "is_default")]
     pub steering_only: bool,
     /// How many ticks run.
+    #[schemars(transform = ranged(0..=limit::TICKS))]
     pub ticks: i64,
     /// Who takes part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS))]
     pub units: Vec<Unit>,
     /// What stands in the way for a time.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::THINGS }, _, _>")]
+    #[schemars(length(max = limit::THINGS))]
     pub barriers: Vec<Barrier>,
     /// Changes of goal. They run by tick, and within a tick in this order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::ORDERS }, _, _>")]
+    #[schemars(length(max = limit::ORDERS))]
     pub orders: Vec<Order>,
 }
 
@@ -119,23 +137,30 @@ pub struct FightCase {
 #[schemars(rename = "SkirmishUnit")]
 pub struct Unit {
     /// No other unit has it. It also sets the unit's phase and shift.
+    #[schemars(transform = ranged(0..=limit::ID))]
     pub id: i64,
     /// 0 or 1.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(0..=1))]
     pub side: i64,
     /// Where it appears.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its longest step.
     #[serde(default = "number::<1000>", skip_serializing_if = "is::<1000>")]
+    #[schemars(transform = ranged(0..=limit::SPEED))]
     pub speed: i64,
     /// Its first goal; `None` is where it appears.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub goal: Option<Point>,
     /// The first tick in which it is present.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(0..=limit::TICKS))]
     pub from: i64,
     /// The first tick in which it is gone; `None` is never.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(1..=limit::TICKS + 1))]
     pub until: Option<i64>,
 }
 
@@ -144,14 +169,18 @@ pub struct Unit {
 #[serde(deny_unknown_fields)]
 pub struct Barrier {
     /// Its corner with the lowest coordinates.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub min: Point,
     /// Its corner with the highest coordinates.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub max: Point,
     /// The first tick in which it is present.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(0..=limit::TICKS))]
     pub from: i64,
     /// The first tick in which it is gone; `None` is never.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(1..=limit::TICKS + 1))]
     pub until: Option<i64>,
 }
 
@@ -160,10 +189,13 @@ pub struct Barrier {
 #[serde(deny_unknown_fields)]
 pub struct Order {
     /// When it is given.
+    #[schemars(transform = ranged(0..=limit::TICKS))]
     pub tick: i64,
     /// To whom.
+    #[schemars(transform = ranged(0..=limit::ID))]
     pub id: i64,
     /// The new goal.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub goal: Point,
 }
 

@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::json::{each_ranged, is_default, ranged};
+use super::json::is_default;
 use super::setting::Area;
 use crate::lanes::limits::{
-    BUFF_TICKS, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_BODIES, MAX_EVENTS,
+    BUFF_TICKS, COORDINATE, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_BODIES, MAX_EVENTS,
     MAX_UNIT_TICKS, PERCENT, RADIUS, REACH, SIDE, SPEED, TICKS, TUNNEL_SPEED,
 };
 use crate::lanes::{Board, Building, Mover, Point, Rules};
 use crate::limits::{Invalid, at_most, counted, each, within};
+use crate::schema::{each_ranged, except, ranged};
 
 /// A scripted battle.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -82,6 +83,7 @@ pub enum Action {
     /// The unit is knocked back.
     Knockback {
         /// The point on the board that it is knocked away from.
+        #[schemars(transform = each_ranged(COORDINATE))]
         from: Point,
         /// How far.
         #[schemars(transform = ranged(DISTANCE))]
@@ -96,6 +98,7 @@ pub struct Unit {
     #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its centre, on the board.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its radius.
     #[schemars(transform = ranged(RADIUS))]
@@ -116,6 +119,7 @@ pub struct Unit {
     pub continuous: bool,
     /// How it gets about: anything but `tunneller`.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = except("tunneller"))]
     pub mover: Mover,
     /// How far a jumper leaps in a tick; 160 by default.
     #[serde(default = "Unit::usual_jump_speed", skip_serializing_if = "is_usual_jump_speed")]
@@ -147,6 +151,7 @@ pub struct Unit {
 #[serde(deny_unknown_fields, expecting = "a tunnel, as an object with `to` and `speed`")]
 pub struct Tunnel {
     /// The point on the board where it surfaces.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub to: Point,
     /// How far it travels in a tick.
     #[schemars(transform = ranged(TUNNEL_SPEED))]

@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::json::{each_ranged, given, is_default, is_yes, ranged, yes};
+use super::json::{given, is_default, is_yes, yes};
 use super::setting::Area;
-use crate::lanes::limits::{DIRECTION, MASS, MAX_BODIES, OFFSET, RADIUS, SIDE, SPEED};
+use crate::lanes::limits::{COORDINATE, DIRECTION, MASS, MAX_BODIES, OFFSET, RADIUS, SIDE, SPEED};
 use crate::lanes::{Board, Building, Point, Rules, new_facing};
 use crate::limits::{Invalid, at_most, counted, each, within};
+use crate::schema::{each_ranged, ranged};
 
 /// One contact pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -139,6 +140,7 @@ struct BodyJson {
     #[schemars(transform = ranged(SIDE))]
     side: i64,
     /// Its centre, on the board.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pos: Point,
     /// Its radius.
     #[schemars(transform = ranged(RADIUS))]
@@ -179,7 +181,7 @@ struct BodyJson {
     offset: Option<i64>,
     /// The point on the board that it steps toward; by default its own position.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Point")]
+    #[schemars(with = "Point", transform = each_ranged(COORDINATE))]
     aim: Option<Point>,
     /// How far it may step.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
@@ -191,7 +193,7 @@ struct BodyJson {
     segment: Option<Point>,
     /// The point on the board that a static in its way may make it drop.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Point>")]
+    #[schemars(with = "Option<Point>", transform = each_ranged(COORDINATE))]
     waypoint: Option<Option<Point>>,
 }
 

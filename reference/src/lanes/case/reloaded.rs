@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::battle::{self, Event};
-use super::json::{each_ranged, is_default, ranged};
+use super::json::is_default;
 use crate::lanes::limits::{MAX_EVENTS, MAX_RELOADS, TICKS};
 use crate::lanes::{Board, Rules};
 use crate::limits::{Invalid, at_most, counted, within};
+use crate::schema::{each_ranged, ranged};
 
 /// A battle during which the engine saves its state, restores it and goes on.
 ///

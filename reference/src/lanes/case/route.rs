@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::json::{is_default, ranged};
+use super::json::is_default;
 use super::setting::Area;
-use crate::lanes::limits::{MAX_BODIES, REACH, SIDE};
+use crate::lanes::limits::{COORDINATE, MAX_BODIES, REACH, SIDE};
 use crate::lanes::{Board, Building, Mover, Point, Rules};
 use crate::limits::{Invalid, at_most, counted, each, within};
+use crate::schema::{each_ranged, ranged};
 
 /// One route request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -25,8 +26,10 @@ pub struct Case {
     #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// The mover's position, on the board.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub start: Point,
     /// The target point, on the board.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub target: Point,
     /// How far from the target the goal cell's centre may be.
     #[schemars(transform = ranged(REACH))]

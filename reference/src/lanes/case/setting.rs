@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::json::{is_default, is_yes, ranged, yes};
-use crate::lanes::limits::{MASS, RADIUS, SIDE};
+use super::json::{is_default, is_yes, yes};
+use crate::lanes::limits::{COORDINATE, MASS, RADIUS, SIDE};
 use crate::lanes::{Board, Point};
 use crate::limits::{Invalid, within};
+use crate::schema::{each_ranged, ranged};
 
 /// The rules that can be switched (section 5). The default of each is the client's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -95,6 +96,7 @@ pub struct Building {
     #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its centre, on the board.
+    #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its radius.
     #[schemars(transform = ranged(RADIUS))]

@@ -9,11 +9,12 @@ use super::json::{given, is_default};
 use super::setting::Area;
 use crate::lanes::law::seat::{is_rotated, rotate_point};
 use crate::lanes::limits::{
-    DIRECTION, ID, LOGGED_REACH, LOGGED_SPEED, LOGGED_TICK, MASS, MAX_BODIES, MAX_SITUATIONS,
-    OFFSET, RADIUS, SIDE,
+    CELL, DIRECTION, ID, LOGGED_COORDINATE, LOGGED_REACH, LOGGED_SPEED, LOGGED_TICK, MASS,
+    MAX_BODIES, MAX_SITUATIONS, OFFSET, RADIUS, SIDE,
 };
 use crate::lanes::{Board, Building, Cell, FrameRule, Mover, Point, Rules, battle};
 use crate::limits::{Invalid, at_most, counted, each, within};
+use crate::schema::{each_ranged, except, ranged};
 
 /// Everything that is on the board after one tick.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -21,12 +22,15 @@ use crate::limits::{Invalid, at_most, counted, each, within};
 #[schemars(rename = "TraceFrame")]
 pub struct Frame {
     /// The tick's number.
+    #[schemars(transform = ranged(LOGGED_TICK))]
     pub tick: i64,
     /// The sides on which a building came and went within the tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(transform = each_ranged(SIDE))]
     pub changed: Vec<i64>,
     /// The buildings and the units, in creation order.
     #[serde(deserialize_with = "at_most::<MAX_BODIES, _, _>")]
+    #[schemars(length(max = MAX_BODIES))]
     pub bodies: Vec<Body>,
 }
 
@@ -37,27 +41,34 @@ pub struct Frame {
 #[non_exhaustive]
 pub struct Body {
     /// What names it from frame to frame.
+    #[schemars(transform = ranged(ID))]
     pub id: i64,
     /// Its side.
+    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its position after the tick.
+    #[schemars(transform = each_ranged(LOGGED_COORDINATE))]
     pub pos: Point,
     /// Its radius.
+    #[schemars(transform = ranged(RADIUS))]
     pub radius: i64,
     /// Its stated mass; 0 derives it from the radius.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = ranged(MASS))]
     pub mass: i64,
     /// Whether it is a building, which has none of the fields below.
     #[serde(default, rename = "static", skip_serializing_if = "is_default")]
     pub is_static: bool,
     /// How it gets about.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(transform = except("tunneller"))]
     pub mover: Mover,
     /// Its mode in this tick. Every unit has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<Mode>,
     /// This tick's speed, after buffs and stomp scaling. Every walking unit has one.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = ranged(LOGGED_SPEED))]
     pub speed: Option<i64>,
     /// Whether it may pause instead.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -67,24 +78,31 @@ pub struct Body {
     pub charged: bool,
     /// Its target in this tick: an id, or `null` for none.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = ranged(ID))]
     pub target: Option<Option<i64>>,
     /// Its reach (section 4.2).
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = ranged(LOGGED_REACH))]
     pub reach: Option<i64>,
     /// Where it faces after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = each_ranged(DIRECTION))]
     pub facing: Option<Point>,
     /// Its avoidance offset after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = ranged(OFFSET))]
     pub offset: Option<i64>,
     /// Its segment after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = each_ranged(DIRECTION))]
     pub segment: Option<Point>,
     /// Its path after the tick, goal first. Every unit has one.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(transform = each_ranged(CELL))]
     pub nodes: Option<Vec<Cell>>,
     /// Further rows of an audit's table under which this unit-tick is counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(length(max = MAX_SITUATIONS))]
     pub situations: Vec<String>,
 }
 
@@ -157,6 +175,7 @@ pub struct Pair {
     pub unit: Option<i64>,
     /// The bodies after the tick before.
     #[serde(deserialize_with = "at_most::<MAX_BODIES, _, _>")]
+    #[schemars(length(max = MAX_BODIES))]
     pub earlier: Vec<Body>,
     /// The tick's own frame.
     pub later: Frame,
