@@ -174,3 +174,25 @@ fn a_battle_with_the_most_bodies_standing_at_once() {
     let frames = both::battle(&battle::Case { board: square(200, |_| Terrain::Plain), ..case });
     assert_eq!(frames[1].iter().filter(|unit| !unit.nodes.is_empty()).count(), 2);
 }
+
+/// A fuzzer leaves out cases of over 5,000,000 steps.
+#[test]
+fn the_work_of_a_battle_counts_searches_that_fail_or_come_all_at_once() {
+    use serde_json::json;
+    use twinstep::Kind;
+    let work = |water, ticks, units: i64, river: &str| {
+        let board = [vec![".".repeat(96); 90], vec![river.repeat(48)], vec![".".repeat(96); 5]];
+        let tower = json!({"tick": 0, "event": "building", "id": 0, "side": 1,
+                           "pos": [9000, 47_000], "radius": 500});
+        let unit = |id| {
+            json!({"tick": 0, "event": "unit", "id": id, "side": 0, "pos": [9000, 900],
+                   "radius": 500, "speed": 0, "targets": [0]})
+        };
+        let script = Vec::from_iter([tower].into_iter().chain((1..=units).map(unit)));
+        let case = json!({"board": board.concat(), "rules": {"water": water},
+                          "ticks": ticks, "script": script});
+        twinstep::laws::lanes::Battle::work(&serde_json::from_value(case).unwrap()) > 5_000_000
+    };
+    assert!(work("wall", 900, 1, "~~") && work("priced", 1, 500, "~~"));
+    assert!(!work("wall", 900, 1, "~.") && !work("priced", 900, 1, "~~"));
+}

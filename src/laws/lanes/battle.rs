@@ -1,9 +1,11 @@
 //! The kind `battle`.
 
 use arbitrary::Unstructured;
+use itertools::iproduct;
+use pathfinding::directed::bfs::bfs_reach;
 use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
 use twinstep_reference::lanes::limits::MAX_BODIES;
-use twinstep_reference::lanes::{boundaries, rules};
+use twinstep_reference::lanes::{Building, Cell, WaterRule, boundaries, cell_of, rules};
 use twinstep_reference::limits::{Invalid, counted};
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
@@ -82,9 +84,11 @@ impl Kind for Battle {
 
     fn work(case: &Case) -> u64 {
         let units = case.script.iter().filter(|event| matches!(event.action, Action::Unit(_)));
-        // A search takes up to 8 steps a cell, and a unit seldom plans more than once in 32 ticks.
-        let turn = case.cells() / 4 + 2 * spawns(case);
-        case.ticks as u64 * (1 + units.count() as u64) * turn as u64
+        let (units, search) = (units.count() as u64, 8 * case.cells() as u64);
+        // A unit plans at once, and then seldom more than once in 32 ticks. But a request that
+        // fails searches all that it can reach, and is made again in every tick.
+        let searching = if may_strand_a_walker(case) { search } else { search / 32 };
+        units * search + case.ticks as u64 * (1 + units) * (searching + 2 * spawns(case) as u64)
     }
 
     fn passes() -> Vec<Pass<Case>> {
@@ -128,4 +132,22 @@ impl Kind for Battle {
 
 fn spawns(case: &Case) -> usize {
     case.script.iter().filter(|event| event.action.is_spawn()).count()
+}
+
+/// Whether water is a wall, and either parts the land or has something standing in it.
+fn may_strand_a_walker(case: &Case) -> bool {
+    let board = &case.board;
+    let is_dry = |cell: &Cell| board.has_cell(*cell) && !board.is_water(*cell);
+    let stands_in_water = |event: &battle::Event| match &event.action {
+        Action::Unit(battle::Unit { pos, .. }) | Action::Building(Building { pos, .. }) => {
+            board.is_water(cell_of(*pos))
+        }
+        _ => false,
+    };
+    let around = |&[col, row]: &Cell| {
+        iproduct!(-1..=1, -1..=1).map(move |(dc, dr)| [col + dc, row + dr]).filter(is_dry)
+    };
+    let dry = || board.cells().filter(is_dry);
+    let is_parted = || dry().next().is_some_and(|it| bfs_reach(it, around).count() < dry().count());
+    case.rules.water == WaterRule::Wall && (case.script.iter().any(stands_in_water) || is_parted())
 }
