@@ -14,7 +14,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
-      - run: cargo run --release --locked -- check --out findings --junit findings/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
+      - run: cargo run --release --locked -- check --out findings --junit findings/junit.xml --markdown findings/summary.md
+      - run: cat findings/summary.md >> "$GITHUB_STEP_SUMMARY"
+        if: always()
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
@@ -36,7 +38,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
       - run: cargo run --release --locked -- check --out findings
-      # The gate holds the engine to this platform's reference, and the stored vectors hold both to x86-64's.
+      # The gate compares the engine with this platform's reference. The stored vectors compare both with x86-64.
       - run: cargo run --release --locked -- replay corpus
       - run: cargo test --release --locked --package twinstep-engine --lib
       - uses: actions/upload-artifact@v4

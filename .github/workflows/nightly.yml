@@ -40,7 +40,9 @@ jobs:
         with:
           pattern: shard-*
           path: shards
-      - run: cargo run --release --locked -- merge shards/* --out night --markdown "$GITHUB_STEP_SUMMARY"
+      - run: cargo run --release --locked -- merge shards/* --out night --markdown night/summary.md
+      - run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
+        if: always()
       - uses: actions/upload-artifact@v4
         if: always()
         with:
