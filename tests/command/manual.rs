@@ -101,14 +101,38 @@ fn every_case_shown_agrees() {
     }
 }
 
+/// What GitHub calls a heading in a link.
+fn anchor(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
+}
+
 #[test]
-fn every_link_within_the_project_leads_to_a_file() {
+fn every_link_within_the_project_leads_to_a_file_and_a_heading() {
     for (path, page) in pages() {
-        for link in page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
-            assert!(
-                link.contains("://") || path.with_file_name("").join(link).exists(),
-                "{path:?}: {link}"
-            );
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = |text: String| {
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                headings.any(|line| anchor(line.trim_start_matches('#')) == wanted)
+            };
+            assert!(target.exists(), "{path:?}: {link}");
+            let is_sound = wanted.is_empty() || fs::read_to_string(target).is_ok_and(has_heading);
+            assert!(is_sound, "{path:?}: {link}");
         }
+    }
+}
+
+/// A package has no `docs/`, so a link from its README would be dead.
+#[test]
+fn each_crate_ships_its_own_readme_without_links() {
+    for folder in [".", "engine", "harness", "observe", "reference"].map(|it| project().join(it)) {
+        let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap();
+        let field = |name| manifest.lines().find_map(|it| it.strip_prefix(name)?.split('"').nth(1));
+        let readme = fs::read_to_string(folder.join(field("readme = ").unwrap())).unwrap();
+        assert!(readme.starts_with(&format!("# {}\n", field("name = ").unwrap())), "{folder:?}");
+        assert!(!readme.contains("]("), "{folder:?}");
     }
 }
