@@ -1,5 +1,7 @@
 //! The case of a march and its limits (sections 6 and 7).
 
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,11 @@ pub mod limit {
     /// The latest of them.
     pub const TIME_US: i64 = 1_000_000_000_000;
 }
+
+const CELL: RangeInclusive<i64> = 0..=limit::SIDE as i64 - 1;
+const COST: RangeInclusive<i64> = 1..=limit::COST;
+const MEMBERS: RangeInclusive<i64> = 1..=limit::MEMBERS;
+const TIME_US: RangeInclusive<i64> = 0..=limit::TIME_US;
 
 /// One march over a map.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -47,19 +54,19 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "is_default")]
     pub surface: Surface,
     /// The first cell, as `[col, row]`.
-    #[schemars(transform = each_ranged(0..=limit::SIDE as i64 - 1))]
+    #[schemars(transform = each_ranged(CELL))]
     pub start: [i64; 2],
     /// The last cell, as `[col, row]`.
-    #[schemars(transform = each_ranged(0..=limit::SIDE as i64 - 1))]
+    #[schemars(transform = each_ranged(CELL))]
     pub goal: [i64; 2],
     /// The length of the file, with its leader.
     #[serde(default = "number::<1>", skip_serializing_if = "is::<1>")]
-    #[schemars(transform = ranged(1..=limit::MEMBERS))]
+    #[schemars(transform = ranged(MEMBERS))]
     pub members: i64,
     /// The times at which the members' positions are wanted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::TIMES }, _, _>")]
-    #[schemars(length(max = limit::TIMES), transform = each_ranged(0..=limit::TIME_US))]
+    #[schemars(length(max = limit::TIMES), transform = each_ranged(TIME_US))]
     pub times_us: Vec<i64>,
 }
 
@@ -120,31 +127,31 @@ impl Terrain {
 pub struct Costs {
     /// 100 by default.
     #[serde(skip_serializing_if = "is::<100>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub plain: i64,
     /// 200 by default.
     #[serde(skip_serializing_if = "is::<200>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub forest: i64,
     /// 300 by default.
     #[serde(skip_serializing_if = "is::<300>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub hills: i64,
     /// 800 by default.
     #[serde(skip_serializing_if = "is::<800>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub mountain: i64,
     /// 1400 by default.
     #[serde(skip_serializing_if = "is::<1400>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub peaks: i64,
     /// 3000 by default.
     #[serde(skip_serializing_if = "is::<3000>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub lake: i64,
     /// 6000 by default.
     #[serde(skip_serializing_if = "is::<6000>")]
-    #[schemars(transform = ranged(1..=limit::COST))]
+    #[schemars(transform = ranged(COST))]
     pub ocean: i64,
 }
 
@@ -207,17 +214,18 @@ impl Case {
         self.check_layer("roads", &self.roads, ".=")?;
         for terrain in Terrain::ALL {
             let cost = self.costs.of(terrain);
-            within(format_args!("costs.{}", terrain.name()), cost, 1..=limit::COST)?;
+            within(format_args!("costs.{}", terrain.name()), cost, COST)?;
         }
         for (field, [col, row]) in [("start", self.start), ("goal", self.goal)] {
             within(format_args!("{field}[0]"), col, 0..=cols - 1)?;
             within(format_args!("{field}[1]"), row, 0..=rows - 1)?;
         }
-        within("members", self.members, 1..=limit::MEMBERS)?;
+        within("members", self.members, MEMBERS)?;
         within("times_us (its length)", self.times_us.len() as i64, 0..=limit::TIMES as i64)?;
-        self.times_us.iter().enumerate().try_for_each(|(index, &time)| {
-            within(format_args!("times_us[{index}]"), time, 0..=limit::TIME_US)
-        })
+        self.times_us
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, &time)| within(format_args!("times_us[{index}]"), time, TIME_US))
     }
 
     fn check_layer(&self, field: &str, layer: &[String], letters: &str) -> Result<(), Invalid> {

@@ -29,6 +29,13 @@ pub mod limit {
     pub const UNIT_TICKS: i64 = 1_000_000;
 }
 
+const CELLS: RangeInclusive<i64> = 1..=limit::SIDE;
+const ID: RangeInclusive<i64> = 0..=limit::ID;
+const SIDE: RangeInclusive<i64> = 0..=1;
+const SPEED: RangeInclusive<i64> = 0..=limit::SPEED;
+const TICK: RangeInclusive<i64> = 0..=limit::TICKS;
+const UNTIL: RangeInclusive<i64> = 1..=limit::TICKS + 1;
+
 /// A coordinate on the largest arena.
 const COORDINATE: RangeInclusive<i64> = 0..=limit::SIDE * Arena::CELL - 1;
 
@@ -37,7 +44,7 @@ pub type Point = [i64; 2];
 
 /// The arena's columns and rows of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[schemars(transform = each_ranged(1..=limit::SIDE))]
+#[schemars(transform = each_ranged(CELLS))]
 pub struct Arena(pub [i64; 2]);
 
 impl Default for Arena {
@@ -112,7 +119,7 @@ pub struct FightCase {
     #[serde(default, skip_serializing_if = "is_default")]
     pub steering_only: bool,
     /// How many ticks run.
-    #[schemars(transform = ranged(0..=limit::TICKS))]
+    #[schemars(transform = ranged(TICK))]
     pub ticks: i64,
     /// Who takes part.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -137,18 +144,18 @@ pub struct FightCase {
 #[schemars(rename = "SkirmishUnit")]
 pub struct Unit {
     /// No other unit has it. It also sets the unit's phase and shift.
-    #[schemars(transform = ranged(0..=limit::ID))]
+    #[schemars(transform = ranged(ID))]
     pub id: i64,
     /// 0 or 1.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(0..=1))]
+    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Where it appears.
     #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its longest step.
     #[serde(default = "number::<1000>", skip_serializing_if = "is::<1000>")]
-    #[schemars(transform = ranged(0..=limit::SPEED))]
+    #[schemars(transform = ranged(SPEED))]
     pub speed: i64,
     /// Its first goal; `None` is where it appears.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -156,11 +163,11 @@ pub struct Unit {
     pub goal: Option<Point>,
     /// The first tick in which it is present.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(0..=limit::TICKS))]
+    #[schemars(transform = ranged(TICK))]
     pub from: i64,
     /// The first tick in which it is gone; `None` is never.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(1..=limit::TICKS + 1))]
+    #[schemars(transform = ranged(UNTIL))]
     pub until: Option<i64>,
 }
 
@@ -176,11 +183,11 @@ pub struct Barrier {
     pub max: Point,
     /// The first tick in which it is present.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(0..=limit::TICKS))]
+    #[schemars(transform = ranged(TICK))]
     pub from: i64,
     /// The first tick in which it is gone; `None` is never.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(1..=limit::TICKS + 1))]
+    #[schemars(transform = ranged(UNTIL))]
     pub until: Option<i64>,
 }
 
@@ -189,10 +196,10 @@ pub struct Barrier {
 #[serde(deny_unknown_fields)]
 pub struct Order {
     /// When it is given.
-    #[schemars(transform = ranged(0..=limit::TICKS))]
+    #[schemars(transform = ranged(TICK))]
     pub tick: i64,
     /// To whom.
-    #[schemars(transform = ranged(0..=limit::ID))]
+    #[schemars(transform = ranged(ID))]
     pub id: i64,
     /// The new goal.
     #[schemars(transform = each_ranged(COORDINATE))]
@@ -209,8 +216,8 @@ impl Arena {
     }
 
     fn validate(self) -> Result<(), Invalid> {
-        within("arena[0]", self.0[0], 1..=limit::SIDE)?;
-        within("arena[1]", self.0[1], 1..=limit::SIDE)
+        within("arena[0]", self.0[0], CELLS)?;
+        within("arena[1]", self.0[1], CELLS)
     }
 
     fn check_point(self, field: impl Display, [x, y]: Point) -> Result<(), Invalid> {
@@ -250,7 +257,7 @@ impl FightCase {
         let arena = self.arena;
         arena.validate()?;
         check_list("rocks", &self.rocks, limit::THINGS, |&rock| arena.check_rock(rock))?;
-        within("ticks", self.ticks, 0..=limit::TICKS)?;
+        within("ticks", self.ticks, TICK)?;
         let mut ids = BTreeSet::new();
         check_list("units", &self.units, limit::THINGS, |unit| {
             if !ids.insert(unit.id) {
@@ -265,8 +272,8 @@ impl FightCase {
             check_stay(barrier.from, barrier.until)
         })?;
         check_list("orders", &self.orders, limit::ORDERS, |order| {
-            within("tick", order.tick, 0..=limit::TICKS)?;
-            within("id", order.id, 0..=limit::ID)?;
+            within("tick", order.tick, TICK)?;
+            within("id", order.id, ID)?;
             arena.check_point("goal", order.goal)
         })
     }
@@ -279,10 +286,10 @@ impl Unit {
     }
 
     fn validate(&self, arena: Arena) -> Result<(), Invalid> {
-        within("id", self.id, 0..=limit::ID)?;
-        within("side", self.side, 0..=1)?;
+        within("id", self.id, ID)?;
+        within("side", self.side, SIDE)?;
         arena.check_point("pos", self.pos)?;
-        within("speed", self.speed, 0..=limit::SPEED)?;
+        within("speed", self.speed, SPEED)?;
         self.goal.map_or(Ok(()), |goal| arena.check_point("goal", goal))?;
         check_stay(self.from, self.until)
     }
@@ -296,7 +303,7 @@ impl Barrier {
 }
 
 fn check_stay(from: i64, until: Option<i64>) -> Result<(), Invalid> {
-    within("from", from, 0..=limit::TICKS)?;
+    within("from", from, TICK)?;
     until.map_or(Ok(()), |until| within("until", until, from + 1..=limit::TICKS + 1))
 }
 
