@@ -18,7 +18,7 @@ fn a_saved_finding_names_its_engine_to_any_other() {
         }
     }
     bench.run(&format!("promote {} --name kept --to suite", text(&finding["file"]))).exits(0);
-    assert!(!bench.read("suite/kept.json").contains("$found_on"));
+    assert!(!bench.read("suite/kept.jsonl").contains("$found_on"));
 }
 
 #[test]
