@@ -139,9 +139,10 @@ function look(view) {
   const { camera } = picture;
   const { points, leastScale } = view();
   const area = picture.clearArea(layers);
-  // Bodies give a view its scale. With none, as on a route, a dozen cells do.
+  // Bodies give a view its scale. With none, as on a route, a dozen cells do, or fewer on a phone.
   const hasBodies = discsOf(frameAt(currentTick()).reference?.shapes ?? []).length > 0;
-  const least = hasBodies && lastTick === 0 ? 0 : Math.min(12 * stage.cell, Math.max(...stage.size));
+  const cells = Math.min(12, Math.min(...area) / 32);
+  const least = hasBodies && lastTick === 0 ? 0 : Math.min(cells * stage.cell, Math.max(...stage.size));
   camera.fit(boundsOf(points, (box) => camera.scaleFor(box, area) >= leastScale), least, area);
   // The whole board has no point of its own to zoom in on.
   const first = view === views.board ? views.difference().points : points;
