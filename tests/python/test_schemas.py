@@ -15,7 +15,7 @@ def printed(*arguments):
     return subprocess.run(["twinstep", *arguments], capture_output=True, check=True).stdout
 
 
-SCHEMAS = json.loads(printed("schema"))
+SCHEMAS = json.loads(printed("schema")) | json.loads(printed("schema", "--kind", "frame-pair"))
 
 
 def cases_of(kind):
