@@ -15,7 +15,7 @@ use crate::base::error::{Error, Status};
 use crate::base::job::Progress;
 use crate::base::json;
 use crate::model::registry::Registry;
-use crate::report::{self, text::Counts};
+use crate::report;
 use crate::runs::audit::Auditing;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
@@ -115,10 +115,7 @@ fn recorded(args: &ReportArgs, run: impl FnOnce(&Ledger) -> Result<(), Error>) -
     let ledger = Ledger::default();
     args.forms.replace_earlier(&ledger.book().summary());
     let summary = Gate::conclude(&ledger, &run(&ledger));
-    let text = report::text::render(
-        &summary,
-        Counts { rules: args.rule_counts, boundaries: args.boundaries },
-    );
+    let text = report::text::render(&summary, args.counts());
     Output::of(summary.status(), &summary, &text, &summary.errors, args.forms.write(&summary))
 }
 

@@ -8,7 +8,7 @@ use super::flags::ReportArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::model::summary::Summary;
-use crate::report::{self, text::Counts};
+use crate::report;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 
@@ -76,8 +76,7 @@ impl Job {
         if self.args.forms.json {
             console::print_json(summary)?;
         } else if error.is_none() || has_started || !is_refused && !summary.findings.is_empty() {
-            let counts = Counts { rules: self.args.rule_counts, boundaries: self.args.boundaries };
-            console::print(report::text::render(summary, counts))?;
+            console::print(report::text::render(summary, self.args.counts()))?;
         } else if !is_refused {
             console::print(report::text::verdict(summary))?;
         }

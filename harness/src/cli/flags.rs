@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::model::shard::Shard;
+use crate::report::text::Counts;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Engine")]
@@ -181,6 +182,12 @@ pub struct BoundsArgs {
     /// Only these values of a rule (repeatable)
     #[arg(long = "rule", alias = "rules", value_name = "NAME=VALUE,…", value_parser = setting)]
     pub rules: Vec<(String, String)>,
+}
+
+impl ReportArgs {
+    pub fn counts(&self) -> Counts {
+        Counts { rules: self.rule_counts, boundaries: self.boundaries }
+    }
 }
 
 pub fn words(line: &str) -> Result<Words, String> {

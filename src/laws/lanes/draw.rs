@@ -6,12 +6,12 @@ use std::ops::Range;
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
 use twinstep_reference::lanes::{
-    Board, Building, CELL_SIZE, Cell, FrameRule, Point, Terrain, battle, contact, route, rules,
-    trace,
+    Board, Building, CELL_SIZE, Cell, Point, Terrain, battle, contact, route, rules, trace,
 };
 use twinstep_reference::observe::{Observer, Rule, Value};
 
 use super::survey::box_of;
+use super::twin::{is_rotated, negated};
 use crate::scene::{Ground, Prop, Shape, Stage};
 
 /// For how many frames a knockback's source is marked.
@@ -115,9 +115,8 @@ pub fn contact_stage(case: &contact::Case) -> Stage {
             shapes.push(mark(motion.aim, format!("aim of {index}")));
         }
         shapes.extend(motion.waypoint.map(|at| mark(at, format!("waypoint of {index}"))));
-        if let Some(push) = pushes.by_index.get(&(index as u64)).filter(|&&it| it != [0, 0]) {
-            let is_rotated = case.rules.frame == FrameRule::Seat && body.side == 1;
-            let [x, y] = push.map(|part| if is_rotated { -part } else { part });
+        if let Some(&push) = pushes.by_index.get(&(index as u64)).filter(|&&it| it != [0, 0]) {
+            let [x, y] = if is_rotated(case.rules, body.side) { negated(push) } else { push };
             let (from, to) = (body.pos, [body.pos[0] + x, body.pos[1] + y]);
             shapes.push(Shape::Arrow {
                 from,

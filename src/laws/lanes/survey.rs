@@ -1,6 +1,6 @@
 //! The board as a route request sees it: where it starts, what is boxed, and what each step costs.
 
-use twinstep_reference::lanes::{Board, Boxes, Building, Cell, FrameRule, Rules, cell_of, route};
+use twinstep_reference::lanes::{Board, Boxes, Building, Cell, Rules, cell_of, route};
 
 use super::twin;
 
@@ -18,7 +18,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(case: &route::Case) -> Self {
-        let is_rotated = case.rules.frame == FrameRule::Seat && case.side == 1;
+        let is_rotated = twin::is_rotated(case.rules, case.side);
         let twin = is_rotated.then(|| twin::of_route(case)).flatten();
         let is_rotated = twin.is_some();
         let request = twin.map_or_else(|| case.clone(), |twin| twin.case);

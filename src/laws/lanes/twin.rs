@@ -4,10 +4,17 @@
 
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
-use twinstep_reference::lanes::{Board, Cell, FrameRule, Point, battle, contact, reloaded, route};
+use twinstep_reference::lanes::{
+    Board, Cell, FrameRule, Point, Rules, battle, contact, reloaded, route,
+};
 
 use super::layout::Layout;
 use crate::Twin;
+
+/// Whether the law works out a unit of `side` on the rotated world.
+pub fn is_rotated(rules: Rules, side: i64) -> bool {
+    rules.frame == FrameRule::Seat && side == 1
+}
 
 fn rotated_point(board: &Board, [x, y]: Point) -> Point {
     [board.width().wrapping_sub(x), board.height().wrapping_sub(y)]
@@ -21,7 +28,7 @@ fn rotated_cells(board: &Board, cells: &[Cell]) -> Vec<Cell> {
     cells.iter().map(|&cell| rotated_cell(board, cell)).collect()
 }
 
-fn negated(vector: Point) -> Point {
+pub fn negated(vector: Point) -> Point {
     vector.map(i64::wrapping_neg)
 }
 

@@ -42,7 +42,7 @@ pub struct Entry {
     pub(crate) found_on: Option<Arc<FoundOn>>,
 }
 
-/// The engine that failed a case, when the case was saved. It is only ever shown, and never run.
+/// The engine that failed a case, when the case was saved. Its flags are shown, and never run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FoundOn {
     /// The name in its greeting.
