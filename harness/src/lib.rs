@@ -49,6 +49,7 @@ mod api;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+pub use api::borrowed::assert_agree;
 #[cfg(feature = "corpus")]
 pub use api::corpus::{test_corpus, test_corpus_with};
 pub use api::drivers::{assert_gate, compare, fuzz, fuzz_text, seeded};
@@ -56,20 +57,20 @@ pub use api::fuzz_target::FuzzTarget;
 pub use api::generator::Generator;
 pub use api::input;
 pub use api::property::Property;
-pub use arbitrary::Unstructured;
 pub use base::error::{Error, Status};
 pub use base::job::{Progress, Watch};
 pub use model::agreement::Disagreement;
-pub use model::any_kind::AnyKind;
 pub use model::case::{Case, Frame, Frames};
 pub use model::class::Class;
 pub use model::data::Data;
+pub use model::definition::AnyKind;
+pub use model::draws::{DEFAULT_SEED, Draw, Int, Unstructured};
 pub use model::finding::Finding;
 pub use model::finite::FiniteDomain;
-pub use model::generate::{DEFAULT_SEED, Draw, Scope, entropy};
 pub use model::kind::{Canary, Kind, Recorded, Schemas, Twin, Twins};
 pub use model::recurrence::{Recurrence, Reruns};
 pub use model::registry::Registry;
+pub use model::scope::Scope;
 pub use model::shard::Shard;
 pub use model::store::entry::Entry;
 pub use model::summary::{DomainSummary, RunSummary, Summary};

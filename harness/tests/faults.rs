@@ -82,8 +82,6 @@ fn is_found(fault: &str, class: &str, words: &str) {
     let file = finding["file"].as_str().unwrap();
     assert_eq!(json(file)["$case"], FATAL);
     assert!(report["compared"].as_u64() > finding["count"].as_u64().map(|count| 10 * count));
-    // What the campaign says to its child is no part of the command that replays the case.
-    assert!(!report.to_string().contains("--packed"), "{report:#}");
 }
 
 fn main() -> ExitCode {

@@ -2,9 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use arbitrary::Unstructured;
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 
 use crate::{Draw, Scope};
 
@@ -63,19 +62,18 @@ pub fn rarely(u: &mut Unstructured, scope: &Scope, of: u32) -> bool {
 
 /// These columns and rows, cut down to the most cells that the engine takes.
 pub fn within_scope([cols, rows]: [i64; 2], scope: &Scope) -> [i64; 2] {
-    let most = scope.max_cells.map_or(i64::MAX, |most| most.clamp(1, 1 << 30) as i64);
+    let most = scope.max_cells().map_or(i64::MAX, |most| most.clamp(1, 1 << 30) as i64);
     let cols = cols.min(most);
     [cols, rows.min(most / cols)]
 }
 
-/// `count` bytes to draw from. A few are the input's own, so that a fuzzer can change one thing at
-/// a time; many are grown from a seed, so that a large case does not use the input up.
-pub fn bulk(u: &mut Unstructured, count: usize) -> Vec<u8> {
-    let mut bytes = vec![0; count];
-    if count <= 512 {
-        bytes.fill_with(|| u.int(0..=u8::MAX));
-    } else {
-        Xoshiro256PlusPlus::seed_from_u64(u.int(0..=u64::MAX)).fill_bytes(&mut bytes);
-    }
-    bytes
+/// A source of its own, from one draw, so that many draws do not use a fuzzer's input up.
+pub fn apart<'a>(u: &mut Unstructured) -> Unstructured<'a> {
+    Unstructured::seeded(u.int(0..=u64::MAX), "", 0)
+}
+
+/// A source [`apart`] for draws that take many `bytes`. A few are the input's own, so that a fuzzer can
+/// change one thing at a time.
+pub fn bulk<'a>(u: &mut Unstructured, bytes: usize) -> Option<Unstructured<'a>> {
+    (bytes > 512).then(|| apart(u))
 }

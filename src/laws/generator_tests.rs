@@ -2,32 +2,36 @@
 
 use std::collections::BTreeSet;
 
-use arbitrary::Unstructured;
-use serde_json::json;
+use crate::Unstructured;
 use twinstep_reference::{march, skirmish};
 
 use super::march::March;
 use super::skirmish::{Skirmish, SkirmishRoute};
-use crate::{DEFAULT_SEED, Kind, Scope, entropy};
+use crate::{DEFAULT_SEED, Draw, Kind, Scope};
+
+/// Random bytes, as a fuzzer might give them.
+pub fn noise(index: u64, len: usize) -> Vec<u8> {
+    let u = &mut Unstructured::seeded(1, "noise", index);
+    (0..len).map(|_| u.int(0..=u8::MAX)).collect()
+}
+
+pub fn bounded(bodies: usize, cells: usize) -> Scope {
+    Scope::default().at_most("max_bodies", bodies).at_most("max_cells", cells)
+}
 
 fn seeded<K: Kind>(scope: Scope, count: u64) -> impl Iterator<Item = K::Case> {
     (0..count).map(move |index| {
-        let bytes = entropy(DEFAULT_SEED, K::NAME, index, K::ENTROPY_BYTES);
-        K::generate(&mut Unstructured::new(&bytes), &scope.at(index))
+        K::generate(&mut Unstructured::seeded(DEFAULT_SEED, K::NAME, index), &scope.at(index))
     })
 }
 
 fn assert_valid_and_in_scope<K: Kind>() {
-    for bounds in [
-        json!({}),
-        json!({ "standard_only": true }),
-        json!({ "max_bodies": 3, "max_cells": 30 }),
-        json!({ "max_bodies": 1, "max_cells": 1 }),
-    ] {
-        let scope: Scope = serde_json::from_value(bounds).unwrap();
-        let short = (0..100).flat_map(|len| [vec![0; len], entropy(2, "", len as u64, len)]);
+    for scope in
+        [Scope::default(), Scope::default().set("standard_only"), bounded(3, 30), bounded(1, 1)]
+    {
+        let short = (0..100).flat_map(|len| [vec![0; len], noise(len as u64, len)]);
         let short = short.map(|bytes| K::generate(&mut Unstructured::new(&bytes), &scope));
-        for case in short.chain(seeded::<K>(scope, 1_000)) {
+        for case in short.chain(seeded::<K>(scope.clone(), 1_000)) {
             assert_eq!(K::validate(&case), Ok(()), "{case:?}");
             assert!(K::fits(&case, &scope), "{case:?} is outside {scope:?}");
         }

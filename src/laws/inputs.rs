@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use itertools::Itertools;
 
 use super::edges::special;

@@ -1,5 +1,6 @@
 //! The laws that Twinstep ships with. Each has one folder, and each kind one line in [`registry`].
 
+mod bounds;
 mod edges;
 #[cfg(test)]
 mod generator_tests;

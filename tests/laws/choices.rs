@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use twinstep::laws::lanes::{Battle, Contact, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::skirmish::{Skirmish, SkirmishRoute};
-use twinstep::{Kind, Scope, Unstructured, entropy};
+use twinstep::{Kind, Scope, Unstructured};
+
+use crate::noise;
 
 macro_rules! for_each_kind {
     ($test:ident) => {
@@ -32,13 +34,17 @@ fn set(values: &[&str]) -> BTreeSet<String> {
 }
 
 fn scope(bounds: Value) -> Scope {
-    serde_json::from_value(bounds).unwrap()
+    let bound = |scope: Scope, (name, value): (&String, &Value)| match value {
+        Value::Number(most) => scope.at_most(name, most.as_u64().unwrap() as usize),
+        _ => scope.set(name),
+    };
+    bounds.as_object().unwrap().iter().fold(Scope::default(), bound)
 }
 
 /// Seeded cases, and others from the fewest bytes up.
 fn cases<K: Kind>(scope: Scope, count: u64) -> impl Iterator<Item = K::Case> {
-    let whole = (0..count).map(|index| entropy(1, K::NAME, index, K::ENTROPY_BYTES));
-    let short = (0..count / 8).map(|index| entropy(1, "short", index, index as usize));
+    let whole = (0..count).map(|index| noise(index, 16_384));
+    let short = (0..count / 8).map(|index| noise(index, index as usize));
     whole.chain(short).map(move |bytes| K::generate(&mut Unstructured::new(&bytes), &scope))
 }
 

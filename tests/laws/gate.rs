@@ -31,8 +31,8 @@ macro_rules! drivers {
                 for bytes in [&[][..], &[0], &[255], &[255; 7], &[0; 64], &[255; 4_096]] {
                     twinstep::fuzz::<$kind>(bytes);
                 }
-                for length in (0..128).map(|step| step * <$kind>::ENTROPY_BYTES / 128) {
-                    twinstep::fuzz::<$kind>(&twinstep::entropy(1, "cut", length as u64, length));
+                for length in (0..128).map(|step| step * 64) {
+                    twinstep::fuzz::<$kind>(&crate::noise(length as u64, length));
                 }
             }
 

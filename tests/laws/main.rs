@@ -17,3 +17,11 @@ mod own_law;
 mod skirmish;
 mod sorts;
 mod traces;
+
+use twinstep::{Draw, Unstructured};
+
+/// Random bytes, as a fuzzer might give them.
+fn noise(index: u64, len: usize) -> Vec<u8> {
+    let u = &mut Unstructured::seeded(1, "noise", index);
+    (0..len).map(|_| u.int(0..=u8::MAX)).collect()
+}

@@ -8,7 +8,7 @@ use twinstep::laws::lanes::{Battle, ReloadedBattle, Route};
 use twinstep::laws::registry;
 use twinstep::{
     Answer, Case, Engine, Entry, Error, Finding, Gate, Greeting, Kind, Observer, Recurrence, Scope,
-    Subject, Unstructured, entropy,
+    Subject, Unstructured,
 };
 use twinstep_reference::lanes::battle::{self, Action};
 use twinstep_reference::lanes::route;
@@ -98,8 +98,10 @@ fn the_first_hundred_battles_of_any_seed_have_a_whole_match_and_cheap_long_ones(
     };
     for seed in 1..=5 {
         let case = |index| {
-            let bytes = entropy(seed, Battle::NAME, index, Battle::ENTROPY_BYTES);
-            Battle::generate(&mut Unstructured::new(&bytes), &Scope::default().at(index))
+            Battle::generate(
+                &mut Unstructured::seeded(seed, Battle::NAME, index),
+                &Scope::default().at(index),
+            )
         };
         let cases = Vec::from_iter((0..100).map(case));
         let long = || cases.iter().filter(|case| case.ticks >= 3_600);

@@ -6,16 +6,17 @@ use twinstep::audit::{Audit, LogFormat};
 use twinstep::laws::lanes::adapter::{self, Scratch};
 use twinstep::laws::lanes::{Battle, Traces};
 use twinstep::laws::registry;
-use twinstep::{Case, Frame, Gate, Kind, Scope, Unstructured, entropy};
+use twinstep::{Case, Frame, Gate, Kind, Scope, Unstructured};
 use twinstep_reference::lanes::battle;
 
 /// Writes the traces of generated battles, as played by an engine that misreads them so.
 fn write_traces(file: &Path, indices: impl Iterator<Item = u64>, misread: fn(&mut battle::Case)) {
     let (mut scratch, mut lines) = (Scratch::default(), Vec::new());
     for index in indices {
-        let bytes = entropy(3, "traced", index, Battle::ENTROPY_BYTES);
-        let true_case =
-            Battle::generate(&mut Unstructured::new(&bytes), &Scope::default().at(index));
+        let true_case = Battle::generate(
+            &mut Unstructured::seeded(3, "traced", index),
+            &Scope::default().at(index),
+        );
         let mut played = true_case.clone();
         misread(&mut played);
         let frames = adapter::battle(&mut scratch, &played).take(600).map(Frame::new);

@@ -1,73 +1,152 @@
-//! Generators from other property-testing libraries.
+//! Generators from other property-testing libraries, whose cases those libraries shrink.
+//!
+//! The draws of such a case are a seed and a size, and then the steps that the library's shrinker has taken.
 
-use super::generator::{Generator, seed_of};
-use crate::base::json::{places, to_value};
-use crate::model::data::Data;
+use std::any::Any;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-impl<C: Data> Generator<C> {
-    /// A proptest strategy, which `strategy` makes anew for each case, since not all can be shared
-    /// by threads. It needs the feature `proptest`.
-    #[cfg(feature = "proptest")]
-    pub fn proptest<S>(strategy: impl Fn() -> S + Send + Sync + 'static) -> Self
-    where
-        S: proptest::strategy::Strategy<Value = C>,
-    {
-        use crate::model::generate::entropy;
-        use proptest::strategy::ValueTree;
-        use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
-        let tree = std::sync::Arc::new(move |seed: u64| {
-            let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &entropy(seed, "proptest", 0, 32));
-            let tree = strategy().new_tree(&mut TestRunner::new_with_rng(Config::default(), rng));
-            tree.unwrap_or_else(|why| panic!("the strategy made no case: {why}"))
-        });
-        let extreme_tree = tree.clone();
-        let extreme = move |seed| {
-            let mut tree = extreme_tree(seed);
-            let keeps_shape = keeps_shape(seed, &tree.current());
-            for _ in 0..MAX_SIMPLIFICATIONS {
-                if !tree.simplify() {
-                    break;
-                }
-                while !keeps_shape(&tree.current()) && tree.complicate() {}
+use super::generator::Generator;
+use crate::model::definition::Editing;
+use crate::model::draws::{Draw, Unstructured};
+use crate::model::smaller::{COMPLICATE, SIMPLIFY};
+
+/// A case, and the way to smaller ones.
+trait Tree<C> {
+    fn current(&self) -> C;
+
+    /// Goes on to the next case, after the current one has failed or not. False if there is none.
+    fn step(&mut self, has_failed: bool) -> bool;
+}
+
+/// The tree that this thread walked last, since the next case is mostly one step further.
+struct Walk {
+    /// The generator, the seed and the size, and then the steps.
+    path: Vec<i128>,
+    tree: Box<dyn Any>,
+}
+
+thread_local! {
+    static LAST_WALK: Cell<Option<Walk>> = const { Cell::new(None) };
+}
+
+fn new_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl<C: 'static> Generator<C> {
+    fn of_trees<T: Tree<C> + 'static>(grow: impl Fn(u64, u8) -> T + Send + Sync + 'static) -> Self {
+        let id = new_id();
+        let make = move |u: &mut Unstructured, size: u8| {
+            let seed = u.int(0..=u64::MAX);
+            // Where small cases are discarded, the next try is larger.
+            let size =
+                u.choose(1, 99, |u| (u64::from(size) + u.discards).clamp(1, 100) as u128 - 1) as u8;
+            let step = || Some(u.choose(0, COMPLICATE as u128, |_| 0)).filter(|&step| step != 0);
+            let mut steps = std::iter::from_fn(step).peekable();
+            if steps.peek().is_none() {
+                return grow(seed, size).current();
             }
-            tree.current()
+            let path =
+                Vec::from_iter([id, seed, size.into()].map(i128::from).into_iter().chain(steps));
+            let last = LAST_WALK.take().filter(|last| path.starts_with(&last.path));
+            let last = last.and_then(|last| Some((last.path.len(), last.tree.downcast().ok()?)));
+            let (done, mut tree) = last.unwrap_or_else(|| (3, Box::new(grow(seed, size))));
+            u.is_rejected = !path[done..].iter().all(|&step| tree.step(step == SIMPLIFY));
+            let case = tree.current();
+            LAST_WALK.set((!u.is_rejected).then_some(Walk { path, tree }));
+            case
         };
-        Self {
-            make: Box::new(move |bytes, _| tree(seed_of(bytes)).current()),
-            extremes: Box::new(move || (0..SIMPLIFIED).map(&extreme).collect()),
+        Self { make: Arc::new(move |u, scope| make(u, scope.size)), editing: Editing::Steps }
+    }
+}
+
+#[cfg(feature = "proptest")]
+mod of_proptest {
+    use std::cell::RefCell;
+
+    use proptest::strategy::{Strategy, ValueTree};
+    use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+    use super::*;
+
+    struct Values<T>(T);
+
+    impl<T: ValueTree> Tree<T::Value> for Values<T> {
+        fn current(&self) -> T::Value {
+            self.0.current()
+        }
+
+        fn step(&mut self, has_failed: bool) -> bool {
+            if has_failed { self.0.simplify() } else { self.0.complicate() }
         }
     }
 
-    /// The type's implementation of `quickcheck::Arbitrary`. It needs the feature `quickcheck`.
-    #[cfg(feature = "quickcheck")]
-    pub fn quickcheck() -> Self
-    where
-        C: quickcheck::Arbitrary,
-    {
-        let make = |size: u8, seed| {
-            C::arbitrary(&mut quickcheck::Gen::from_size_and_seed(size.into(), seed))
-        };
-        let extreme = move |seed| {
-            let first = make(10, seed);
-            let keeps_shape = keeps_shape(seed, &first);
-            let simpler = |case: &C| case.shrink().take(MAX_SIMPLIFICATIONS).find(&keeps_shape);
-            std::iter::successors(Some(first), simpler).take(MAX_SIMPLIFICATIONS).last()
-        };
-        Self {
-            make: Box::new(move |bytes, scope| make(scope.size.max(1), seed_of(bytes))),
-            extremes: Box::new(move || (0..SIMPLIFIED).flat_map(extreme).collect()),
+    thread_local! {
+        /// The generator that this thread used last, and its strategy, which can take long to make.
+        static STRATEGY: RefCell<(u64, Box<dyn Any>)> = RefCell::new((u64::MAX, Box::new(())));
+    }
+
+    impl<C: 'static> Generator<C> {
+        /// A proptest strategy, which `strategy` makes anew for each thread, since not all can be
+        /// shared. It needs the feature `proptest`.
+        pub fn proptest<S>(strategy: impl Fn() -> S + Send + Sync + 'static) -> Self
+        where
+            S: Strategy<Value = C> + 'static,
+        {
+            let (id, config) =
+                (new_id(), Config { failure_persistence: None, ..Config::default() });
+            Self::of_trees(move |seed, _| {
+                let u = &mut Unstructured::seeded(seed, "", 0);
+                let rng =
+                    TestRng::from_seed(RngAlgorithm::XorShift, &u.int(1..=u128::MAX).to_le_bytes());
+                let mut runner = TestRunner::new_with_rng(config.clone(), rng);
+                let tree = STRATEGY.with_borrow_mut(|last| {
+                    if last.0 != id {
+                        *last = (id, Box::new(strategy()));
+                    }
+                    last.1
+                        .downcast_ref::<S>()
+                        .expect("it is this generator's")
+                        .new_tree(&mut runner)
+                });
+                Values(tree.unwrap_or_else(|why| panic!("the strategy made no case: {why}")))
+            })
         }
     }
 }
 
-/// How many cases another library is asked to simplify, and in how many steps each.
-const SIMPLIFIED: u64 = 12;
-const MAX_SIMPLIFICATIONS: usize = 2_000;
+#[cfg(feature = "quickcheck")]
+mod of_quickcheck {
+    use quickcheck::{Arbitrary, Gen};
 
-/// Which simplifications of `first` to take. Most cases keep their lists whole, or the
-/// entries would be gone before they were simple.
-fn keeps_shape<C: Data>(seed: u64, first: &C) -> impl Fn(&C) -> bool + use<C> {
-    let shape = |case: &C| places(&to_value(case));
-    let wanted = (!seed.is_multiple_of(4)).then(|| shape(first));
-    move |case| wanted.as_ref().is_none_or(|wanted| *wanted == shape(case))
+    use super::*;
+
+    /// A case, and the rest of the smaller ones of the last that failed.
+    struct Shrinks<C>(C, Box<dyn Iterator<Item = C>>);
+
+    impl<C: Arbitrary> Tree<C> for Shrinks<C> {
+        fn current(&self) -> C {
+            self.0.clone()
+        }
+
+        fn step(&mut self, has_failed: bool) -> bool {
+            if has_failed {
+                self.1 = self.0.shrink();
+            }
+            self.1.next().map(|next| self.0 = next).is_some()
+        }
+    }
+
+    impl<C: Arbitrary> Generator<C> {
+        /// The type's implementation of `quickcheck::Arbitrary`. It needs the feature `quickcheck`.
+        pub fn quickcheck() -> Self {
+            Self::of_trees(|seed, size| {
+                let case = C::arbitrary(&mut Gen::from_size_and_seed(size.into(), seed));
+                Shrinks(case, Box::new(std::iter::empty()))
+            })
+        }
+    }
 }

@@ -9,12 +9,12 @@ use crate::base::text::printable;
 use crate::compare::explain;
 use crate::compare::narrate::Narration;
 use crate::compare::pair::Pair;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
 use crate::model::kind::Kind;
 use crate::model::mutate::MAX_FUZZED_WORK;
 use crate::model::registry::Registry;
+use crate::model::scope::Scope;
 use crate::model::store::entry::Entry;
 use crate::model::store::read::{entries, in_memory};
 use crate::model::terms::Terms;
@@ -40,7 +40,7 @@ pub fn seeded<K: Kind>(seed: u64, index: u64) -> K::Case {
 
 /// Compares the engine and the reference on `case` and on its twin. The error is the explanation.
 pub fn compare(case: &Case) -> Result<(), String> {
-    let engine = Engine::default().start(Side::Engine, &Watch::default());
+    let engine = Engine::default().start(Side::Engine, &[], &Watch::default());
     let mut pair = Pair::new(engine.map_err(|error| error.to_string())?, None, Terms::default());
     for entry in case.and_twin().map(Entry::from) {
         if let Some(failure) = pair.judge_entry(&entry).map_err(|e| e.to_string())?.failure() {
@@ -59,9 +59,8 @@ pub fn compare(case: &Case) -> Result<(), String> {
 /// # Panics
 /// If the case is not valid, or the two sides do not agree.
 pub fn fuzz<K: Kind>(bytes: &[u8]) {
-    let case = AnyKind::of::<K>()
-        .decode(bytes, &Scope::default())
-        .expect("only a program fails to generate");
+    let case =
+        AnyKind::of::<K>().decode(bytes).ok().flatten().expect("only a program fails to generate");
     case.validate().unwrap_or_else(|invalid| panic!("generated {case:?}, but {invalid}"));
     compare(&case).unwrap_or_else(|explanation| panic!("{explanation}"));
 }

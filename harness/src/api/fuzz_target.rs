@@ -1,12 +1,11 @@
 //! A fuzz target whose engine keeps its scratch from input to input.
 
+use crate::base::lock::Mutex;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use crate::base::error::Error;
 use crate::compare::pair::Pair;
-use crate::model::any_kind::AnyKind;
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
 use crate::model::origin::Origin;
 use crate::model::registry::Registry;
 use crate::runs::gate::Gate;
@@ -64,13 +63,13 @@ impl FuzzTarget {
     }
 
     fn finding(&self, bytes: &[u8]) -> Result<Option<String>, Error> {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
         let (mut pair, mut log) = match state.take() {
             Some(started) => started,
             None => (self.gate.start_sides()?, Log::default()),
         };
         let origin = || Origin::Stored("a fuzzer's input".to_owned());
-        for case in self.kind.decode(bytes, &Scope::default())?.and_twin() {
+        for case in self.kind.decode(bytes)?.iter().flat_map(|case| case.and_twin()) {
             vet::generated(&case, origin)?;
             let entry = case.clone().into();
             if let Some(failure) = pair.judge_entry(&entry)?.failure() {

@@ -1,37 +1,25 @@
 //! The generators that a [`Property`](crate::Property) takes.
 
-use arbitrary::{Arbitrary, Unstructured};
+use std::sync::Arc;
 
-use crate::model::data::Data;
-use crate::model::generate::{Scope, entropy};
+use arbitrary::Arbitrary;
 
-type Make<C> = Box<dyn Fn(&[u8], &Scope) -> C + Send + Sync>;
-type Extremes<C> = Box<dyn Fn() -> Vec<C> + Send + Sync>;
+use crate::model::definition::Editing;
+use crate::model::draws::Unstructured;
+use crate::model::scope::Scope;
 
-/// Makes cases of the type `C`, each from some random bytes.
+type Make<C> = dyn Fn(&mut Unstructured, &Scope) -> C + Send + Sync;
+
+/// Makes cases of the type `C`.
 pub struct Generator<C> {
-    pub(super) make: Make<C>,
-    /// Cases with the least values that it makes, which random ones seldom have.
-    pub(super) extremes: Extremes<C>,
+    pub(super) make: Arc<Make<C>>,
+    pub(super) editing: Editing,
 }
 
-impl<C: Data> Generator<C> {
-    /// A function that makes a case from any bytes, even none. See [`Draw`](crate::Draw).
+impl<C: 'static> Generator<C> {
+    /// A function that makes a case from any draws. See [`Draw`](crate::Draw).
     pub fn from_fn(make: impl Fn(&mut Unstructured) -> C + Send + Sync + 'static) -> Self {
-        let make = std::sync::Arc::new(move |bytes: &[u8]| make(&mut Unstructured::new(bytes)));
-        let make_extreme = make.clone();
-        // A draw from zeros gives its least value, so stretches of the bytes are zeros.
-        let extreme = move |index: u64| {
-            let mut bytes =
-                entropy(0, "extremes", index, if index < 64 { index as usize } else { 4_096 });
-            let stretches = bytes.chunks_mut(8 + index as usize % 24);
-            stretches.filter(|stretch| stretch[0] >= 128).for_each(|stretch| stretch.fill(0));
-            make_extreme(&bytes)
-        };
-        Self {
-            make: Box::new(move |bytes, _| make(bytes)),
-            extremes: Box::new(move || (0..512).map(&extreme).collect()),
-        }
+        Self { make: Arc::new(move |u, _| make(u)), editing: Editing::Draws }
     }
 
     /// The type's implementation of [`arbitrary::Arbitrary`]. Bytes that it rejects are replaced.
@@ -41,17 +29,15 @@ impl<C: Data> Generator<C> {
     {
         const TRIES: u64 = 10_000;
         Self::from_fn(|u| {
-            let bytes = u.peek_bytes(u.len()).unwrap_or_default();
-            C::arbitrary(u).unwrap_or_else(|error| {
-                let other = |index| entropy(seed_of(bytes), "rejected", index, 4_096);
-                let made =
-                    (0..TRIES).find_map(|it| C::arbitrary(&mut Unstructured::new(&other(it))).ok());
+            u.arbitrary().unwrap_or_else(|error| {
+                let seed = u.up_to(u64::MAX.into()) as u64;
+                let made = (0..TRIES).find_map(|index| {
+                    let mut other = Unstructured::seeded(seed, "rejected", index);
+                    other.record = u.record.as_ref().map(|_| Vec::new());
+                    other.arbitrary().ok().inspect(|_| u.record = other.record)
+                });
                 made.unwrap_or_else(|| panic!("`Arbitrary` made no case in {TRIES} tries: {error}"))
             })
         })
     }
-}
-
-pub(super) fn seed_of(bytes: &[u8]) -> u64 {
-    bytes.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte))
 }

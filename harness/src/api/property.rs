@@ -1,31 +1,21 @@
-//! A kind made of closures.
+//! Filling in a definition from closures.
 
-use std::any::Any;
-use std::sync::OnceLock;
+use std::marker::PhantomData;
+use std::sync::Arc;
 
-use itertools::Itertools;
-use twinstep_observe::Observer;
 use twinstep_observe::limits::Invalid;
 
-use super::domain::Domain;
 use super::generator::Generator;
-use crate::base::error::Error;
-use crate::base::intern::interned;
-use crate::base::json::{self, to_value};
-use crate::base::packing;
+use super::isolation;
 use crate::model::agreement::Disagreement;
-use crate::model::any_kind::{AnyKind, DEFAULT_ENTROPY_BYTES, Definition};
-use crate::model::case::{Case, Frame, Frames};
-use crate::model::data::{AnyData, Data, same};
-use crate::model::generate::{Scope, entropy};
-use crate::model::law::Law;
-use crate::model::moves::{Moves, Site, Size, structural_passes, structural_size};
+use crate::model::case::{Case, Frame};
+use crate::model::data::Data;
+use crate::model::definition::{AnyKind, Definition, Editing, Label};
 use crate::model::registry::Registry;
 use crate::runs::gate::Gate;
 
-type Answers<C, F> = Box<dyn Fn(&mut dyn Any, &C) -> F + Send + Sync>;
-type Agree<C, F> = Box<dyn Fn(&C, &F, &F) -> Result<(), Disagreement> + Send + Sync>;
-type Validate<C> = Box<dyn Fn(&C) -> Result<(), Invalid> + Send + Sync>;
+/// How many cases in a row may be discarded.
+const MAX_DISCARDS: u64 = 10_000;
 
 /// That two functions agree on every case of a generator. It is a [`Kind`](crate::Kind) without the
 /// trait: `C` is the case, and `F` its outcome.
@@ -40,15 +30,9 @@ type Validate<C> = Box<dyn Fn(&C) -> Result<(), Invalid> + Send + Sync>;
 /// ```
 #[must_use]
 pub struct Property<C, F> {
-    name: &'static str,
-    generator: Generator<C>,
-    reference: Box<dyn Fn(&C) -> F + Send + Sync>,
-    scratch: fn() -> Box<dyn Any + Send>,
-    engine: Answers<C, F>,
-    agree: Agree<C, F>,
-    validate: Validate<C>,
-    /// Worked out when a case is first shrunk.
-    domain: OnceLock<Domain>,
+    pub(super) definition: Definition,
+    is_isolated: bool,
+    types: PhantomData<fn(C) -> F>,
 }
 
 impl<C: Data, F: Data> Property<C, F> {
@@ -66,22 +50,21 @@ impl<C: Data, F: Data> Property<C, F> {
     /// needs stale state is saved with the cases that leave it.
     pub fn with_scratch<S: Default + Send + 'static>(
         name: &str,
-        generator: Generator<C>,
+        Generator { make, editing }: Generator<C>,
         reference: impl Fn(&C) -> F + Send + Sync + 'static,
         engine: impl Fn(&mut S, &C) -> F + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            name: interned(name),
-            generator,
-            reference: Box::new(reference),
+        let only = |outcome: F| Box::new(std::iter::once(Frame::new(outcome)));
+        let definition = Definition {
+            reference: Box::new(move |case, _| only(reference(case.typed()))),
             scratch: || Box::new(S::default()),
             engine: Box::new(move |scratch, case| {
-                engine(scratch.downcast_mut().expect("scratch is kept by kind"), case)
+                only(engine(scratch.downcast_mut().expect("scratch is kept by kind"), case.typed()))
             }),
-            agree: Box::new(|_, ours, theirs| Disagreement::unless(same(ours, theirs))),
-            validate: Box::new(|_| Ok(())),
-            domain: OnceLock::new(),
-        }
+            editing: Box::new(move |_| editing),
+            ..Definition::new::<C, F>(name.to_owned().leak(), move |u, scope| Ok(make(u, scope)))
+        };
+        Self { definition, is_isolated: false, types: PhantomData }
     }
 
     /// The outcomes agree if `agree(case, reference, engine)` is true. The harness finds the field to blame.
@@ -91,25 +74,91 @@ impl<C: Data, F: Data> Property<C, F> {
 
     /// See [`Kind::agree`](crate::Kind::agree).
     pub fn agree(
-        self,
+        mut self,
         agree: impl Fn(&C, &F, &F) -> Result<(), Disagreement> + Send + Sync + 'static,
     ) -> Self {
-        Self { agree: Box::new(agree), ..self }
+        self.definition.agree =
+            Box::new(move |case, ours, theirs| agree(case.typed(), ours.typed(), theirs.typed()));
+        self
     }
 
-    /// States what every case must be. The shrinker keeps by itself to the ranges, lengths and letters
-    /// that it sees the generator make, so this is for the rest, such as `start <= end`.
-    pub fn valid_if(self, is_valid: impl Fn(&C) -> bool + Send + Sync + 'static) -> Self {
-        let refusal = || Invalid::new("", "the property's `valid_if` is false");
-        Self {
-            validate: Box::new(move |case| is_valid(case).then_some(()).ok_or_else(refusal)),
-            ..self
-        }
+    /// States all that a case must be, which every generated case must then be. Shrinking and mutation
+    /// edit its value and keep to nothing else, so they can go where the generator does not.
+    pub fn valid_if(mut self, is_valid: impl Fn(&C) -> bool + Send + Sync + 'static) -> Self {
+        self.definition.editing = Box::new(|_| Editing::Value);
+        self.refusing(move |case| !is_valid(case), "the property's `valid_if` is false")
+    }
+
+    /// Generates another case in place of each for which this is true. Neither side gets such a case.
+    pub fn discard_if(mut self, is_unwanted: impl Fn(&C) -> bool + Send + Sync + 'static) -> Self {
+        let (generate, is_unwanted) = (self.definition.generate, Arc::new(is_unwanted));
+        let is_discarded = is_unwanted.clone();
+        self.definition.generate = Box::new(move |u, scope| {
+            loop {
+                let case = generate(u, scope)?;
+                let is_wanted = !case.get().is_some_and(&*is_discarded);
+                if is_wanted || !u.is_random() || u.discards >= MAX_DISCARDS {
+                    // An edited case is refused as invalid, and its shrinker goes on.
+                    u.is_rejected |= !is_wanted && (u.is_random() || u.bytes_left().is_some());
+                    return Ok(case);
+                }
+                u.discards += 1;
+                u.record.iter_mut().for_each(Vec::clear);
+            }
+        });
+        self.refusing(move |case| is_unwanted(case), "the property's `discard_if` is true")
+    }
+
+    fn refusing(
+        mut self,
+        is_refused: impl Fn(&C) -> bool + Send + Sync + 'static,
+        why: &'static str,
+    ) -> Self {
+        let validate = self.definition.validate;
+        self.definition.validate = Box::new(move |case| {
+            validate(case)?;
+            if is_refused(case.typed()) { Err(Invalid::new("", why)) } else { Ok(()) }
+        });
+        self
+    }
+
+    /// Counts the cases for which `applies` is true, for the [statistics](Gate::statistics).
+    pub fn label(self, name: &str, applies: impl Fn(&C) -> bool + Send + Sync + 'static) -> Self {
+        self.require(name, 0.0, applies)
+    }
+
+    /// Like [`label`](Self::label). A check does not pass unless at least this `share` of its cases have it.
+    ///
+    /// # Panics
+    /// If the share is not from 0 to 1, or the name is another label's.
+    #[track_caller]
+    pub fn require(
+        mut self,
+        name: &str,
+        share: f64,
+        applies: impl Fn(&C) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        assert!((0.0..=1.0).contains(&share), "the share of `{name}` is {share}, expected 0 to 1");
+        let labels = &mut self.definition.labels;
+        assert!(labels.iter().all(|it| it.name != name), "two labels are named `{name}`");
+        let applies = Box::new(move |case: &Case| applies(case.typed()));
+        labels.push(Label { name: name.to_owned(), share, applies });
+        self
+    }
+
+    /// Has [`gate`](Self::gate) and [`assert`](Self::assert) run the engine in a child process, so that a
+    /// hang, an abort, a stack overflow or a failed allocation is shrunk like any other failure.
+    ///
+    /// The child runs the same test as far as that call, so the test must get there the same way each time.
+    pub fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
     }
 
     /// The gate for it, with all the settings.
     pub fn gate(self) -> Gate {
-        Gate::new(Registry::default().with_kind(self))
+        let is_isolated = self.is_isolated;
+        let gate = Gate::new(Registry::default().with_kind(self));
+        if is_isolated { isolation::isolate(gate) } else { gate }
     }
 
     /// The body of a test. See [`Gate::assert`].
@@ -117,89 +166,10 @@ impl<C: Data, F: Data> Property<C, F> {
     pub fn assert(self) {
         self.gate().assert();
     }
-
-    fn domain(&self) -> &Domain {
-        self.domain.get_or_init(|| {
-            let Generator { make, extremes } = &self.generator;
-            let random = (0..1_000).map(|index| {
-                make(
-                    &entropy(0, "domain", index, DEFAULT_ENTROPY_BYTES),
-                    &Scope::default().at(index),
-                )
-            });
-            let samples = random.chain(extremes()).map(|case| to_value(&case)).collect_vec();
-            Domain::of(&samples.iter().collect_vec())
-        })
-    }
 }
 
 impl<C: Data, F: Data> From<Property<C, F>> for AnyKind {
     fn from(property: Property<C, F>) -> Self {
-        Self::new(Definition::new(property.name, Closures(property)))
-    }
-}
-
-struct Closures<C, F>(Property<C, F>);
-
-impl<C: Data, F: Data> Law for Closures<C, F> {
-    fn generate(&self, bytes: &[u8], scope: &Scope) -> Result<Box<dyn AnyData>, Error> {
-        Ok(Box::new((self.0.generator.make)(bytes, scope)))
-    }
-
-    fn parse_case(&self, text: &str) -> Result<Box<dyn AnyData>, Invalid> {
-        Ok(Box::new(json::parse_text::<C>(text)?))
-    }
-
-    fn parse_frame(&self, text: &str) -> Result<Frame, Invalid> {
-        json::parse_text::<F>(text).map(Frame::new)
-    }
-
-    fn unpack_frame(&self, word: &str) -> Option<Result<Frame, Invalid>> {
-        packing::unpack::<F>(word).map(Frame::new).map(Ok)
-    }
-
-    fn validate(&self, case: &Case) -> Result<(), Invalid> {
-        (self.0.validate)(case.typed())
-    }
-
-    fn reference<'a>(&'a self, case: &'a Case, _: &'a mut dyn Observer) -> Frames<'a> {
-        Box::new([Frame::new((self.0.reference)(case.typed()))].into_iter())
-    }
-
-    fn scratch(&self) -> Box<dyn Any + Send> {
-        (self.0.scratch)()
-    }
-
-    fn engine<'a>(&'a self, scratch: &'a mut dyn Any, case: &'a Case) -> Frames<'a> {
-        Box::new([Frame::new((self.0.engine)(scratch, case.typed()))].into_iter())
-    }
-
-    fn agree(&self, case: &Case, reference: &Frame, engine: &Frame) -> Result<(), Disagreement> {
-        (self.0.agree)(case.typed(), reference.typed(), engine.typed())
-    }
-
-    fn size(&self, case: &Case) -> Size {
-        structural_size(case.typed::<C>())
-    }
-
-    fn pass_names(&self) -> Vec<&'static str> {
-        structural_passes::<C>().iter().map(|pass| pass.name).collect()
-    }
-
-    fn moves<'a>(
-        &'a self,
-        case: &'a Case,
-        pass: usize,
-        site: Site,
-        from: usize,
-    ) -> Moves<'a, Case> {
-        let outliers = |case: &C| self.0.domain().outliers(&to_value(case));
-        // A failing case may be one that the samples have missed.
-        let allowed = outliers(case.typed());
-        let moves = (structural_passes::<C>()[pass].moves)(case.typed(), site).skip(from);
-        // A move that is left out still takes up its position.
-        let within =
-            move |moved| if outliers(&moved) <= allowed { case.with(moved) } else { case.clone() };
-        Box::new(moves.map(within))
+        Self::new(property.definition)
     }
 }

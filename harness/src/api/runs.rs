@@ -7,7 +7,6 @@ use crate::base::error::Error;
 use crate::model::summary::Summary;
 use crate::report::campaign as report;
 use crate::runs::audit::{Audit, Auditing};
-use crate::runs::campaign::Length;
 use crate::runs::check::SavedCases;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
@@ -17,7 +16,7 @@ impl Gate {
     ///
     /// A run of at least a kind's default count must also exercise that kind's whole law.
     pub fn check(&self) -> Result<Summary, Error> {
-        self.recorded(|ledger| self.check_in(ledger, SavedCases::IfNamed))
+        self.recorded(move |gate, ledger| gate.check_in(ledger, SavedCases::IfNamed))
     }
 
     /// Like [`check`](Self::check), on every case of the [domain](crate::Kind::domains) called `name`
@@ -25,20 +24,22 @@ impl Gate {
     /// [shard](Self::shard) or its first [cases](Self::cases) do not. The seed plays no part, and no
     /// case may be unsupported.
     pub fn exhaust(&self, name: &str) -> Result<Summary, Error> {
-        self.recorded(|ledger| self.exhaust_in(ledger, name))
+        let name = name.to_owned();
+        self.recorded(move |gate, ledger| gate.exhaust_in(ledger, &name))
     }
 
     /// Compares on the cases and vectors in files, JSON Lines files and folders. A vector's stored
     /// outcome must agree too. An entry that is refused is listed, and the rest are still compared.
     pub fn replay(&self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Summary, Error> {
-        self.recorded(|ledger| self.replay_in(ledger, paths))
+        let paths = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
+        self.recorded(move |gate, ledger| gate.replay_in(ledger, paths))
     }
 
     /// Runs a campaign in the output folder for `duration`, less the time that an interrupted
     /// campaign in that folder has had. The summary has all the folder's findings, and the counts of
     /// all its runs on an engine of this name. It passes only on what this run has compared.
     pub fn fuzz(&self, duration: Duration) -> Result<Summary, Error> {
-        self.recorded(|ledger| self.fuzz_in(ledger, Length::Time(duration)))
+        self.recorded(move |gate, ledger| gate.fuzz_in(ledger, duration))
     }
 
     /// Audits the logs in files and folders, and holds the engine to each of their ticks too. It passes
@@ -64,10 +65,13 @@ impl Gate {
     /// start again, but what it had found stands.
     pub(super) fn recorded(
         &self,
-        run: impl FnOnce(&Ledger) -> Result<(), Error>,
+        run: impl FnOnce(&Self, &Ledger) -> Result<(), Error> + Send + 'static,
     ) -> Result<Summary, Error> {
-        let ledger = Ledger::new(report::render, |_| {});
-        let ended = run(&ledger);
+        if super::isolation::is_child() {
+            return Ok(Summary::default());
+        }
+        let ledger = std::sync::Arc::new(Ledger::new(report::render, |_| {}));
+        let ended = self.attend(&ledger, run);
         let summary = ledger.book().close(&ended);
         let has_started = ledger.book().run.engine.is_some();
         match ended {

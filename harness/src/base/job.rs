@@ -32,11 +32,13 @@ impl Progress for () {}
 pub struct Watch {
     pub(crate) progress: Arc<dyn Progress>,
     pub(crate) deadline: Option<Instant>,
+    /// A time-out to use in place of a program's own, where a hang is expected and will be checked.
+    pub(crate) haste: Option<Duration>,
 }
 
 impl Default for Watch {
     fn default() -> Self {
-        Self { progress: Arc::new(()), deadline: None }
+        Self { progress: Arc::new(()), deadline: None, haste: None }
     }
 }
 

@@ -6,12 +6,11 @@ pub mod documents;
 pub mod error;
 #[cfg(feature = "gzip")]
 mod gzip;
-pub mod intern;
 pub mod job;
 pub mod json;
 #[cfg(test)]
 pub mod kill;
-pub mod packing;
+pub mod lock;
 pub mod panic;
 pub mod secrets;
 pub mod text;

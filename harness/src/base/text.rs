@@ -5,6 +5,7 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use super::digest::fingerprint;
 use super::secrets::mask;
 
 /// A byte that is not UTF-8 becomes the character so far past this one, which is for private use.
@@ -60,6 +61,19 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
     let head = text.char_indices().nth(most / 2).map_or(0, |(at, _)| at);
     let tail = text.char_indices().nth_back(most / 2).map_or(head, |(at, _)| at);
     format!("{} … {}", &text[..head], &text[tail..]).into()
+}
+
+/// Prints to standard error at once. `cargo test` would hide an `eprintln!` in a test that passes or hangs.
+pub fn say(text: &str) {
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), (printable(text) + "\n").as_bytes());
+}
+
+/// `text` as a part of a file's name: its ASCII letters and digits in lower case, with hyphens between.
+pub fn file_name(text: &str) -> String {
+    let mut words = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    Some(words.join("-").to_ascii_lowercase())
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| fingerprint(text))
 }
 
 /// `count` with its noun: `1 case`, `2 cases`.

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::flags::{
-    BaselineArgs, BoundsArgs, BudgetArgs, CaseArgs, EngineArgs, ExcuseArgs, FolderArgs, FormArgs,
-    GateArgs, JobArgs, KindArgs, ReportArgs, SeedArgs, TermsArgs, TimeoutArgs, Words, duration,
-    share, words,
+    BaselineArgs, BudgetArgs, CaseArgs, EngineArgs, ExcuseArgs, FolderArgs, FormArgs, GateArgs,
+    JobArgs, KindArgs, ReportArgs, SeedArgs, TermsArgs, TimeoutArgs, Words, duration, share, words,
 };
+use crate::model::scope::Scope;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -153,6 +153,9 @@ pub struct Fuzz {
     /// How long to run, such as 90s, 30m or 8h; time spent before an interruption counts
     #[arg(long = "for", value_name = "TIME", default_value = "8h", value_parser = duration)]
     pub duration: Duration,
+    /// End sooner, after this many cases of each kind
+    #[arg(long, value_name = "N")]
+    pub cases: Option<u64>,
     #[command(flatten)]
     pub seed: SeedArgs,
     #[command(flatten)]
@@ -258,7 +261,7 @@ pub struct Score {
     #[arg(long)]
     pub controls: bool,
     /// Score only this many queries of each benchmark scenario, evenly spread
-    #[arg(long, alias = "cases", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long,  value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub sample: Option<u32>,
     /// Print one JSON object in place of the text
     #[arg(long)]
@@ -286,8 +289,8 @@ pub struct Generate {
     pub against: Option<Words>,
     #[command(flatten)]
     pub timeouts: TimeoutArgs,
-    #[command(flatten)]
-    pub bounds: BoundsArgs,
+    #[arg(skip)]
+    pub scope: Scope,
 }
 
 #[derive(Debug, Args)]
@@ -298,9 +301,6 @@ pub struct Serve {
     /// Give the engine a known mistake (repeatable)
     #[arg(long, value_name = "NAME")]
     pub canary: Vec<String>,
-    /// Answer a campaign of this same build, in a form that is no part of the protocol
-    #[arg(long, hide = true)]
-    pub packed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -5,10 +5,9 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use anstream::adapter::strip_str;
-use clap::Parser;
 use serde::Serialize;
 
-use super::args::{Cli, Command};
+use super::args::Command;
 use super::flags::{ReportArgs, TimeoutArgs};
 use super::generate;
 use crate::base::error::{Error, Status};
@@ -73,7 +72,7 @@ impl Call {
 
     /// Runs the command that `args` give, the first being the program's name.
     pub fn run(mut self, args: &[OsString]) -> Result<Output, Error> {
-        let command = Cli::try_parse_from(args).map_err(usage)?.command;
+        let command = super::bounds::parse(&self.gate.registry, args).map_err(usage)?;
         // No command line can replay a finding of a guest.
         let has_guest = self.engine.is_some() || self.against.is_some();
         self.gate.program = args.first().filter(|_| !has_guest).map(|it| it.display().to_string());
@@ -81,12 +80,16 @@ impl Call {
         match command {
             Command::Check(args) => {
                 let gate = self.with_guests(args.apply(gate), &args.gate.sides.engine.timeouts);
-                Ok(recorded(&gate, &args.gate.report, |ledger| args.run(&gate, ledger)))
+                Ok(recorded(&gate, &args.gate.report.clone(), move |gate, ledger| {
+                    args.run(gate, ledger)
+                }))
             }
             Command::Replay(args) => {
                 let gate =
                     self.with_guests(args.gate.apply(gate), &args.gate.sides.engine.timeouts);
-                Ok(recorded(&gate, &args.gate.report, |ledger| gate.replay_in(ledger, &args.paths)))
+                Ok(recorded(&gate, &args.gate.report, move |gate, ledger| {
+                    gate.replay_in(ledger, &args.paths)
+                }))
             }
             Command::Audit(args) => {
                 let gate = self.with_guests(args.apply(gate), &args.engine.timeouts);
@@ -125,10 +128,10 @@ fn usage(error: clap::Error) -> Error {
 fn recorded(
     gate: &Gate,
     args: &ReportArgs,
-    run: impl FnOnce(&Ledger) -> Result<(), Error>,
+    run: impl FnOnce(&Gate, &Ledger) -> Result<(), Error> + Send + 'static,
 ) -> Output {
-    let ledger = args.forms.ledger();
-    let ended = run(&ledger);
+    let ledger = args.forms.ledger().into();
+    let ended = gate.attend(&ledger, run);
     let mut summary = ledger.book().close(&ended);
     let unwritten = args.forms.write(&summary);
     gate.spell_out(&mut summary.findings);

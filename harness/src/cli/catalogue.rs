@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use clap::CommandFactory;
 use serde_json::{Map, Value};
 
-use super::args::{Cli, Part, Schema};
+use super::args::{Part, Schema};
 use super::console;
 use crate::base::error::{Error, Status};
 use crate::base::text::counted;
@@ -85,6 +84,6 @@ pub fn completions(gate: &Gate, shell: clap_complete::Shell) -> Result<Status, E
     let program = Path::new(gate.program.as_deref().unwrap_or("twinstep"));
     let name = program.file_stem().unwrap_or_default().to_string_lossy();
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), name, &mut script);
+    clap_complete::generate(shell, &mut super::bounds::command(&gate.registry), name, &mut script);
     console::print(String::from_utf8_lossy(&script)).map(|()| Status::Agreed)
 }

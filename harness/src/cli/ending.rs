@@ -1,7 +1,8 @@
 //! Ending a command with its reports, whatever ends it: its job, an error, SIGINT or SIGTERM.
 
+use crate::base::lock::Mutex;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use super::console::{self, Console};
 use super::flags::ReportArgs;
@@ -14,7 +15,7 @@ use crate::runs::gate::Gate;
 
 /// A job that ends in a verdict.
 pub struct Job {
-    pub ledger: Ledger,
+    ledger: Arc<Ledger>,
     args: ReportArgs,
     console: Arc<Console>,
     /// The page that the job writes itself.
@@ -27,7 +28,7 @@ pub struct Job {
 
 impl Job {
     pub fn begin(args: ReportArgs, console: &Arc<Console>, page: Option<PathBuf>) -> Arc<Self> {
-        let (ledger, console) = (args.forms.ledger(), console.clone());
+        let (ledger, console) = (args.forms.ledger().into(), console.clone());
         let job = Arc::new(Self {
             ledger,
             args,
@@ -42,11 +43,13 @@ impl Job {
         job
     }
 
-    /// `gate`, with this job to report on an engine that hangs in this process.
-    pub fn attend(self: &Arc<Self>, gate: Gate) -> Gate {
-        let job = self.clone();
-        self.gate.get_or_init(|| gate.clone());
-        Gate { last_report: Some(Arc::new(move |ended| job.end(ended))), ..gate }
+    /// Does `run` with `gate`, and reports on it.
+    pub fn run(
+        &self,
+        gate: Gate,
+        run: impl FnOnce(&Gate, &Ledger) -> Result<(), Error> + Send + 'static,
+    ) -> Status {
+        self.end(self.gate.get_or_init(|| gate).attend(&self.ledger, run))
     }
 
     /// Reports on the run in the ledger, which `ended` so.
@@ -60,7 +63,7 @@ impl Job {
     }
 
     fn report(&self, error: Option<&Error>, summary: impl FnOnce() -> Summary) -> Status {
-        let mut status = self.status.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut status = self.status.lock();
         *status.get_or_insert_with(|| {
             let mut summary = summary();
             // The files come first, since printing can wait for a reader for ever.

@@ -77,7 +77,7 @@ pub struct JobArgs {
 #[derive(Debug, Args)]
 pub struct BudgetArgs {
     /// How long one finding may be shrunk
-    #[arg(long, alias = "budget", value_name = "TIME", default_value = "30s", value_parser = duration)]
+    #[arg(long,  value_name = "TIME", default_value = "30s", value_parser = duration)]
     pub shrink_budget: Duration,
 }
 
@@ -91,7 +91,7 @@ pub struct FormArgs {
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
     /// Also write a Markdown report, fit for a CI job's summary
-    #[arg(long, alias = "summary", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub markdown: Option<PathBuf>,
 }
 
@@ -106,6 +106,9 @@ pub struct ReportArgs {
     /// List how many cases landed on each margin of each boundary
     #[arg(long)]
     pub boundaries: bool,
+    /// List how many cases had each size, and each of the kind's labels
+    #[arg(long)]
+    pub statistics: bool,
 }
 
 /// Where a run keeps its record, and under what name.
@@ -190,30 +193,9 @@ pub struct CaseArgs {
     pub sides: SidesArgs,
 }
 
-/// The bounds that a greeting can give.
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Bounds")]
-pub struct BoundsArgs {
-    /// Only the standard board, under the default rules
-    #[arg(long)]
-    pub standard_only: bool,
-    /// The most bodies in one case
-    #[arg(long, value_name = "N")]
-    pub max_bodies: Option<usize>,
-    /// The most cells in one board
-    #[arg(long, value_name = "N")]
-    pub max_cells: Option<usize>,
-    /// Only these movers
-    #[arg(long, alias = "mover", value_name = "NAME,…", value_delimiter = ',', value_parser = name)]
-    pub movers: Vec<String>,
-    /// Only these values of a rule (repeatable)
-    #[arg(long = "rule", alias = "rules", value_name = "NAME=VALUE,…", value_parser = setting)]
-    pub rules: Vec<(String, String)>,
-}
-
 impl ReportArgs {
     pub fn counts(&self) -> Counts {
-        Counts { rules: self.rule_counts, boundaries: self.boundaries }
+        Counts { rules: self.rule_counts, boundaries: self.boundaries, statistics: self.statistics }
     }
 }
 
@@ -229,11 +211,11 @@ fn split(line: &str, keeps_backslashes: bool) -> Result<Vec<String>, shell_words
     Ok(shell_words::split(&line)?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-fn name(text: &str) -> Result<String, &'static str> {
+pub fn name(text: &str) -> Result<String, &'static str> {
     Some(text.trim().to_owned()).filter(|name| !name.is_empty()).ok_or("expected a name")
 }
 
-fn setting(text: &str) -> Result<(String, String), &'static str> {
+pub fn setting(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
     Ok((name(key)?, value.trim().to_owned()))
 }

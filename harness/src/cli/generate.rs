@@ -6,11 +6,9 @@ use itertools::Itertools;
 
 use super::args::Generate;
 use super::console;
-use super::flags::BoundsArgs;
 use crate::base::error::{Error, Status};
 use crate::base::text::counted;
-use crate::model::generate::{DEFAULT_SEED, Scope};
-use crate::model::scope::MOVER;
+use crate::model::draws::DEFAULT_SEED;
 use crate::model::store::entry::Entry;
 use crate::runs::gate::Gate;
 use crate::subjects::fault::Side;
@@ -32,7 +30,7 @@ pub fn write(
 ) -> Result<Status, Error> {
     let (seed, shard) = (args.seed.seed.unwrap_or(DEFAULT_SEED), args.seed.shard);
     let gate = gate.meet_reference()?;
-    let (mut kinds, scope) = (gate.registry.select(&args.kinds.names)?, args.bounds.scope());
+    let (mut kinds, scope) = (gate.registry.select(&args.kinds.names)?, &args.scope);
     if let Some(complaint) = scope.unknown_choices(&gate.registry.kinds).pop() {
         return Err(Error::Usage(complaint));
     }
@@ -86,20 +84,4 @@ pub fn write(
         ));
     }
     console::written(out.flush()).map(|()| status)
-}
-
-impl BoundsArgs {
-    fn scope(&self) -> Scope {
-        let mut scope = Scope::default();
-        (scope.standard_only, scope.max_bodies, scope.max_cells) =
-            (self.standard_only, self.max_bodies, self.max_cells);
-        let rules = self.rules.iter().flat_map(|(rule, values)| {
-            values.split(',').map(|value| (rule.as_str(), value.trim()))
-        });
-        let settings = self.movers.iter().map(|mover| (MOVER, mover.as_str())).chain(rules);
-        settings
-            .into_group_map()
-            .into_iter()
-            .fold(scope, |scope, (setting, values)| scope.only(setting, values))
-    }
 }

@@ -12,7 +12,6 @@ use super::flags::{EngineArgs, GateArgs, JobArgs, SeedArgs};
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::report;
-use crate::runs::campaign::Length;
 use crate::runs::check::SavedCases;
 use crate::runs::folder::REPORT;
 use crate::runs::folder::ledger::Ledger;
@@ -22,13 +21,13 @@ use crate::subjects::fault::Side;
 
 pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
     let job = Job::begin(args.gate.report.clone(), console, None);
-    job.end(args.run(&job.attend(args.apply(gate)), &job.ledger))
+    job.run(args.apply(gate), move |gate, ledger| args.run(gate, ledger))
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
     let gate = args.gate.apply(gate);
     let job = Job::begin(args.gate.report, console, None);
-    job.end(job.attend(gate).replay_in(&job.ledger, &args.paths))
+    job.run(gate, move |gate, ledger| gate.replay_in(ledger, &args.paths))
 }
 
 pub fn fuzz(
@@ -37,16 +36,17 @@ pub fn fuzz(
     console: &Arc<Console>,
     again: Option<Vec<OsString>>,
 ) -> Status {
-    let gate = args.seed.apply(args.gate.apply(gate));
+    let gate = Gate { cases: args.cases, ..args.seed.apply(args.gate.apply(gate)) };
     let job = Job::begin(args.gate.report, console, Some(gate.out.join(REPORT)));
     let gate = match args.gate.sides.engine.engine {
         // An unknown canary is left for the campaign to refuse, and to record.
         None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.sides.engine, again),
         _ => Ok(gate),
     };
-    job.end(
-        gate.and_then(|gate| job.attend(gate).fuzz_in(&job.ledger, Length::Time(args.duration))),
-    )
+    match gate {
+        Ok(gate) => job.run(gate, move |gate, ledger| gate.fuzz_in(ledger, args.duration)),
+        Err(error) => job.end(Err(error)),
+    }
 }
 
 /// In a child, the built-in engine can hang or fault without ending the night.
@@ -110,7 +110,7 @@ impl GateArgs {
             if self.no_shrink { std::time::Duration::ZERO } else { self.budget.shrink_budget };
         let gate = self.sides.apply(self.jobs.apply(gate)).kinds(&self.kinds.names);
         let gate = self.excuses.apply(self.folder.apply(gate), &self.sides.engine.timeouts);
-        gate.shrink_budget(budget).fail_fast(self.fail_fast)
+        gate.shrink_budget(budget).fail_fast(self.fail_fast).statistics(self.report.statistics)
     }
 }
 

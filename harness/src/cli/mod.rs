@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod bounds;
 mod call;
 mod catalogue;
 mod console;
@@ -19,9 +20,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
-
-use self::args::{Cli, Command};
+use self::args::Command;
 pub use self::call::{Call, Output};
 use self::console::Console;
 use self::flags::{
@@ -42,7 +41,7 @@ pub fn main(registry: Registry) -> ExitCode {
 /// calls the command. `again` are the words that start it once more, as `fuzz` has to, if this
 /// process's own program does not.
 pub fn main_with(registry: Registry, args: Vec<OsString>, again: Option<Vec<OsString>>) -> Status {
-    let command = Cli::parse_from(&args).command;
+    let command = bounds::parse(&registry, &args).unwrap_or_else(|error| error.exit());
     signals::survive_file_limit();
     let console = Console::new();
     let mut gate = Gate::new(registry).progress(console.clone());

@@ -55,7 +55,7 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     if let Some(out) = &out {
         write_atomically(out, entry.to_text())?;
         (finding.file, finding.replay) =
-            (Some(out.clone()), gate.replay_command(out, Wording::Whole));
+            (Some(out.clone()), gate.replay_command(Wording::Whole).map(|it| it.line(out)));
         if let Some(step) = step.as_ref().filter(|_| !is_stream(out)) {
             let path = out.with_extension("step.json");
             match refuse_unless_ours(&path, FOUND_ON)

@@ -16,7 +16,6 @@ use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
 use crate::subjects::running::{NoOutcome, Running};
 use crate::subjects::serve;
-use crate::subjects::wire::Wire;
 
 /// Prints a line for each case of the file. One that fails does not hide the others.
 pub fn run(gate: Gate, args: Run, console: &Console) -> Result<Status, Error> {
@@ -100,8 +99,7 @@ pub fn serve(gate: Gate, args: Serve) -> Result<Status, Error> {
     });
     gate.check_canaries()?;
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let wire = if args.packed { Wire::Packed } else { Wire::Json };
-    match serve::serve(&gate.registry, &gate.engine, wire, io::stdin(), &mut out) {
+    match serve::serve(&gate.registry, &gate.engine, io::stdin(), &mut out) {
         Err(Error::Io { cause, .. }) => console::written(Err(cause)),
         served => served,
     }

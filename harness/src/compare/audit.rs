@@ -30,7 +30,7 @@ pub fn unlike_stored<'a>(
 /// twin, or that is a finding already.
 pub fn asymmetry(case: &Case) -> Option<Failure> {
     let twin = case.twin().filter(|twin| twin.exact)?.case;
-    let mirrored = Box::new(case.outcome().map(|frame| case.law().mirror(case, &frame)));
+    let mirrored = Box::new(case.outcome().map(|frame| (case.kind().mirror)(case, &frame)));
     Lockstep::new(&twin, &Terms::default()).first_failure(
         Counterpart::Twin,
         mirrored,

@@ -70,7 +70,11 @@ impl<'a> Blame<'a> {
 
     fn unequal_at(&self, path: &Path) -> Vec<Step> {
         match (path.get(&self.ours), path.get(&self.theirs)) {
-            (Some(ours), Some(theirs)) if !is_point(ours, theirs) => unequal_children(ours, theirs),
+            (Some(ours), Some(theirs))
+                if !(self.case.kind().has_points && are_pairs(ours, theirs)) =>
+            {
+                unequal_children(ours, theirs)
+            }
             _ => Vec::new(),
         }
     }
@@ -107,8 +111,7 @@ impl<'a> Blame<'a> {
     }
 }
 
-/// A pair of numbers is most often a point, and is shown whole.
-fn is_point(ours: &Value, theirs: &Value) -> bool {
+fn are_pairs(ours: &Value, theirs: &Value) -> bool {
     let is_pair = |list: &Vec<Value>| list.len() == 2 && list.iter().all(Value::is_number);
     [ours, theirs].iter().all(|side| side.as_array().is_some_and(is_pair))
 }

@@ -83,7 +83,7 @@ impl Difference {
         };
         let entry = this.frames[0].as_ref().filter(|frame| !frame.is_untyped()).zip(this.entry());
         // A kind may blame an entry that only the engine's frame has.
-        this.unit = entry.and_then(|(frame, (_, at))| case.law().unit_at(case, frame, at));
+        this.unit = entry.and_then(|(frame, (_, at))| (case.kind().unit_at)(case, frame, at));
         this
     }
 

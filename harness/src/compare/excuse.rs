@@ -90,7 +90,7 @@ impl Baseline {
     fn start(&mut self, terms: &Terms) -> Result<Option<&mut Pair>, Error> {
         if self.pair.is_none() {
             let mut pair =
-                Pair::new(self.engine.start(Side::Engine, &self.watch)?, None, terms.clone());
+                Pair::new(self.engine.start(Side::Engine, &[], &self.watch)?, None, terms.clone());
             // Its own greeting must not loosen what its answers are held to.
             (pair.terms, pair.takes_answers) = (terms.clone(), true);
             self.pair = Some(Ok(pair.into()));

@@ -120,6 +120,6 @@ fn remarks(case: &Case, difference: &Difference) -> Vec<String> {
     let theirs = difference.reconciled.iter().chain(theirs).find(is_typed);
     let Some((ours, theirs)) = ours.iter().find(is_typed).zip(theirs) else { return Vec::new() };
     // The engine's values can be anything, and a finding matters more than a remark on it.
-    let remarks = catch(|| case.law().explain(case, difference.frame, [ours, theirs]));
+    let remarks = catch(|| (case.kind().explain)(case, difference.frame, [ours, theirs]));
     remarks.iter().flatten().map(|line| mask(line).into_owned()).collect()
 }

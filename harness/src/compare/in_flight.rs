@@ -1,12 +1,16 @@
 //! The case that an engine in this process is working on.
 //!
 //! A stack overflow or an abort ends the process with no chance to save anything, so each case is
-//! written to a file before the engine gets it. An endless loop is seen from another thread.
+//! noted in a file before the engine gets it. An endless loop is seen from another thread.
 
+use crate::base::lock::Mutex;
 use std::path::Path;
+use std::sync::MutexGuard;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
 
 use crate::model::case::Case;
 use crate::model::store::journal::Journal;
@@ -40,7 +44,7 @@ impl InFlight {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     /// Notes that `case` is under way until the result is dropped.
@@ -85,5 +89,35 @@ impl Drop for Busy<'_> {
     fn drop(&mut self) {
         self.0.is_in_reference.store(false, Relaxed);
         self.0.state().case = None;
+    }
+}
+
+/// A shell that outlives this process, to say what was under way if that dies. An abort runs no code
+/// of ours. Where there is no shell, the next run says it.
+pub struct Witness(Mutex<Option<Child>>);
+
+impl Witness {
+    pub fn new(heading: &str, files: Vec<String>) -> Self {
+        const SCRIPT: &str = r#"read _ && exit; echo "$0"; for file; do echo "  $file:" $(head -c 300 "$file"); done"#;
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-fc", SCRIPT, heading])
+            .args(&files)
+            .stdin(Stdio::piped())
+            .stdout(std::io::stderr());
+        Self(Mutex::new((!files.is_empty()).then(|| shell.spawn().ok()).flatten()))
+    }
+
+    pub fn dismiss(&self) {
+        if let Some(mut shell) = self.0.lock().take() {
+            let _ = shell.stdin.take().map(|mut input| input.write_all(b"\n"));
+            let _ = shell.wait();
+        }
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        self.dismiss();
     }
 }

@@ -112,7 +112,7 @@ impl Sifted {
         let (mut shown, mut others) = (Listing::default(), Listing::default());
         let mut counts = HashMap::<_, usize>::new();
         listen_at(case, site, &mut |unit, event| {
-            let bearings = questions.iter().map(|&it| case.law().bearing(case, it, event));
+            let bearings = questions.iter().map(|&it| (case.kind().bearing)(case, it, event));
             let bearing = bearings.max().unwrap_or(Bearing::Possible);
             let is_shown = match bearing {
                 Bearing::Aside | Bearing::InnerLoop => false,

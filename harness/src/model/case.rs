@@ -10,22 +10,61 @@ use twinstep_observe::Observer;
 use twinstep_observe::limits::Invalid;
 
 use super::agreement::Disagreement;
-use super::any_kind::AnyKind;
 use super::data::{AnyData, Data};
-use super::generate::Scope;
+use super::definition::{AnyKind, Boxed};
+use super::draws::Unstructured;
 use super::kind::Twin;
-use super::law::Law;
+use super::origin::Relative;
+use super::recipe::{ECHO, Recipe};
+use super::scope::Scope;
 use super::tagging::{tagged_line, tagged_value};
 use crate::base::json::path;
 use crate::base::panic::catch;
 
 /// A case of any kind. Cloning it is cheap.
 #[derive(Clone)]
-pub struct Case(Arc<(AnyKind, Box<dyn AnyData>)>);
+pub struct Case(Arc<Made>);
+
+struct Made {
+    kind: AnyKind,
+    data: Boxed,
+    recipe: Option<Recipe>,
+    /// How many cases its generator discarded before it.
+    discards: u64,
+}
 
 impl Case {
-    pub(crate) fn of_kind(kind: &AnyKind, data: Box<dyn AnyData>) -> Self {
-        Self(Arc::new((kind.clone(), data)))
+    pub(crate) fn of_kind(kind: &AnyKind, data: Boxed) -> Self {
+        Self::made(kind, data, None, 0)
+    }
+
+    pub(crate) fn made(kind: &AnyKind, data: Boxed, recipe: Option<Recipe>, discards: u64) -> Self {
+        Self(Arc::new(Made { kind: kind.clone(), data, recipe, discards }))
+    }
+
+    pub(crate) fn recipe(&self) -> Option<&Recipe> {
+        self.0.recipe.as_ref()
+    }
+
+    pub(crate) fn discards(&self) -> u64 {
+        self.0.discards
+    }
+
+    fn relative(&self, relative: Relative, data: Boxed) -> Self {
+        let own = self.recipe().filter(|recipe| recipe.relative.is_none());
+        Self::made(
+            self.kind(),
+            data,
+            own.map(|it| Recipe { relative: Some(relative), ..it.clone() }),
+            0,
+        )
+    }
+
+    /// What follows it where it is case `index` of `seed`, if anything does.
+    pub(crate) fn echo(&self, seed: u64, index: u64, scope: &Scope) -> Option<Self> {
+        let echo =
+            (self.kind().echo)(&mut Unstructured::seeded(seed, ECHO, index), self.data(), scope);
+        Some(self.relative(Relative::Echo, echo?))
     }
 
     /// Another case of the same kind.
@@ -44,12 +83,12 @@ impl Case {
     }
 
     pub(crate) fn data(&self) -> &dyn AnyData {
-        &*self.0.1
+        &*self.0.data
     }
 
     /// Its kind.
     pub fn kind(&self) -> &AnyKind {
-        &self.0.0
+        &self.0.kind
     }
 
     /// The name of its kind.
@@ -77,24 +116,21 @@ impl Case {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(crate) fn law(&self) -> &dyn Law {
-        &*self.kind().law
-    }
-
     pub(crate) fn validate(&self) -> Result<(), Invalid> {
-        self.law().validate(self)
+        (self.kind().validate)(self)
     }
 
     pub(crate) fn fits(&self, scope: &Scope) -> bool {
-        self.law().fits(self, scope)
+        (self.kind().fits)(self, scope)
     }
 
     pub(crate) fn work(&self) -> u64 {
-        self.law().work(self)
+        (self.kind().work)(self)
     }
 
     pub(crate) fn twin(&self) -> Option<Twin<Self>> {
-        self.law().twin(self)
+        let Twin { case, exact } = (self.kind().twin)(self.data())?;
+        Some(Twin { case: self.relative(Relative::Twin, case), exact })
     }
 
     /// The case, and then its twin if it has one.
@@ -104,7 +140,7 @@ impl Case {
 
     /// The outcome of the kind's own reference.
     pub(crate) fn reference<'a>(&'a self, observer: &'a mut dyn Observer) -> Frames<'a> {
-        lazily(move || self.law().reference(self, observer))
+        lazily(move || (self.kind().reference)(self, observer))
     }
 
     /// Like [`reference`](Self::reference), with no one observing.
@@ -114,7 +150,7 @@ impl Case {
 
     /// The outcome of the kind's own engine.
     pub(crate) fn engine<'a>(&'a self, scratch: &'a mut dyn Any) -> Frames<'a> {
-        lazily(move || self.law().engine(scratch, self))
+        lazily(move || (self.kind().engine)(scratch, self))
     }
 
     /// Whether two frames of this case agree. Nothing else decides that.
@@ -123,10 +159,16 @@ impl Case {
             return Disagreement::unless(path::same(&reference.to_value(), &engine.to_value()));
         }
         // A wrong frame may hold an index that is out of range, say.
-        catch(|| self.law().agree(self, reference, engine)).unwrap_or_else(|panic| {
+        catch(|| (self.kind().agree)(self, reference, engine)).unwrap_or_else(|panic| {
             let why = format!("comparing them panicked at {}: {}", panic.place, panic.message);
             Err(Disagreement::somewhere().because(why))
         })
+    }
+}
+
+impl PartialEq for Case {
+    fn eq(&self, other: &Self) -> bool {
+        self.canonical_json() == other.canonical_json()
     }
 }
 

@@ -5,11 +5,12 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 /// The way in which a case failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Class {
     /// The engine's outcome does not agree with the reference's.
+    #[default]
     Divergence,
     /// The reference's outcome does not agree with the one that a vector has stored.
     StoredOutcome,

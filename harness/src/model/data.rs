@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use twinstep_observe::limits::Invalid;
 
+use crate::base::contrast;
 use crate::base::json::{self, path};
-use crate::base::{contrast, packing};
 
 /// What a case or a frame must be: plain data that survives a trip through JSON.
 pub trait Data:
@@ -43,8 +43,6 @@ fn debug_lines(data: &dyn Debug) -> Vec<String> {
 pub trait AnyData: Any + Debug + Send + Sync {
     fn to_value(&self) -> Value;
     fn to_json(&self) -> String;
-    /// It as a word of [`packing`], if it survives that.
-    fn packed(&self) -> Option<String>;
     /// The value of the same type that this JSON holds, if it holds one.
     fn sibling(&self, value: &Value) -> Option<Box<dyn AnyData>>;
     /// Refuses a value that would be another after being saved and read.
@@ -58,10 +56,6 @@ impl<T: Data> AnyData for T {
 
     fn to_json(&self) -> String {
         json::to_line(self)
-    }
-
-    fn packed(&self) -> Option<String> {
-        packing::pack(self)
     }
 
     fn sibling(&self, value: &Value) -> Option<Box<dyn AnyData>> {

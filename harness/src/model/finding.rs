@@ -1,7 +1,6 @@
 //! A finding: one bug, however often it was seen.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -9,13 +8,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::class::{Class, Symptom};
-use super::origin::Origin;
 use super::recurrence::{Recurrence, Reruns};
 use super::replay_command::ReplayCommand;
 use super::signature::{Features, Signature};
 use super::store::{PAGES, name_of};
-use crate::base::json::{self, exact, readable};
-use crate::base::text::{counted, printable};
+use crate::base::json;
 
 /// The most sources that a finding lists.
 const MAX_SOURCES: usize = 20;
@@ -36,8 +33,8 @@ pub struct Finding {
     /// The minimised case's file, unless it could not be saved.
     #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
-    /// The name of its [`Class`], such as `divergence` or `engine-panic`.
-    pub class: String,
+    /// The way in which it fails.
+    pub class: Class,
     /// Whether it comes back on a fresh engine.
     pub recurrence: Recurrence,
     /// How often it did, where that was measured.
@@ -88,7 +85,12 @@ pub struct Finding {
     /// The features that its explanation says it needs, each with its line there.
     #[serde(skip)]
     pub(crate) claims: Vec<(String, String)>,
-    #[serde(rename = "witnesses")]
+    /// The source of the first case of it that a generator made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) generated: Option<String>,
+    /// What `replay` is made of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) replayed_by: Option<ReplayCommand>,
     pub(crate) signatures: Vec<Signature>,
     /// The names of files that earlier runs saved, and that show the same bug.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -101,9 +103,10 @@ fn as_text<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok
 }
 
 impl Finding {
-    /// The field [`class`](Self#structfield.class) as a type; `None` for one that only a later version knows.
-    pub fn class(&self) -> Option<Class> {
-        Class::deserialize(Value::from(self.class.as_str())).ok()
+    /// The finding with this command to replay its file.
+    pub(crate) fn replayed_by(self, command: Option<ReplayCommand>) -> Self {
+        let replay = command.as_ref().zip(self.file.as_ref()).map(|(it, file)| it.line(file));
+        Self { replay, replayed_by: command, ..self }
     }
 
     /// Counts further cases that show the same bug.
@@ -134,7 +137,7 @@ impl Finding {
 
     /// Whether it is a recording that leaves the law, which says nothing of any engine.
     pub(crate) fn is_miss(&self) -> bool {
-        self.class() == Some(Class::Recording)
+        self.class == Class::Recording
     }
 
     /// What excused failures have in common where they are listed as one.
@@ -194,101 +197,7 @@ impl Finding {
     pub(crate) fn relocate(&mut self, folder: &Path) {
         self.files_mut().for_each(|file| *file = folder.join(file.file_name().unwrap_or_default()));
         self.page = self.page.as_ref().map(|page| folder.with_file_name(PAGES).join(name_of(page)));
-        let command = self.replay.as_deref().and_then(ReplayCommand::parse);
-        if let Some((command, file)) = command.zip(self.file.clone()) {
-            self.replay = Some(ReplayCommand { file, ..command }.to_string());
-        }
-    }
-
-    /// The kind, the field and the count, in a line.
-    pub fn title(&self) -> String {
-        let recurrence = match self.recurrence {
-            Recurrence::Steady if self.untriaged => ", untriaged".to_owned(),
-            Recurrence::Steady => String::new(),
-            Recurrence::NeedsHistory if self.after_cases > 1 => {
-                format!(", only after {} cases in one process", self.after_cases)
-            }
-            Recurrence::NeedsHistory => ", needs earlier cases".to_owned(),
-            Recurrence::Flaky => ", flaky".to_owned(),
-        };
-        let (returned, cases) =
-            (if self.returned { ", returned" } else { "" }, counted(self.count, "case"));
-        format!("{} {}{recurrence}{returned}, seen in {cases}", self.kind, self.field)
-    }
-
-    /// The title, and then the rest.
-    pub(crate) fn in_full(&self) -> String {
-        format!("{}\n{self}", printable(&self.title()))
-    }
-
-    pub(crate) fn how_it_recurs(&self) -> Option<String> {
-        Some(match (self.recurrence, self.reruns) {
-            (Recurrence::Steady, _) => return None,
-_ if self.class() == Some(Class::ReferenceFlaky) => {
-    "The reference is flaky: it differs from itself, so no engine can be judged on this case.".to_owned()
-}
-            (Recurrence::NeedsHistory, _) if self.after_cases > 1 => format!(
-                "It passes on a fresh engine, and fails after the {} cases in `history`: look for \
-                 stale state, or for a counter that wraps.",
-                self.after_cases
-            ),
-            (Recurrence::NeedsHistory, _) => "It passes on a fresh engine, and fails after the \
-                cases in `history`: look for stale state."
-                .to_owned(),
-            (Recurrence::Flaky, Some(Reruns { failed, of: of @ 1.. })) => format!(
-                "It comes and goes: it failed on {failed} of {} ({:.0}%).",
-                counted(of.into(), "fresh engine"),
-                100.0 * f64::from(failed) / f64::from(of)
-            ),
-            (Recurrence::Flaky, _) => "It comes and goes on a fresh engine.".to_owned(),
-        })
-    }
-
-    fn lines(&self) -> Vec<String> {
-        let mut lines = vec![self.summary.clone()];
-        lines.extend(self.explanation.iter().cloned());
-        lines.extend(self.how_it_recurs());
-        if !self.case.is_null() {
-            lines.push(match self.shrink_steps {
-                0 => "The case:".to_owned(),
-                steps => format!("The case, shrunk in {}:", counted(steps, "step")),
-            });
-            lines.extend(
-                exact::to_file(&readable(&self.case)).lines().map(|line| format!("  {line}")),
-            );
-        }
-        let rest = "`shrink` on the saved case takes it further.";
-        if self.untriaged {
-            lines.push(format!("The run ended while it was being examined; {rest}"));
-        } else if self.cut_short {
-            lines.push(format!("Shrinking was cut short; {rest}"));
-        }
-        let labelled = |label: &str, text: String| format!("{label:<9} {text}");
-        // Generated cases need no list: only the first is of any use, and it has been saved.
-        let listed = match self.sources.first().map(|source| Origin::parse(source)) {
-            Some(Origin::Generated(_)) => 1,
-            _ => MAX_SOURCES,
-        };
-        lines.extend(
-            self.sources.iter().take(listed).map(|source| labelled("seen in", source.clone())),
-        );
-        for (label, file) in [
-            ("saved", &self.file),
-            ("original", &self.original),
-            ("one step", &self.step),
-            ("picture", &self.page),
-            ("report", &self.crash_report),
-        ] {
-            lines.extend(file.as_ref().map(|file| labelled(label, file.display().to_string())));
-        }
-        lines.extend(self.replay.clone().map(|replay| labelled("replay", replay)));
-        lines
-    }
-}
-
-/// All but the [title](Finding::title).
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&printable(&self.lines().join("\n")))
+        self.replay =
+            self.replayed_by.as_ref().zip(self.file.as_ref()).map(|(it, file)| it.line(file));
     }
 }

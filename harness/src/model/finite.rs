@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::any_kind::AnyKind;
 use super::case::Case;
+use super::definition::AnyKind;
 use super::registry::Registry;
 use crate::base::digest::fingerprint;
 use crate::base::error::Error;
@@ -97,7 +97,7 @@ impl Registry {
     /// Every domain, with its kind.
     pub(crate) fn domains(&self) -> Vec<(AnyKind, FiniteDomain<Case>)> {
         let of_kind = |kind: &AnyKind| {
-            Vec::from_iter(kind.law.domains().into_iter().map(|domain| (kind.clone(), domain)))
+            Vec::from_iter((kind.domains)().into_iter().map(|domain| (kind.clone(), domain)))
         };
         self.kinds.iter().flat_map(of_kind).collect()
     }

@@ -1,19 +1,19 @@
 //! The one trait between the harness and a law.
 
-use arbitrary::Unstructured;
 use serde_json::Value;
 use twinstep_observe::limits::Invalid;
 use twinstep_observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::agreement::Disagreement;
-use super::any_kind::{DEFAULT_CASES, DEFAULT_ENTROPY_BYTES};
 use super::case::Case;
 use super::data::{Data, same};
+use super::definition::{DEFAULT_CASES, no_recordings, unknown_bearing};
+use super::draws::Unstructured;
 use super::finite::FiniteDomain;
-use super::generate::Scope;
-use super::law::{no_recordings, unknown_bearing};
 use super::moves::{Pass, Size, structural_passes, structural_size};
 use super::scene::{Shape, Stage};
+use super::scope::Scope;
+use super::typed::IS_DEFAULT;
 
 /// A kind of case: a question, a way to make one up, and two ways to answer it.
 ///
@@ -30,7 +30,7 @@ pub trait Kind: Sized + 'static {
     /// What the engine keeps from case to case, so that stale state shows; `()` if nothing.
     type Scratch: Default + Send + 'static;
 
-    /// Makes a valid case from any bytes, even none. See [`Draw`](crate::Draw).
+    /// Makes a valid case from any draws. See [`Draw`](crate::Draw).
     fn generate(u: &mut Unstructured, scope: &Scope) -> Self::Case;
 
     /// The slow, obvious answer. A one-step kind returns `[frame]`.
@@ -49,8 +49,8 @@ pub trait Kind: Sized + 'static {
     const FRAMED: bool = false;
     /// How many cases the gate runs by default.
     const CASES: u64 = DEFAULT_CASES;
-    /// How many random bytes a seeded run hands to [`generate`](Self::generate).
-    const ENTROPY_BYTES: usize = DEFAULT_ENTROPY_BYTES;
+    /// Whether a list of two numbers in a frame is a point, which reports show and blame whole.
+    const POINTS: bool = false;
 
     /// The rules that the coverage table lists. Each must fire in a full run.
     const RULES: &'static [&'static Rule] = &[];
@@ -59,9 +59,13 @@ pub trait Kind: Sized + 'static {
     /// Rules that must fire in at least this percentage of a full run's cases.
     const FLOORS: &'static [(&'static Rule, u64)] = &[];
 
+    /// The bounds that an engine's greeting, or a flag of `generate`, can put on the cases, each with a
+    /// line of help. The generator and [`fits`](Self::fits) ask [`Scope::most`] for one named `max_…`, and
+    /// [`Scope::is_set`] for one named `…_only`. Any other is the plural of one of the [choices](Self::CHOICES).
+    const BOUNDS: &'static [(&'static str, &'static str)] = &[];
+
     /// The settings of a case that an engine may have only some values of, each with all its values.
-    /// A greeting's `movers` limits the one named `mover`, and its `rules` the others. The generator
-    /// and [`fits`](Self::fits) ask [`Scope::allows`].
+    /// A greeting's `rules` limits them. The generator and [`fits`](Self::fits) ask [`Scope::allows`].
     const CHOICES: &'static [(&'static str, &'static [&'static str])] = &[];
 
     /// The symmetry of the law, if it has one.
@@ -91,9 +95,12 @@ pub trait Kind: Sized + 'static {
         Disagreement::unless(same(reference, engine))
     }
 
-    /// Refuses a case that is outside the law's limits. Every generated case must pass, and
-    /// shrinking and mutation rely on it to keep whatever the generator guarantees by construction.
+    /// Refuses a case that is outside the law's limits. Every generated case must pass.
+    ///
+    /// With it, shrinking and mutation edit a case's value, and keep to nothing else. Without it or
+    /// [`passes`](Self::passes) they edit the generator's draws, and make only what the generator can.
     fn validate(_case: &Self::Case) -> Result<(), Invalid> {
+        IS_DEFAULT.set(true);
         Ok(())
     }
 
@@ -122,6 +129,7 @@ pub trait Kind: Sized + 'static {
 
     /// The shrinker's passes, boldest first. The default is [`structural_passes`].
     fn passes() -> Vec<Pass<Self::Case>> {
+        IS_DEFAULT.set(true);
         structural_passes()
     }
 

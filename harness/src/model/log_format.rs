@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use serde_json::Value;
 use twinstep_observe::limits::Invalid;
 
-use super::any_kind::AnyKind;
 use super::case::{Case, Frame, Frames};
+use super::definition::AnyKind;
 
 /// The logs of one law. Add it to a registry with [`with_logs`](crate::Registry::with_logs).
 pub trait LogFormat: Send + Sync + 'static {

@@ -1,22 +1,24 @@
 //! What everything else is about: kinds, cases and frames, findings, evidence and the verdict.
 
 pub mod agreement;
-pub mod any_kind;
+mod bytes;
 pub mod case;
 pub mod class;
 pub mod data;
+pub mod definition;
+pub mod draws;
 pub mod evidence;
 pub mod finding;
 pub mod finite;
 pub mod foreign;
-pub mod generate;
 pub mod kind;
-pub mod law;
 pub mod log_format;
 pub mod moves;
 pub mod mutate;
+mod mutate_draws;
 pub mod numbering;
 pub mod origin;
+pub mod recipe;
 pub mod recurrence;
 pub mod registry;
 pub mod replay_command;
@@ -25,6 +27,7 @@ pub mod schema;
 pub mod scope;
 pub mod shard;
 pub mod signature;
+pub mod smaller;
 pub mod store;
 pub mod summary;
 pub mod tagging;

@@ -1,16 +1,17 @@
-//! Small random changes to a case, made on its JSON so that they suit any kind.
+//! Small random changes to a case: to its JSON where its kind says what is valid, and else to its draws.
 
-use std::sync::{Mutex, PoisonError};
-
-use arbitrary::Unstructured;
 use itertools::Itertools;
 use serde_json::{Number, Value};
 
 use super::case::Case;
-use super::generate::Draw;
+use super::definition::Editing;
+use super::draws::{Choice, Draw, Unstructured};
+use super::mutate_draws;
+use super::smaller::{COMPLICATE, SIMPLIFY, after_steps};
 use super::tagging::read_untagged;
 use crate::base::json::exact;
 use crate::base::json::path::{Path, Step, count};
+use crate::base::lock::Mutex;
 
 /// The most work, by [`Kind::work`](crate::Kind::work), that a fuzzer spends on a case which it did not generate.
 pub(crate) const MAX_FUZZED_WORK: u64 = 5_000_000;
@@ -22,18 +23,47 @@ pub struct Parent {
     json: Value,
     /// A copy to make changes in. Undoing them is much quicker than copying again.
     draft: Mutex<Option<Value>>,
+    editing: Editing,
+    draws: Vec<Choice>,
 }
 
 impl From<Case> for Parent {
     fn from(case: Case) -> Self {
-        Self { json: case.to_value(), case, draft: Mutex::default() }
+        let editing = case.editing();
+        let (json, draws) = match editing {
+            Editing::Value => (case.to_value(), Vec::new()),
+            _ => (Value::Null, case.draws().unwrap_or_default()),
+        };
+        Self { json, case, draft: Mutex::default(), editing, draws }
     }
 }
 
 /// A valid case that is a few changes from `parent`, and quick to run. `donor` is another case of
 /// the kind, to take parts from.
 pub fn mutant(u: &mut Unstructured, parent: &Parent, donor: &Parent) -> Option<Case> {
-    let spare = || parent.draft.lock().unwrap_or_else(PoisonError::into_inner);
+    if parent.editing == Editing::Value {
+        return changed_value(u, parent, donor);
+    }
+    (0..ATTEMPTS).find_map(|_| {
+        let (mut draws, changes) = (parent.draws.clone(), 0..u.pick(&[1, 1, 2, 4]));
+        if parent.editing == Editing::Steps {
+            let steps = (0..u.int(1..=16))
+                .flat_map(|_| u.pick(&[&[SIMPLIFY][..], &[SIMPLIFY, COMPLICATE]]));
+            draws = after_steps(&draws, steps.copied().collect());
+        } else {
+            changes.for_each(|_| _ = mutate_draws::mutate(u, &mut draws, &donor.draws));
+        }
+        let case = parent.case.redrawn(draws).filter(|_| !parent.draws.is_empty())?;
+        (case.draws()? != parent.draws && is_worth_running(&parent.case, &case)).then_some(case)
+    })
+}
+
+fn is_worth_running(parent: &Case, case: &Case) -> bool {
+    case.validate().is_ok() && case.work() <= MAX_FUZZED_WORK && (case.kind().admits)(parent, case)
+}
+
+fn changed_value(u: &mut Unstructured, parent: &Parent, donor: &Parent) -> Option<Case> {
+    let spare = || parent.draft.lock();
     let taken = spare().take();
     let mut draft = taken.unwrap_or_else(|| parent.json.clone());
     let found = (0..ATTEMPTS).find_map(|_| {
@@ -92,8 +122,7 @@ fn letters(field: &Value) -> impl Iterator<Item = char> {
 fn offspring(parent: &Case, changed: &mut Value) -> Option<Case> {
     let data = read_untagged(changed, |own| parent.data().sibling(own))?;
     let case = Case::of_kind(parent.kind(), data);
-    case.validate().ok()?;
-    (case.work() <= MAX_FUZZED_WORK && case.law().admits(parent, &case)).then_some(case)
+    is_worth_running(parent, &case).then_some(case)
 }
 
 /// Makes one change to the value at `place` in `case`. The result may well be invalid.
@@ -192,15 +221,15 @@ fn nudged_tagged(u: &mut Unstructured, number: &str, sibling: &Value) -> Option<
     Number::from_f64(nudged_float(u, number.parse().ok()?, exact::as_f64(sibling))).map(Value::from)
 }
 
-fn nudged(u: &mut Unstructured, number: i128, sibling: Option<i128>) -> i128 {
+pub fn nudged(u: &mut Unstructured, number: i128, sibling: Option<i128>) -> i128 {
     // Steps of every size are as likely as each other, so a boundary can be closed in on.
     let bits = u.int(0..=11);
     let step = i128::from(u.int(1..=1i64 << bits) * u.pick(&[1, -1]));
     match u.int(0..=7) {
-        0 => -number,
-        1 => sibling.unwrap_or(0) + step,
-        2 | 3 => number + step.signum(),
-        _ => number + step,
+        0 => number.wrapping_neg(),
+        1 => sibling.unwrap_or(0).wrapping_add(step),
+        2 | 3 => number.wrapping_add(step.signum()),
+        _ => number.wrapping_add(step),
     }
 }
 
@@ -252,15 +281,13 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::generate::entropy;
 
     /// What mutation makes of the first of two numbers.
     fn mutants(pair: Value) -> Vec<Value> {
         let case = json!([{ "x": pair[0] }, { "x": pair[1] }]);
         let mutant = |index| {
             let mut changed = case.clone();
-            let bytes = entropy(0, "mutate", index, 64);
-            let u = &mut Unstructured::new(&bytes);
+            let u = &mut Unstructured::seeded(0, "mutate", index);
             let place = Path::nth(&case, u.int(0..=count(&case) - 1));
             mutate(u, &mut changed, &place, &case);
             changed[0]["x"].clone()
@@ -289,9 +316,9 @@ mod tests {
             let fresh = || Parent::from(kind.seeded(0, 0, &Default::default()).unwrap());
             let (used, mut found) = (fresh(), Vec::new());
             for index in 0..500 {
-                let bytes = entropy(0, "mutant", index, 1_024);
                 let of = |it: &Parent| {
-                    mutant(&mut Unstructured::new(&bytes), it, it).map(|it| it.to_json())
+                    mutant(&mut Unstructured::seeded(0, "mutant", index), it, it)
+                        .map(|it| it.to_json())
                 };
                 found.push(of(&used));
                 assert_eq!(found.last(), Some(&of(&fresh())));

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-/// Findings hold it as the text that it displays as, which [`parse`](Self::parse) reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     Generated(Generated),
@@ -20,7 +19,8 @@ pub struct Generated {
 }
 
 /// A case that is made from a generated one, and is compared after it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Relative {
     Echo,
     Twin,
@@ -50,22 +50,9 @@ impl Origin {
         }
     }
 
-    pub fn parse(text: &str) -> Self {
-        let generated = || {
-            let relatives = [Relative::Echo, Relative::Twin];
-            let relative = relatives.into_iter().find(|it| text.starts_with(it.prefix()));
-            let rest = &text[relative.map_or(0, |it| it.prefix().len())..];
-            let mutated = rest.strip_prefix(MUTATION);
-            let numbers = mutated.unwrap_or(rest).strip_prefix("case ")?;
-            let (index, seed) = numbers.split_once(" of seed ")?;
-            Some(Generated {
-                seed: seed.parse().ok()?,
-                index: index.parse().ok()?,
-                is_mutation: mutated.is_some(),
-                relative,
-            })
-        };
-        generated().map_or_else(|| Self::Stored(text.to_owned()), Self::Generated)
+    /// Its text, if a generator made the case.
+    pub fn if_generated(&self) -> Option<String> {
+        matches!(self, Self::Generated(_)).then(|| self.to_string())
     }
 }
 
@@ -79,21 +66,5 @@ impl fmt::Display for Origin {
                 write!(f, "{relative}{mutation}case {index} of seed {seed}")
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_text_of_a_generated_case_reads_as_one() {
-        let text = "the twin of a mutation, as case 3 of seed 7";
-        let case =
-            Generated { seed: 7, index: 3, is_mutation: true, relative: Some(Relative::Twin) };
-        assert_eq!(Origin::parse(text), Origin::Generated(case));
-        assert_eq!(Origin::Generated(case).to_string(), text);
-        let file = "bugs/case 3 of seed 7.json";
-        assert_eq!(Origin::parse(file), Origin::Stored(file.to_owned()));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::any_kind::AnyKind;
+use super::definition::AnyKind;
 use super::kind::Kind;
 use super::log_format::LogFormat;
 use crate::base::error::Error;

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::any_kind::AnyKind;
+use super::definition::AnyKind;
 use super::store::entry::FORMAT;
-use super::tagging::{FOUND_ON, WHOLE, can_stand_beside};
+use super::tagging::{DRAWS, FOUND_ON, WHOLE, can_stand_beside};
 use crate::base::json::places;
 
 pub fn of_case(kind: &AnyKind) -> Option<Value> {
-    let mut schema = kind.law.schemas()?.case;
+    let mut schema = (kind.schemas)()?.case;
     let names = schema["properties"].as_object().filter(|_| schema["type"] == "object");
     if !names.is_some_and(|names| can_stand_beside(names.keys())) {
         schema = nested(
@@ -26,6 +26,8 @@ pub fn of_case(kind: &AnyKind) -> Option<Value> {
     properties["$schema"] = json!({ "type": "string" });
     properties[FOUND_ON] =
         json!({ "type": "object", "description": "The engine that failed it, which is ignored." });
+    properties[DRAWS] =
+        json!({ "type": "object", "description": "How the generator made it, for shrinking." });
     let required = schema["required"].as_array().into_iter().flatten().cloned();
     schema["required"] = [json!("kind")].into_iter().chain(required).collect();
     Some(schema)
@@ -33,14 +35,14 @@ pub fn of_case(kind: &AnyKind) -> Option<Value> {
 
 /// The name of every field that the kind's frames can have, if it has a schema.
 pub fn field_names(kind: &AnyKind) -> Option<BTreeSet<String>> {
-    let schema = kind.law.schemas()?.frame;
+    let schema = (kind.schemas)()?.frame;
     let within = places(&schema).into_iter().filter(|place| place.ends_with("/properties"));
     let fields = within.filter_map(|place| schema.pointer(&place)?.as_object());
     Some(fields.flat_map(|fields| fields.keys().cloned()).collect())
 }
 
 pub fn of_outcome(kind: &AnyKind) -> Option<Value> {
-    let mut schema = kind.law.schemas()?.frame;
+    let mut schema = (kind.schemas)()?.frame;
     if kind.framed {
         schema = nested(schema, |frame| {
             let frames = json!({ "type": "array", "items": frame });

@@ -11,7 +11,6 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::case::Case;
 use super::class::Symptom;
@@ -21,7 +20,7 @@ use super::traits::shrinks_to;
 pub type Features = BTreeSet<String>;
 
 /// What one shrunk case showed of a bug.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Signature {
     pub kind: String,
     pub symptom: Symptom,
@@ -29,14 +28,13 @@ pub struct Signature {
     pub fields: BTreeSet<String>,
     pub cause: Features,
     /// The features of `cause` that most cases lack, the rarest first.
-    #[serde(rename = "tells")]
     pub rare_features: Vec<String>,
     /// What tells its case from those of other bugs, where features cannot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<BTreeSet<String>>,
     /// The shrunk case, where it stands for the cause.
     #[serde(skip)]
-    pub example: Option<Value>,
+    pub example: Option<Case>,
 }
 
 impl Signature {
@@ -47,7 +45,9 @@ impl Signature {
 
     /// Whether the case that it has, if any, is a part of `case`.
     pub fn is_within(&self, case: &Case) -> bool {
-        self.example.as_ref().is_none_or(|example| shrinks_to(&case.data().to_value(), example))
+        self.example
+            .as_ref()
+            .is_none_or(|example| shrinks_to(&case.data().to_value(), &example.data().to_value()))
     }
 
     /// Like [`covers`](Self::covers), asking only for the rarest feature.

@@ -12,7 +12,8 @@ use crate::base::json::{self, Fields};
 
 pub const WHOLE: &str = "$case";
 pub const FOUND_ON: &str = "$found_on";
-const RESERVED: [&str; 6] = ["kind", "format", "note", "$schema", FOUND_ON, WHOLE];
+pub const DRAWS: &str = "$draws";
+const RESERVED: [&str; 7] = ["kind", "format", "note", "$schema", FOUND_ON, DRAWS, WHOLE];
 
 pub fn can_stand_beside<'a>(mut names: impl ExactSizeIterator<Item = &'a String>) -> bool {
     names.len() + RESERVED.len() <= json::MAX_FIELDS

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::any_kind::AnyKind;
+use super::case::Case;
+use super::definition::AnyKind;
 use super::trace::Trace;
+use crate::base::json::path::count;
 
 /// Reasons beyond this many are counted together.
 const MAX_REASONS: usize = 12;
@@ -47,6 +49,15 @@ pub struct KindTally {
     pub free_twins: u64,
     /// Those of them whose outcome was not: the law's bias.
     pub biased_twins: u64,
+    /// Cases that were generated and discarded, which `cases` leaves out.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub discarded: u64,
+    /// How many cases had each label.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, u64>,
+    /// With [statistics](crate::Gate::statistics), how many cases had 0 values, 1, 2 to 3, 4 to 7 and so on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sizes: Vec<u64>,
     /// How many cases fired each rule.
     pub rules: Vec<RuleTally>,
     /// How many cases landed on each margin of each boundary.
@@ -80,6 +91,10 @@ pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }
 
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
 fn add(sum: &mut u64, count: u64) {
     *sum = sum.saturating_add(count);
 }
@@ -93,7 +108,25 @@ impl KindTally {
             boundary.margins.iter().map(tally)
         });
         let (rules, boundaries) = (rules.collect(), boundaries.collect());
-        Self { kind: kind.name.to_owned(), rules, boundaries, ..Self::default() }
+        let labels = kind.labels.iter().map(|label| (label.name.clone(), 0)).collect();
+        Self { kind: kind.name.to_owned(), rules, boundaries, labels, ..Self::default() }
+    }
+
+    /// Counts a case that is put to the engine. The tally must be as [`new`](Self::new) made it.
+    pub(crate) fn count_case(&mut self, case: &Case, with_size: bool) {
+        (self.cases, self.discarded) = (self.cases + 1, self.discarded + case.discards());
+        for label in case.kind().labels.iter().filter(|label| (label.applies)(case)) {
+            self.labels.get_mut(&label.name).into_iter().for_each(|count| *count += 1);
+        }
+        if with_size {
+            let values = count(&case.data().to_value()) - 1;
+            self.add_size((usize::BITS - values.leading_zeros()) as usize, 1);
+        }
+    }
+
+    fn add_size(&mut self, bits: usize, cases: u64) {
+        self.sizes.resize(self.sizes.len().max(bits + 1), 0);
+        add(&mut self.sizes[bits], cases);
     }
 
     /// The tally of `kind` in `tallies`, which is added if it is not there.
@@ -141,6 +174,12 @@ impl KindTally {
         add(&mut self.excused_faults, other.excused_faults);
         add(&mut self.not_owed, other.not_owed);
         add(&mut self.echoes, other.echoes);
+        add(&mut self.discarded, other.discarded);
+        other
+            .labels
+            .into_iter()
+            .for_each(|(name, count)| add(self.labels.entry(name).or_default(), count));
+        other.sizes.into_iter().enumerate().for_each(|(bits, cases)| self.add_size(bits, cases));
         add(&mut self.exact_twins, other.exact_twins);
         add(&mut self.free_twins, other.free_twins);
         add(&mut self.biased_twins, other.biased_twins);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use twinstep_observe::{Boundary, MAX_BOUNDARIES, MAX_RULES, Observer, Rule, Value};
 
-use super::any_kind::AnyKind;
 use super::data::AnyData;
+use super::definition::AnyKind;
 use super::traits::traits;
 
 /// A set of one law's rules.
@@ -58,7 +58,7 @@ pub struct Trace {
     pub nearness: Nearness,
     /// The rules of each turn, where a campaign wants them. The last is the turn under way.
     pub turns: Option<Vec<RuleSet>>,
-    /// For a program's own kind, which fires no rules, the traits of the case and its outcome.
+    /// For a kind that fires no rules, the traits of the case and its outcome.
     pub traits: BTreeSet<String>,
 }
 
@@ -76,7 +76,7 @@ impl Trace {
 
     /// Notes the traits of a case or a frame, if they are what guides a campaign.
     pub fn note(&mut self, data: &dyn AnyData) {
-        if self.kind.is_foreign && self.turns.is_some() {
+        if self.turns.is_some() && !self.kind.has_rules() {
             self.traits.extend(traits(&data.to_value()));
         }
     }

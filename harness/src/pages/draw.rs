@@ -164,7 +164,7 @@ pub fn draw_pair(
     // A partial frame is pictured with the other side's values for what it lacks.
     let draw = |frame: &Frame, completed: Option<&Frame>| {
         let whole = [frame].into_iter().chain(completed).find(|it| !it.is_untyped());
-        let shapes = whole.and_then(|whole| catch(|| case.law().draw_frame(case, whole)).ok());
+        let shapes = whole.and_then(|whole| catch(|| (case.kind().draw_frame)(case, whole)).ok());
         Drawn { shapes: shapes.unwrap_or_default(), values: frame.to_value() }
     };
     FramePair {

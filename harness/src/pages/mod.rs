@@ -77,7 +77,7 @@ impl Page {
             explanation: lines.skip_while(String::is_empty).collect(),
             first_difference: difference.map(|found| draw::frame_shown(case, found)),
             focus: difference.and_then(|found| found.unit).map(|unit| unit.to_string()),
-            stage: case.law().draw_stage(case),
+            stage: (case.kind().draw_stage)(case),
             frames: FrameList::starting_at(0),
         }
     }

@@ -53,7 +53,7 @@ fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
     let all = findings.iter().map(|finding| finding.in_full()).join("\n\n");
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status
-        .set_type(printable(&first.class))
+        .set_type(first.class.to_string())
         .set_message(printable(&first.summary))
         .set_description(printable(&all));
     Some(status)

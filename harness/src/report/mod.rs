@@ -3,6 +3,9 @@
 #[cfg(feature = "cli")]
 pub mod audit;
 pub mod campaign;
+mod finding;
+#[cfg(feature = "cli")]
+mod inspection;
 #[cfg(feature = "cli")]
 pub mod junit;
 #[cfg(feature = "cli")]
@@ -11,6 +14,7 @@ pub mod markdown;
 pub mod score;
 #[cfg(feature = "cli")]
 pub mod style;
+mod summary;
 #[cfg(feature = "cli")]
 pub mod table;
 #[cfg(feature = "cli")]

@@ -18,6 +18,7 @@ const WIDTH: usize = 100;
 pub struct Counts {
     pub rules: bool,
     pub boundaries: bool,
+    pub statistics: bool,
 }
 
 pub fn render(summary: &Summary, counts: Counts) -> String {
@@ -27,6 +28,9 @@ pub fn render(summary: &Summary, counts: Counts) -> String {
     paragraphs.extend(summary.kinds.iter().filter(|it| counts.rules || has_news(it)).map(rules));
     if counts.boundaries {
         paragraphs.extend(summary.kinds.iter().map(boundaries));
+    }
+    if counts.statistics {
+        paragraphs.push(printable(&summary.statistics().join("\n")));
     }
     if !summary.kinds.is_empty() {
         paragraphs.push(table(summary.table(), 1));

@@ -9,12 +9,13 @@ use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
 
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
+use crate::model::definition::AnyKind;
+use crate::model::draws::DEFAULT_SEED;
 use crate::model::evidence::Floors;
 use crate::model::evidence::run::{Duty, Ending, Plan};
-use crate::model::generate::{DEFAULT_SEED, Scope};
 use crate::model::origin::Origin;
+use crate::model::scope::Scope;
 use crate::model::shard::Shard;
 
 /// One shard of a kind's seeded cases.
@@ -38,7 +39,7 @@ impl Source for Seeded {
     }
 
     fn echo(&self, item: &Item) -> Option<Case> {
-        self.kind.echo(self.seed, item.index, &item.entry.case, &self.scope)
+        item.entry.case.echo(self.seed, item.index, &self.scope)
     }
 }
 
@@ -73,14 +74,17 @@ impl Gate {
         let kinds = self.registry.select(&self.kinds)?;
         ledger.book().run.duties = self.check_duties();
         let mut run = Run::open(self, ledger)?;
-        let scope = run.greeting.scope;
+        let scope = run.greeting.scope.clone();
         for (duty, kind) in ledger.book().run.duties.iter_mut().zip(&kinds) {
-            let is_full = scope == Scope::default() && self.cases_of(kind) >= kind.cases;
+            let is_full = scope.is_whole() && self.cases_of(kind) >= kind.cases;
             duty.floors = is_full.then(|| floors(kind, seed));
+            let required = kind.labels.iter().filter(|label| label.share > 0.0);
+            duty.shares = required.map(|label| (label.name.clone(), label.share)).collect();
         }
         let (kinds, mut patience) = (run.served(kinds, seed)?, Patience::for_generated(self));
         if saved == SavedCases::First {
             run.retest(&self.watch())?;
+            run.run_regressions(&Vec::from_iter(kinds.iter().map(|kind| kind.name)))?;
             if !run.triage.findings.is_empty() {
                 ledger.book().run.ending = Ending::FailedFast;
                 return Ok(());
@@ -90,7 +94,12 @@ impl Gate {
         for kind in &kinds {
             let count = self.shard.share_of(self.cases_of(kind));
             self.progress.begin(kind.name, Some(count));
-            let source = Arc::new(Seeded { kind: kind.clone(), seed, shard: self.shard, scope });
+            let source = Arc::new(Seeded {
+                kind: kind.clone(),
+                seed,
+                shard: self.shard,
+                scope: scope.clone(),
+            });
             let stage = run.stage(kind.name, source, count, &mut patience)?;
             let has_never_answered = stage == Stage::Mute && run.answers_and_losses().0 == 0;
             if has_never_answered && run.is_hopeless {

@@ -9,11 +9,11 @@ use super::round::{Item, Source};
 use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
+use crate::model::definition::AnyKind;
+use crate::model::draws::DEFAULT_SEED;
 use crate::model::evidence::run::{Duty, Plan};
 use crate::model::finite::{DomainId, FiniteDomain};
-use crate::model::generate::DEFAULT_SEED;
 use crate::model::origin::Origin;
 use crate::model::shard::Shard;
 

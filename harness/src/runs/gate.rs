@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use crate::base::lock::Mutex;
+use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -12,7 +15,7 @@ use super::folder::record::Cursor;
 use super::folder::{Folder, saved};
 use super::known::Known;
 use crate::base::digest::Digest;
-use crate::base::error::{Error, Status};
+use crate::base::error::Error;
 use crate::base::job::{Progress, Watch};
 use crate::base::secrets::mask;
 use crate::base::text::one_line;
@@ -30,9 +33,6 @@ use crate::subjects::fault::Side;
 use crate::subjects::process::Timeouts;
 use crate::subjects::running::Running;
 use crate::triage::Triage;
-
-/// Reports on a run that `ended` with a hang, and gives the status to exit with.
-pub type LastReport = Arc<dyn Fn(Result<(), Error>) -> Status + Send + Sync>;
 
 /// Compares an engine with the reference. Choose the settings, then [`check`](Self::check),
 /// [`replay`](Self::replay), [`fuzz`](Self::fuzz) or [`shrink`](Self::shrink).
@@ -66,8 +66,10 @@ pub struct Gate {
     pub(crate) fail_fast: bool,
     pub(crate) timeout: Duration,
     pub(crate) progress: Arc<dyn Progress>,
-    /// How to report a hang in this process, if not on standard error.
-    pub(crate) last_report: Option<LastReport>,
+    /// Tells the run's caller how it ended, which a run that is stuck can do too.
+    pub(crate) caller: Option<Sender<Result<(), Error>>>,
+    pub(crate) regressions: Option<PathBuf>,
+    pub(crate) statistics: bool,
     /// How the user calls this program, if it has Twinstep's command line.
     pub(crate) program: Option<String>,
 }
@@ -99,7 +101,9 @@ impl Gate {
             fail_fast: false,
             progress: Arc::new(()),
             timeout: Timeouts::default().case,
-            last_report: None,
+            caller: None,
+            regressions: None,
+            statistics: false,
             program: None,
         }
     }
@@ -162,7 +166,7 @@ impl Gate {
         Self { kinds: names.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// How many cases of each kind to generate, in place of [`Kind::CASES`].
+    /// How many cases of each kind to generate, in place of [`Kind::CASES`]. A campaign ends after so many.
     pub fn cases(self, cases: u64) -> Self {
         Self { cases: Some(cases), ..self }
     }
@@ -188,6 +192,17 @@ impl Gate {
         Self { out: folder.into(), is_out_named: true, ..self }
     }
 
+    /// The folder in which [`assert`](Self::assert) keeps the minimised case of each finding, to be committed.
+    /// Unless [`out`](Self::out) is given, it is `twinstep-regressions`.
+    pub fn regressions(self, folder: impl Into<PathBuf>) -> Self {
+        Self { regressions: Some(folder.into()), ..self }
+    }
+
+    /// Whether to count the sizes of the cases, and have [`assert`](Self::assert) print them with the labels.
+    pub fn statistics(self, statistics: bool) -> Self {
+        Self { statistics, ..self }
+    }
+
     /// How long one failure may be shrunk, in place of 30 s. Zero is not at all.
     pub fn shrink_budget(self, shrink_budget: Duration) -> Self {
         Self { shrink_budget, ..self }
@@ -203,11 +218,11 @@ impl Gate {
         Self { fail_fast, ..self }
     }
 
-    /// How long an engine in this process may take for a case, in place of 10 s, on top of 200 times
-    /// what the reference takes. After twice that it has hung. A thread cannot be stopped, so its case
-    /// is then saved and reported, and the process exits.
+    /// How long a kind's own engine may take for a case, in place of 10 s, on top of 200 times what the
+    /// reference takes. After twice that it has hung. Unless it is [isolated](crate::Property::isolated),
+    /// the run then ends with that finding, and leaves the engine's thread behind.
     pub fn timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
+        Self { timeout, engine: self.engine.timed(timeout), ..self }
     }
 
     /// Who hears how the run is going.
@@ -216,11 +231,11 @@ impl Gate {
     }
 
     pub(crate) fn watch(&self) -> Watch {
-        Watch { progress: self.progress.clone(), deadline: None }
+        Watch { progress: self.progress.clone(), ..Watch::default() }
     }
 
     pub(crate) fn triage(&self, engine_name: &str) -> Triage<'_> {
-        let replay_command = Box::new(|file: &Path| self.replay_command(file, Wording::Runnable));
+        let replay_command = self.replay_command(Wording::Runnable);
         let mut triage =
             Triage::new(&*self.progress, self.found_on(engine_name), &self.out, replay_command);
         triage.is_beside_program = self.against.is_some();
@@ -328,15 +343,15 @@ impl Gate {
         self.against.iter().map(Engine::timeout).fold(self.engine.timeout(), Duration::max)
     }
 
-    /// The command that replays `file` on this engine, where there is a command line.
-    pub(crate) fn replay_command(&self, file: &Path, wording: Wording) -> Option<String> {
+    /// The command that replays a file on this engine, where there is a command line.
+    pub(crate) fn replay_command(&self, wording: Wording) -> Option<ReplayCommand> {
         let program =
             if wording == Wording::Whole { self.program.clone()? } else { self.program_name()? };
         let (mut flags, timeout) = (self.flags(wording), self.program_timeout());
         if ![Duration::ZERO, Timeouts::default().case].contains(&timeout) {
             flags.extend(["--timeout".to_owned(), timeout.as_secs_f64().to_string()]);
         }
-        Some(ReplayCommand { program, file: file.to_owned(), flags }.to_string())
+        Some(ReplayCommand { program, flags })
     }
 
     /// How the user calls this program, without its folder.
@@ -347,7 +362,7 @@ impl Gate {
     /// Gives this gate's own findings their whole commands, for the terminal and never for a file.
     pub(crate) fn spell_out(&self, findings: &mut [Finding]) {
         for Finding { file, replay, .. } in findings {
-            let command = |wording| self.replay_command(file.as_ref()?, wording);
+            let command = |wording| Some(self.replay_command(wording)?.line(file.as_ref()?));
             if *replay == command(Wording::Runnable) {
                 // A script may well save what it reads, so a word that is surely a secret stays out.
                 *replay = command(Wording::Whole).filter(|it| mask(it) == *it).or(replay.take());

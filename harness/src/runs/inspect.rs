@@ -7,18 +7,13 @@ use itertools::Itertools;
 use super::gate::Gate;
 use super::log::{Given, Log};
 use crate::base::error::Error;
-use crate::compare::explain;
 use crate::compare::failure::Failure;
-use crate::compare::lockstep::frames_in;
-use crate::compare::narrate::{self, Narration};
 use crate::compare::pair::{Gap, Pair, Verdict};
-use crate::model::case::{Frame, Frames};
+use crate::model::case::Frame;
 use crate::model::finding::Finding;
-use crate::model::moves::Site;
 use crate::model::origin::Origin;
 use crate::model::store::entry::{Entry, FoundOn};
 use crate::model::store::read::{Entries, Located, entries};
-use crate::model::summary::caveats;
 use crate::model::terms::Terms;
 
 use crate::triage::FailedCase;
@@ -30,18 +25,18 @@ pub(crate) struct Inspection {
     pub failure: Option<Failure>,
     pub engine_name: String,
     /// The program that stood as the reference, now or when the vector was made.
-    program: Option<String>,
+    pub program: Option<String>,
     /// That program's outcome.
-    expected: Option<Vec<Frame>>,
+    pub expected: Option<Vec<Frame>>,
     pub terms: Terms,
     /// The fields that were not compared.
-    left_out: Vec<String>,
+    pub left_out: Vec<String>,
     /// The cases that the engine had been given before it.
     log: Log,
     /// What to tell the user if the case was saved on another engine than this.
     pub other_engine: Option<String>,
     /// What excuses its failure, if it has one that is excused.
-    excused_by: Option<String>,
+    pub excused_by: Option<String>,
 }
 
 impl Inspection {
@@ -74,74 +69,6 @@ impl Inspection {
             located,
             failure,
         }
-    }
-
-    /// The verdict in a line.
-    pub fn verdict(&self) -> String {
-        if let Some(by) = &self.excused_by {
-            return format!("{} fails it just as {by} does", self.engine_name);
-        }
-        let agreed = || {
-            let other =
-                if self.located.entry.author.is_some() { "the vector" } else { "the reference" };
-            let caveats = caveats(&self.left_out, &[], &self.terms.tolerances);
-            [format!("{} and {other} agree", self.engine_name)]
-                .into_iter()
-                .chain(caveats)
-                .join("; ")
-        };
-        self.failure.as_ref().map_or_else(agreed, Failure::to_string)
-    }
-
-    pub fn explanation(&self, is_full: bool) -> Vec<String> {
-        let explain = |failure| {
-            explain::in_full(
-                &self.located.entry.case,
-                failure,
-                self.narration(is_full),
-                self.provenance(),
-            )
-        };
-        self.failure.as_ref().map_or_else(|| vec![self.verdict()], explain)
-    }
-
-    /// The outcome of whatever stood as the reference. A program that failed has none.
-    pub fn trusted_outcome(&self) -> Frames<'_> {
-        match self.program {
-            Some(_) => frames_in(self.expected.as_deref().unwrap_or_default()),
-            None => self.located.entry.case.outcome(),
-        }
-    }
-
-    fn narration(&self, is_full: bool) -> Narration {
-        Narration { is_full, is_beside_program: self.program.is_some() }
-    }
-
-    fn provenance(&self) -> Vec<String> {
-        let Some((program, outcome)) = self.program.as_ref().zip(self.expected.as_ref()) else {
-            return Vec::new();
-        };
-        explain::provenance(&self.located.entry.case, &self.terms, program, outcome)
-    }
-
-    /// The verdict, and the reference's working in a frame: by default the one that differs.
-    pub fn working(&self, frame: Option<usize>, unit: Option<u64>, is_full: bool) -> Vec<String> {
-        let frame = frame.or_else(|| self.failure.as_ref()?.site().frame).unwrap_or(0);
-        let working = narrate::working(
-            &self.located.entry.case,
-            Site { frame: Some(frame), unit },
-            self.narration(is_full),
-        );
-        let nothing = match &self.program {
-            _ if self.located.entry.case.kind().is_foreign => {
-                "Only the program knows this kind's law, so there is no working."
-            }
-            Some(_) => "The built-in law does nothing there.",
-            None => "The reference does nothing there.",
-        };
-        let working = working.into_iter().pad_using(1, |_| nothing.to_owned()).collect();
-        let paragraphs = [vec![self.verdict()], self.provenance(), working];
-        paragraphs.into_iter().filter(|it| !it.is_empty()).collect_vec().join(&String::new())
     }
 }
 

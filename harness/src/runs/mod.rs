@@ -10,6 +10,7 @@ pub mod inspect;
 mod known;
 pub mod log;
 pub mod merge;
+mod regressions;
 pub mod replay;
 pub mod retest;
 pub mod round;

@@ -191,7 +191,7 @@ impl Retester<'_, '_> {
             let entry = match entry {
                 // What a log or a recording has observed is not the engine's to answer for.
                 Ok(entry) => Entry { recording: None, ..entry },
-                Err(error) => return Ok(Err(error.to_string())),
+                Err(error) => return Ok(Err(format!("{error}. {}", super::regressions::REMEDY))),
             };
             let verdict = match self.saved.0[file].is_mended && !is_flaky {
                 true => self.pair.judge_entry(&entry),

@@ -2,11 +2,12 @@
 //!
 //! Rounds keep memory flat however long a run is, and make the findings independent of the threads.
 
+use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::folder::ledger::Ledger;
@@ -136,7 +137,7 @@ impl<'a> Round<'a> {
     }
 
     fn backlog(&self) -> MutexGuard<'_, &'a mut Backlog> {
-        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+        self.backlog.lock()
     }
 
     /// The next block. Blocks are handed out in order, so those begun are a prefix of the round.

@@ -17,7 +17,7 @@ use super::worker::Worker;
 use crate::base::error::Error;
 use crate::base::job::{Watch, on_threads};
 use crate::compare::pair::Pair;
-use crate::model::any_kind::AnyKind;
+use crate::model::definition::AnyKind;
 use crate::model::evidence::run::Ending;
 use crate::model::evidence::variety::Census;
 use crate::model::tally::KindTally;

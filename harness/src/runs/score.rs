@@ -93,7 +93,7 @@ impl Trial<'_> {
         case: K::Case,
         read: impl FnOnce(&mut dyn Iterator<Item = K::Frame>) -> T,
     ) -> Result<Result<T, String>, Error> {
-        outcome::<K, T>(&mut self.engine.start(Side::Engine, &self.watch)?, case, read)
+        outcome::<K, T>(&mut self.engine.start(Side::Engine, &[], &self.watch)?, case, read)
     }
 
     /// Runs the engine on `count` valid cases, on all jobs, and gives what `judge` makes of each
@@ -105,7 +105,7 @@ impl Trial<'_> {
         judge: impl Fn(usize, Result<Vec<K::Frame>, String>) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         self.watch.progress.begin(K::NAME, Some(count as u64));
-        let start = || self.engine.start(Side::Engine, &self.watch);
+        let start = || self.engine.start(Side::Engine, &[], &self.watch);
         in_parallel(self.jobs, count, start, |engine, index| {
             self.watch.go_on()?;
             let outcome = outcome::<K, _>(engine, case(index), |frames| frames.collect())?;

@@ -1,7 +1,7 @@
 //! Starting the two sides of a gate, and settling which kinds and fields they are compared on.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -12,7 +12,7 @@ use crate::base::job::Watch;
 use crate::base::text::one_line;
 use crate::compare::excuse::{Baseline, Excuses};
 use crate::compare::pair::Pair;
-use crate::model::any_kind::AnyKind;
+use crate::model::definition::AnyKind;
 use crate::model::schema::field_names;
 use crate::model::terms::Terms;
 use crate::subjects::fault::Side;
@@ -26,7 +26,7 @@ impl Gate {
         gate.known_answers = Known::read(&self.known)?;
         let Some(against) = &self.against else { return Ok(gate) };
         self.progress.doing("starting the reference");
-        let reference = against.start(Side::Reference, &watch)?;
+        let reference = against.start(Side::Reference, &self.registry.kinds, &watch)?;
         if let Some(generator) = against.generator(&watch).filter(|_| reference.greeting.generates)
         {
             gate.registry.kinds = generator.kinds(&reference.greeting, &self.registry)?;
@@ -36,8 +36,10 @@ impl Gate {
     }
 
     pub(crate) fn start_reference(&self, watch: &Watch) -> Result<Option<Running>, Error> {
-        let met = self.met.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let start = || self.against.as_ref().map(|it| it.start(Side::Reference, watch));
+        let met = self.met.lock().take();
+        let start = || {
+            self.against.as_ref().map(|it| it.start(Side::Reference, &self.registry.kinds, watch))
+        };
         met.map(Ok).or_else(start).transpose()
     }
 
@@ -60,8 +62,11 @@ impl Gate {
 
     fn start_pair(&self, watch: &Watch) -> Result<Pair, Error> {
         let against = self.start_reference(watch)?;
-        let mut pair =
-            Pair::new(self.engine.start(Side::Engine, watch)?, against, self.terms.clone());
+        let mut pair = Pair::new(
+            self.engine.start(Side::Engine, &self.registry.kinds, watch)?,
+            against,
+            self.terms.clone(),
+        );
         let baseline = self.baseline.clone().map(|engine| Baseline::new(engine, watch));
         pair.takes_answers = baseline.is_some() || !self.known.is_empty();
         pair.excuses = Excuses { known: self.known_answers.answers.clone(), baseline };

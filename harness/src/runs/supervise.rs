@@ -1,9 +1,8 @@
 //! Running engines on threads of their own, while the calling thread looks out for an endless loop.
 //!
-//! A thread cannot be stopped. So when an engine in this process hangs, its case is saved and
-//! reported, and the process ends.
+//! A thread cannot be stopped. So when an engine in this process hangs, its case is saved, the run's
+//! caller is told, and the run's threads are left behind.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -14,8 +13,9 @@ use itertools::Itertools;
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::error::Error;
+use crate::base::text::say;
 use crate::compare::failure::Failure;
-use crate::compare::in_flight::{InFlight, Sample};
+use crate::compare::in_flight::{InFlight, Sample, Witness};
 use crate::model::case::Case;
 use crate::model::origin::Origin;
 use crate::subjects::fault::{Fault, Side};
@@ -26,13 +26,44 @@ use crate::triage::FailedCase;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A busy machine can hold up any case, however short the time-out is.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(1);
-/// What a main thread has, since an engine that works there must work here.
-const STACK_BYTES: usize = 8 << 20;
+
+/// What shrinks a failure that takes its process with it.
+const REMEDY: &str = "`Property::isolated` shrinks such a case";
+
+impl Gate {
+    /// Does a run on a thread of its own, and waits until it has ended or its engine has hung.
+    pub(crate) fn attend(
+        &self,
+        ledger: &Arc<Ledger>,
+        run: impl FnOnce(&Self, &Ledger) -> Result<(), Error> + Send + 'static,
+    ) -> Result<(), Error> {
+        let (caller, ended) = mpsc::channel();
+        let (gate, ledger) =
+            (Self { caller: Some(caller.clone()), ..self.clone() }, ledger.clone());
+        let work = move || {
+            let ended = run(&gate, &ledger);
+            drop(gate);
+            drop(caller.send(ended));
+        };
+        let thread = engine_thread().spawn(work).expect("a thread can be started");
+        ended.recv().unwrap_or_else(|_| {
+            std::panic::resume_unwind(thread.join().expect_err("it has not told"))
+        })
+    }
+}
+
+/// A thread with as much stack as a main thread, since an engine that works there must work here.
+pub fn engine_thread() -> thread::Builder {
+    let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
+    thread::Builder::new().stack_size(asked.unwrap_or(0).max(8 << 20))
+}
 
 pub struct Supervisor<'a> {
     gate: &'a Gate,
     ledger: &'a Ledger,
-    /// That of each job so far, if the engine is in this process.
+    /// Dropped before the files that it would show.
+    witness: Witness,
+    /// That of each job, if the engine is in this process.
     in_flight: Vec<Arc<InFlight>>,
 }
 
@@ -46,14 +77,18 @@ struct Spent {
 
 impl<'a> Supervisor<'a> {
     pub fn new(gate: &'a Gate, ledger: &'a Ledger) -> Self {
-        Self { gate, ledger, in_flight: Vec::new() }
+        let jobs = 0..if gate.engine.is_program() { 0 } else { gate.jobs };
+        let in_flight = jobs.map(|_| Arc::new(InFlight::new(&gate.out))).collect_vec();
+        let files = in_flight.iter().filter(|_| !gate.is_command).filter_map(|it| it.file());
+        let witness = Witness::new(
+            &format!("The process died in a run of Twinstep. {REMEDY}. Under way:"),
+            files.collect(),
+        );
+        Self { gate, ledger, witness, in_flight }
     }
 
     /// Where `job` is to say which case it is at, if the engine is in this process.
-    pub fn in_flight(&mut self, job: usize) -> Option<Arc<InFlight>> {
-        while !self.gate.engine.is_program() && self.in_flight.len() <= job {
-            self.in_flight.push(Arc::new(InFlight::new(&self.gate.out)));
-        }
+    pub fn in_flight(&self, job: usize) -> Option<Arc<InFlight>> {
         self.in_flight.get(job).cloned()
     }
 
@@ -89,10 +124,9 @@ impl<'a> Supervisor<'a> {
 
     /// All that Rust prints of a stack overflow is the thread's name, so the name says where to look.
     fn thread(&self, job: usize) -> thread::Builder {
-        let asked = std::env::var("RUST_MIN_STACK").ok().and_then(|bytes| bytes.parse().ok());
-        let builder = thread::Builder::new().stack_size(STACK_BYTES.max(asked.unwrap_or(0)));
+        let builder = engine_thread();
         match self.in_flight.get(job).and_then(|in_flight| in_flight.file()) {
-            Some(file) => builder.name(format!("twinstep, on the case in {file}")),
+            Some(file) => builder.name(format!("twinstep ({REMEDY}), on the case in {file}")),
             None => builder,
         }
     }
@@ -129,26 +163,18 @@ impl<'a> Supervisor<'a> {
             (self.gate.triage(&engine), FailedCase::new(case.into(), failure, 0, origin));
         let mut finding = triage.save_untriaged(&failed);
         finding.page = triage.save_page(&finding, &failed.entry, &failed.failure);
-        let text = finding.in_full();
+        self.witness.dismiss();
         if finding.file.is_some() {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());
         }
         self.ledger.book().untriaged.push(finding);
-        let why = "the engine hung in this process, which cannot go on; if it is only slow, give it a longer time-out";
-        let ended = Err(Error::Unverified(why.to_owned()));
-        let status = match &self.gate.last_report {
-            Some(report) => report(ended),
-            None => {
-                let summary = self.ledger.book().close(&ended);
-                say(&format!("{}\n\n{text}\n\n{why}", summary.verdict()));
-                summary.status()
-            }
-        };
-        std::process::exit(status as i32)
+        let why = format!(
+            "the engine hung in this process. {REMEDY}; if it is only slow, give it a longer time-out"
+        );
+        let caller = self.gate.caller.as_ref().expect("a run is attended");
+        drop(caller.send(Err(Error::Unverified(why))));
+        loop {
+            thread::park();
+        }
     }
-}
-
-/// `cargo test` keeps what `eprintln!` prints until the test has ended, which this one never will.
-fn say(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
 }

@@ -5,10 +5,10 @@ use twinstep_observe::limits::Invalid;
 use crate::base::error::Error;
 use crate::base::panic::catch;
 use crate::base::text::one_line;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
 use crate::model::origin::Origin;
+use crate::model::scope::Scope;
 use crate::model::trace::MAX_MARGINS;
 
 /// How many of a kind's cases are tried before the run. The rest are tried if they fail.

@@ -158,7 +158,7 @@ impl Worker {
                 }
                 let is_whole = self.compare(round, pair, task)?;
                 let tally = KindTally::of(&mut self.tallies, task.item.entry.case.kind());
-                tally.cases += 1;
+                tally.count_case(&task.item.entry.case, round.run.gate.statistics);
                 tally.left_out.append(&mut pair.extent.left_out);
                 round.run.gate.progress.advance(1);
                 rest.start += 1;
@@ -178,7 +178,7 @@ impl Worker {
         task @ Task { number, item, echo, twin }: &Task,
     ) -> Result<bool, Error> {
         let (entry, start) = (&item.entry, Instant::now());
-        let (kind, law) = (entry.case.kind(), entry.case.law());
+        let kind = entry.case.kind();
         if !entry.history.is_empty() {
             self.log.restart();
             let verdict = pair.judge_entry(entry)?;
@@ -198,7 +198,8 @@ impl Worker {
         let mut is_empty = may_be_idle;
         let mirror = |frame: &Frame| {
             is_empty = is_empty && holds_nothing(&frame.to_value());
-            mirrored.extend(twin.iter().filter(|_| is_own).map(|_| law.mirror(&entry.case, frame)))
+            mirrored
+                .extend(twin.iter().filter(|_| is_own).map(|_| (kind.mirror)(&entry.case, frame)))
         };
         let observer = round.source.is_sample().then_some(&mut trace as _);
         let mut verdict = pair.judge(entry, observer, mirror)?;

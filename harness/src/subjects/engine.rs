@@ -12,12 +12,14 @@ use super::guest::Guest;
 use super::in_process::{OwnEngine, OwnReference};
 use super::process::{Process, Timeouts};
 use super::program::Launcher;
+use super::protocol::Greeting;
 use super::running::Running;
-use super::wire::Wire;
+use super::spawn::ThisTest;
 use super::{Subject, command_line};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::secrets;
+use crate::model::definition::AnyKind;
 use crate::model::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE};
 
 /// How much of a program's command is given.
@@ -90,6 +92,27 @@ impl Engine {
         Self(Choice::Program(Launcher::Command(words), timeouts, Some(called)))
     }
 
+    /// The kinds' own engines, in a child of the test that is running.
+    pub(crate) fn this_test(test: ThisTest) -> Self {
+        Self(Choice::Program(Launcher::Test(test), Timeouts::default(), None))
+    }
+
+    /// The same with this time-out, if it is a test's child. Any other program was given its own.
+    pub(crate) fn timed(mut self, timeout: Duration) -> Self {
+        if let Choice::Program(Launcher::Test(_), timeouts, _) = &mut self.0 {
+            timeouts.case = timeout;
+        }
+        self
+    }
+
+    /// The same with a backtrace for each panic, if it is a test's child.
+    pub(crate) fn with_backtraces(&self) -> Option<Self> {
+        let Choice::Program(Launcher::Test(test), timeouts, _) = &self.0 else { return None };
+        Some(
+            Self::this_test(ThisTest { has_backtraces: true, ..test.clone() }).timed(timeouts.case),
+        )
+    }
+
     /// A [`Subject`] of your own. Each job calls `start` once.
     pub fn subject<S: Subject + 'static>(
         start: impl Fn() -> Result<S, Error> + Send + Sync + 'static,
@@ -98,18 +121,29 @@ impl Engine {
         Self(Choice::Subject(Starter(Arc::new(AssertUnwindSafe(start)))))
     }
 
-    pub(crate) fn start(&self, side: Side, watch: &Watch) -> Result<Running, Error> {
+    /// Starts it, with the bounds that its greeting puts on `kinds`.
+    pub(crate) fn start(
+        &self,
+        side: Side,
+        kinds: &[AnyKind],
+        watch: &Watch,
+    ) -> Result<Running, Error> {
         let mut running = Running::new(match &self.0 {
             Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
             Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
             Choice::Reference => Box::new(OwnReference),
-            Choice::Program(launcher, timeouts, own) => {
-                let wire = if own.is_some() { Wire::Packed } else { Wire::Json };
-                Box::new(Process::start(launcher.clone(), *timeouts, wire, side, watch)?)
+            Choice::Program(launcher, timeouts, _) => {
+                Box::new(Process::start(launcher.clone(), *timeouts, side, watch)?)
             }
             Choice::Subject(Starter(start)) => (start.0)()?,
         });
         running.set_watch(watch);
+        let Greeting { scope, said, .. } = &mut running.greeting;
+        *scope = scope.clone().within(said, kinds).map_err(|invalid| {
+            Error::Unverified(format!(
+                "{side} did not start: its first line is no greeting ({invalid})"
+            ))
+        })?;
         Ok(running)
     }
 
@@ -146,6 +180,7 @@ impl Engine {
             Choice::Canaries(names) => {
                 names.iter().flat_map(|name| ["--canary".to_owned(), name.clone()]).collect()
             }
+            Choice::Program(Launcher::Test(_), ..) => Vec::new(),
             Choice::Program(.., own) => {
                 let (flag, variable) = match side {
                     Side::Engine => ("--engine", ENGINE_VARIABLE),

@@ -88,10 +88,15 @@ impl Fault {
         Self { stderr: stderr.into(), report, ..self }
     }
 
-    pub(crate) fn panic(Panic { message, place: location }: Panic) -> Self {
+    pub(crate) fn panic(Panic { message, place: location, backtrace: report }: Panic) -> Self {
         let detail = format!("{location}: {}", one_line(&message, 300));
         let identity = format!("{} | {}", without_ids(&mask(&message)), place("", &location));
-        Self { constant: location.into(), identity, ..Self::new(FaultKind::Panic, detail, "") }
+        Self {
+            constant: location.into(),
+            identity,
+            report,
+            ..Self::new(FaultKind::Panic, detail, "")
+        }
     }
 
     /// What stands for it where faults on one case are compared. One silence is as good as another.

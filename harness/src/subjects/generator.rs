@@ -1,6 +1,7 @@
 //! A reference that generates: asking it for cases, and the kinds that it brings.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::base::lock::Mutex;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -13,7 +14,7 @@ use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::json::{self, TOO_DEEP, exact};
 use crate::base::text::one_line;
-use crate::model::any_kind::AnyKind;
+use crate::model::definition::AnyKind;
 use crate::model::foreign::Generate;
 use crate::model::registry::Registry;
 use crate::model::store::entry::parse_case;
@@ -68,7 +69,7 @@ impl Generator {
 
     fn ask(&self, kind: &str, seed: u32, size: u8) -> Result<String, Error> {
         let Program { timeouts, watch, .. } = &self.program;
-        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut running = self.running.lock();
         let launch = || self.program.launch().map(|(child, it)| (child, it.batch.is_some()));
         let (mut child, is_batched) = running.take().map_or_else(launch, Ok)?;
         child.write(request(kind, seed, size));
@@ -91,7 +92,7 @@ impl Generator {
 
 impl Drop for Generator {
     fn drop(&mut self) {
-        if let Ok(Some((child, _))) = self.running.get_mut() {
+        if let Some((child, _)) = &mut *self.running.lock() {
             child.close_input();
             child.wait_for_exit(GRACE, &self.program.watch);
         }

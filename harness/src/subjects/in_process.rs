@@ -62,9 +62,10 @@ impl Subject for OwnEngine {
         }
         let case = match self.canaries.as_slice() {
             [] => case,
-            names => self.misread.insert(case.law().misread(case, names)),
+            names => self.misread.insert((case.kind().misread)(case, names)),
         };
-        let scratch = self.scratch.entry(case.kind_name()).or_insert_with(|| case.law().scratch());
+        let scratch =
+            self.scratch.entry(case.kind_name()).or_insert_with(|| (case.kind().scratch)());
         Ok(Answer::Frames(case.engine(&mut **scratch)))
     }
 }

@@ -17,9 +17,8 @@ pub mod protocol;
 pub mod reply;
 pub mod running;
 pub mod serve;
-mod spawn;
+pub mod spawn;
 mod stopping;
-pub mod wire;
 
 use twinstep_observe::Observer;
 

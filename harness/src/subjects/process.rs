@@ -1,7 +1,6 @@
 //! A program as the subject: cases pipelined or in batches, and a restart after each fatal fault.
 
 use std::collections::{HashSet, VecDeque};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use twinstep_observe::Observer;
@@ -13,23 +12,18 @@ use super::fault::{Fault, FaultKind, Side};
 use super::program::{Launcher, Program, hung, with_stderr};
 use super::protocol::{FLUSH, Greeting, MAX_LINE_BYTES};
 use super::reply::Reply;
-use super::wire::Wire;
 use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::panic::catch;
 use crate::model::case::{Case, Frame};
+use crate::model::foreign;
 use crate::model::store::outcome::Strictness;
 
 /// A port may be this many times slower than the reference, on top of the time-out.
 pub const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
 const LAST_GRACE: Duration = Duration::from_secs(3);
-
-/// Our own child answers quicker than a thread is woken for each answer. So with `MANY` cases to
-/// do, it is left alone this long for each, and the answers are read in a few lots.
-const HEAD_START: Duration = Duration::from_micros(20);
-const MANY: usize = 16;
 
 /// How long a program may take.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +43,6 @@ impl Default for Timeouts {
 pub struct Process {
     program: Program,
     greeting: Greeting,
-    wire: Wire,
     strictness: Strictness,
     /// `None` from a fault or a reset until the next answer is wanted.
     child: Option<Child>,
@@ -58,8 +51,6 @@ pub struct Process {
     /// Whether a child has stayed on after its input closed, so that waiting is of no use.
     lingers: bool,
     unanswered: VecDeque<Case>,
-    /// How many of those, at the end, are held back to be written in one go.
-    held: usize,
     /// Answers that have been read, and not yet asked for.
     ready: VecDeque<Reply>,
     /// `None` for a program that answers each line as it comes.
@@ -83,20 +74,15 @@ struct Wait {
 
 impl Process {
     pub fn start(
-        mut launcher: Launcher,
+        launcher: Launcher,
         timeouts: Timeouts,
-        wire: Wire,
         side: Side,
         watch: &Watch,
     ) -> Result<Self, Error> {
-        if let Launcher::Command(words) = &mut launcher {
-            words.extend(wire.flag().map(Into::into));
-        }
         let program = Program { launcher, timeouts, side, watch: watch.clone() };
         let (child, greeting) = program.launch()?;
         Ok(Self {
             program,
-            wire,
             strictness: if greeting.fields.is_some() {
                 Strictness::Lenient
             } else {
@@ -108,7 +94,6 @@ impl Process {
             is_used: false,
             lingers: false,
             unanswered: VecDeque::new(),
-            held: 0,
             ready: VecDeque::new(),
             bad_exit: None,
             heard_crashes: HashSet::new(),
@@ -120,18 +105,11 @@ impl Process {
         let is_new = self.child.is_none();
         let child =
             self.child.take().map_or_else(|| Ok::<_, Error>(self.program.launch()?.0), Ok)?;
-        let lines = self.unanswered.iter().map(|case| self.wire.line(case));
-        let held = std::mem::take(&mut self.held);
+        let lines = self.unanswered.iter().map(foreign::line);
         if self.batching.is_some() {
             child.write(itertools::join(lines.take(count).chain([FLUSH.to_owned()]), "\n"));
         } else if is_new {
             lines.for_each(|line| child.write(line));
-        } else if held > 0 {
-            let cases = self.unanswered.range(self.unanswered.len() - held..);
-            child.write(Vec::from_iter(cases.map(|case| self.wire.line(case))).join("\n"));
-            if held >= MANY {
-                thread::sleep(HEAD_START * held as u32);
-            }
         }
         Ok(child)
     }
@@ -150,7 +128,8 @@ impl Process {
             }
             None
         };
-        let mut allowed = self.program.timeouts.case;
+        let mut allowed =
+            self.program.timeouts.case.min(self.program.watch.haste.unwrap_or(Duration::MAX));
         let mut end = listen(&mut lines, allowed);
         if matches!(end, Some(Heard::Silence)) {
             // Only a late answer needs the reference timed.
@@ -183,7 +162,7 @@ impl Process {
         let Wait { lines, end, allowed, overdue } = self.wait(&mut child, count, is_patient);
         let mut slow = overdue.map(|took| slow(took, allowed));
         for line in &lines {
-            match Reply::parse(&self.unanswered[0], line, self.wire, self.strictness)? {
+            match Reply::parse(&self.unanswered[0], line, self.strictness)? {
                 // The lines after it may belong to any case.
                 Reply::Failed(malformed) => {
                     self.settle(Reply::Failed(malformed.with_stderr(child.kill())));
@@ -231,7 +210,7 @@ impl Process {
             return None;
         }
         let mut child = self.program.launch().ok()?.0;
-        child.write(self.wire.line(&self.unanswered[0]));
+        child.write(foreign::line(&self.unanswered[0]));
         self.batching.iter().for_each(|_| child.write(FLUSH.to_owned()));
         let alone = match self.wait(&mut child, 1, false).end {
             Some(Heard::Ended) => self.program.crashed(child).ok(),
@@ -257,7 +236,6 @@ impl Process {
     fn dismiss(&mut self, patience: Duration) {
         let is_idle = std::mem::take(&mut self.unanswered).is_empty();
         self.ready.clear();
-        self.held = 0;
         (self.is_used, self.batching) = (false, self.greeting.batch.map(Batching::new));
         let Some(mut child) = self.child.take() else { return };
         child.close_input();
@@ -277,10 +255,8 @@ impl Subject for Process {
     }
 
     fn send(&mut self, case: &Case) {
-        if self.wire == Wire::Packed {
-            self.held += 1;
-        } else if let Some(child) = self.child.as_ref().filter(|_| self.batching.is_none()) {
-            child.write(self.wire.line(case));
+        if let Some(child) = self.child.as_ref().filter(|_| self.batching.is_none()) {
+            child.write(foreign::line(case));
         }
         self.unanswered.push_back(case.clone());
         self.is_used = true;

@@ -12,7 +12,7 @@ use super::fault::{Fault, Side};
 use super::guest::{self, Guest};
 use super::process::Timeouts;
 use super::protocol::Greeting;
-use super::spawn::spawn;
+use super::spawn::{ThisTest, spawn};
 use super::stopping::wait_for_interruption;
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -25,6 +25,7 @@ const STOPPED: &str = "a signal has stopped it, as when a program reads the term
 #[derive(Clone)]
 pub enum Launcher {
     Command(Vec<OsString>),
+    Test(ThisTest),
     /// It is only ever called, so a panic can leave nothing of it half done.
     Guest(Arc<AssertUnwindSafe<Arc<dyn Guest>>>),
 }
@@ -33,6 +34,7 @@ impl fmt::Display for Launcher {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&match self {
             Self::Command(words) => super::command_line::storable(words),
+            Self::Test(_) => "this test, in a child process".to_owned(),
             Self::Guest(guest) => guest.name(),
         })
     }
@@ -61,6 +63,7 @@ impl Program {
         let failed = |why| Error::Unverified(format!("{side} `{command}` did not start: {why}"));
         let mut child = match launcher {
             Launcher::Command(words) => spawn(words).map_err(|error| failed(error.to_string()))?,
+            Launcher::Test(test) => test.spawn().map_err(|error| failed(error.to_string()))?,
             Launcher::Guest(guest) => guest::start(guest.0.as_ref()),
         };
         let heard = child.listen(*patience, watch);

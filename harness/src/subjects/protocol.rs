@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use twinstep_observe::limits::{Invalid, within};
 
 use crate::base::json::{self, exact};
 use crate::base::text::one_line;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::{Case, Frame};
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
+use crate::model::scope::Scope;
 use crate::model::store::outcome::{Strictness, parse_outcome};
 
 /// The version of the protocol that is spoken.
@@ -29,6 +30,8 @@ pub struct Greeting {
     /// The kinds that it takes; `None` is all of them.
     kinds: Option<Vec<String>>,
     pub(crate) scope: Scope,
+    /// All the fields of a program's greeting, in which kinds find their bounds.
+    pub(crate) said: Map<String, Value>,
     /// The fields that its outcomes have; `None` is all of them.
     pub(crate) fields: Option<BTreeSet<String>>,
     /// How many cases it works on at once, if it waits for them.
@@ -60,6 +63,7 @@ impl Greeting {
             name: name.as_ref().to_owned(),
             kinds: None,
             scope: Scope::default(),
+            said: Map::new(),
             fields: None,
             batch: None,
             generates: false,
@@ -107,19 +111,28 @@ impl Greeting {
 
     pub(crate) fn parse(line: &str) -> Result<Self, String> {
         let whole: &RawValue = serde_json::from_str(line).map_err(|_| "it is not JSON")?;
-        let said: GreetingLine = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
-        if said.protocol != VERSION {
-            return Err(format!("protocol: {} is not spoken, only {VERSION}", said.protocol));
+        let GreetingLine { protocol, name, kinds } =
+            json::parse_data(whole).map_err(|it| it.to_string())?;
+        if protocol != VERSION {
+            return Err(format!("protocol: {protocol} is not spoken, only {VERSION}"));
         }
-        let scope = json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
+        let said = serde_json::from_str(line).map_err(|error| json::without_position(&error))?;
         let Options { fields, batch, generates } =
             json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
         if fields.as_ref().is_some_and(BTreeSet::is_empty) {
             return Err("fields: it is empty, so nothing could be compared".to_owned());
         }
         within("batch", batch.unwrap_or(1), 1..=MAX_BATCH as i64).map_err(|it| it.to_string())?;
-        let (name, batch) = (one_line(&said.name, 80), batch.map(|cases| cases as usize));
-        Ok(Self { name, kinds: Some(said.kinds), scope, fields, batch, generates })
+        let (name, batch) = (one_line(&name, 80), batch.map(|cases| cases as usize));
+        Ok(Self {
+            name,
+            kinds: Some(kinds),
+            scope: Scope::default(),
+            said,
+            fields,
+            batch,
+            generates,
+        })
     }
 
     /// The line with which to greet as an engine of `kinds`.

@@ -2,11 +2,12 @@
 
 use super::Answer;
 use super::fault::Fault;
-use super::wire::Wire;
+use super::protocol::parse_answer;
 use crate::base::error::Error;
 use crate::base::json::TOO_DEEP;
 use crate::base::text::one_line;
 use crate::model::case::{Case, Frame};
+use crate::model::foreign;
 use crate::model::store::outcome::Strictness;
 
 /// Like an [`Answer`].
@@ -20,22 +21,17 @@ pub enum Reply {
 
 impl Reply {
     /// An answer past our own limit may well be right, so it is an error and no fault.
-    pub fn parse(
-        case: &Case,
-        line: &str,
-        wire: Wire,
-        strictness: Strictness,
-    ) -> Result<Self, Error> {
-        Ok(match wire.parse(case.kind(), line, strictness) {
+    pub fn parse(case: &Case, line: &str, strictness: Strictness) -> Result<Self, Error> {
+        Ok(match parse_answer(case.kind(), line, strictness) {
             Ok(Ok(frames)) => Self::Frames(frames, None),
             Ok(Err(why)) => Self::Unsupported(why),
             Err(invalid) if invalid.problem == TOO_DEEP => {
-                let case = one_line(&wire.line(case), 200);
+                let case = one_line(&foreign::line(case), 200);
                 return Err(Error::input(format_args!("the answer to {case}"), TOO_DEEP));
             }
             Err(invalid) => {
                 let lacks_field = invalid.problem.starts_with("missing field")
-                    && wire.parse(case.kind(), line, Strictness::Lenient).is_ok();
+                    && parse_answer(case.kind(), line, Strictness::Lenient).is_ok();
                 Self::Failed(Fault { lacks_field, ..Fault::malformed(&invalid.to_string(), line) })
             }
         })
@@ -43,7 +39,7 @@ impl Reply {
 
     /// Like [`parse`](Self::parse), for a caller that can give no error.
     pub fn parse_or_decline(case: &Case, line: &str, strictness: Strictness) -> Self {
-        Self::parse(case, line, Wire::Json, strictness)
+        Self::parse(case, line, strictness)
             .unwrap_or_else(|refusal| Self::Unsupported(refusal.to_string()))
     }
 

@@ -8,32 +8,32 @@ use serde_json::json;
 use super::Answer;
 use super::engine::Engine;
 use super::fault::Side;
-use super::wire::Wire;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::model::registry::Registry;
+use crate::model::store::entry::parse_case;
+use crate::model::store::outcome::write_outcome;
 
 /// Greets, and answers each line of `input` until it closes. A panic is left to end the process,
 /// which is how the protocol reports one.
 pub fn serve(
     registry: &Registry,
     engine: &Engine,
-    wire: Wire,
     input: impl Read + Send + 'static,
     output: &mut dyn Write,
 ) -> Result<(), Error> {
     let closed = |cause| Error::io(Path::new("standard output"))(cause);
-    let mut subject = engine.start(Side::Engine, &Watch::default())?;
+    let mut subject = engine.start(Side::Engine, &[], &Watch::default())?;
     let greeting = subject.greeting.line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;
     for document in Documents::lines("standard input", input) {
         let declined = |why: String| json!({ "unsupported": why });
-        match wire.parse_case(registry, &document?.text) {
+        match parse_case(registry, &document?.text) {
             Err(invalid) => write!(output, "{}", declined(invalid.to_string())),
-            Ok((case, wire)) => match subject.answer(&case, &mut ())? {
+            Ok((case, _)) => match subject.answer(&case, &mut ())? {
                 Answer::Frames(frames) | Answer::Late(frames, _) => {
-                    wire.write(output, case.kind(), frames)
+                    write_outcome(output, case.kind(), frames, "")
                 }
                 Answer::Unsupported(why) => write!(output, "{}", declined(why)),
                 Answer::Failed(fault) => {

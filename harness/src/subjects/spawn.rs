@@ -1,11 +1,12 @@
 //! A child that is a process, with a thread on each of its three pipes.
 
+use crate::base::lock::Mutex;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
 use super::child::{Child, Exit, GRACE, Heard, LOTS_AHEAD, Life, Manner};
@@ -22,10 +23,34 @@ const SANITIZERS: [(&str, &str); 3] = [
     ("MSAN_OPTIONS", "halt_on_error=1"),
 ];
 
+/// The variable that tells a test that it is a child, and which of its gates it is to answer for.
+pub const TICKET: &str = "TWINSTEP_ISOLATED";
+/// What comes before each line of the protocol in such a child's output.
+pub const MARK: &str = "\u{1e}twinstep\u{1e}";
+
+/// How to start the test that is running once more.
+#[derive(Clone)]
+pub struct ThisTest {
+    pub arguments: Vec<OsString>,
+    pub ticket: String,
+    pub has_backtraces: bool,
+}
+
+impl ThisTest {
+    pub fn spawn(&self) -> io::Result<Child> {
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(&self.arguments).env(TICKET, &self.ticket);
+        command.env("RUST_BACKTRACE", if self.has_backtraces { "1" } else { "0" });
+        start(command, true)
+    }
+}
+
+type Tail = Arc<Mutex<VecDeque<u8>>>;
+
 struct Spawned {
     process: process::Child,
     group: ProcessGroup,
-    stderr_tail: Arc<Mutex<VecDeque<u8>>>,
+    stderr_tail: Tail,
     /// Disconnects when the standard error has been read to its end.
     stderr_open: Receiver<()>,
 }
@@ -33,15 +58,22 @@ struct Spawned {
 pub fn spawn(words: &[OsString]) -> io::Result<Child> {
     let (program, arguments) = words.split_first().ok_or(io::Error::other("no command"))?;
     let mut command = Command::new(program);
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.args(arguments);
+    start(command, false)
+}
+
+/// If it `marks` its lines, the rest of its output goes with its standard error.
+fn start(mut command: Command, marks: bool) -> io::Result<Child> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let is_unset = |name| std::env::var_os(name).is_none_or(|options| options.is_empty());
     command.envs(SANITIZERS.into_iter().filter(|&(name, _)| is_unset(name)));
     let group = ProcessGroup::around(&mut command)?;
     let mut process = command.spawn()?;
     let piped = "the three streams are piped";
     let input = write_lines(process.stdin.take().expect(piped));
-    let output = read_lines(process.stdout.take().expect(piped));
-    let stderr_tail = Arc::default();
+    let stderr_tail = Tail::default();
+    let output =
+        read_lines(process.stdout.take().expect(piped), marks.then(|| stderr_tail.clone()));
     let stderr_open = keep_tail(process.stderr.take().expect(piped), Arc::clone(&stderr_tail));
     Ok(Child::new(Box::new(Spawned { process, group, stderr_tail, stderr_open }), input, output))
 }
@@ -67,7 +99,7 @@ impl Life for Spawned {
         self.end();
         // Its end shows that the child's own children are gone too, and have let go of any lock.
         let _ = self.stderr_open.recv_timeout(GRACE);
-        let mut tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = self.stderr_tail.lock();
         let is_cut = tail.len() == STDERR_TAIL_BYTES;
         let text = mask(&String::from_utf8_lossy(tail.make_contiguous())).into_owned();
         // The cut may have gone through a secret, whose rest cannot be recognised.
@@ -101,7 +133,7 @@ fn write_lines(mut pipe: impl Write + Send + 'static) -> Sender<String> {
 }
 
 /// Lines that have come together are handed on together, which wakes their reader only once.
-fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Vec<Heard>> {
+fn read_lines(pipe: impl Read + Send + 'static, unmarked: Option<Tail>) -> Receiver<Vec<Heard>> {
     let (sender, heard) = mpsc::sync_channel(LOTS_AHEAD);
     thread::spawn(move || {
         let (mut pipe, mut lot) = (BufReader::with_capacity(1 << 16, pipe), Vec::new());
@@ -112,7 +144,14 @@ fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Vec<Heard>> {
                 let overlong = line.len() as u64 > MAX_LINE_BYTES;
                 return sender.send(vec![if overlong { Heard::Overlong } else { Heard::Ended }]);
             }
-            lot.extend(Heard::line(&decoded(&line)));
+            let line = decoded(&line);
+            let mut own = &*line;
+            if let Some(tail) = &unmarked {
+                let other;
+                (other, own) = line.split_once(MARK).unwrap_or((&line, ""));
+                add_to(tail, other.as_bytes());
+            }
+            lot.extend(Heard::line(own));
             if !lot.is_empty() && !pipe.buffer().contains(&b'\n') {
                 sender.send(std::mem::take(&mut lot))?;
             }
@@ -121,15 +160,19 @@ fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<Vec<Heard>> {
     heard
 }
 
-fn keep_tail(mut pipe: impl Read + Send + 'static, tail: Arc<Mutex<VecDeque<u8>>>) -> Receiver<()> {
+fn add_to(tail: &Tail, bytes: &[u8]) {
+    let mut tail = tail.lock();
+    tail.extend(bytes);
+    let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
+    tail.drain(..excess);
+}
+
+fn keep_tail(mut pipe: impl Read + Send + 'static, tail: Tail) -> Receiver<()> {
     let (open, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut chunk = [0; 1 << 14];
         while let Ok(read @ 1..) = pipe.read(&mut chunk) {
-            let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-            tail.extend(&chunk[..read]);
-            let excess = tail.len().saturating_sub(STDERR_TAIL_BYTES);
-            tail.drain(..excess);
+            add_to(&tail, &chunk[..read]);
         }
         drop(open);
     });

@@ -1,7 +1,7 @@
 //! Telling a crash from the end of the whole job, where a scheduler signals the engine first.
 
+use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ static WAITS: Mutex<BTreeMap<String, Instant>> = Mutex::new(BTreeMap::new());
 
 /// Waits until the job is interrupted, or would have been if that were the cause of `ending`.
 pub fn wait_for_interruption(ending: String, progress: &dyn Progress) {
-    let mut waits = WAITS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut waits = WAITS.lock();
     waits.retain(|_, began| began.elapsed() < REST);
     let began = *waits.entry(ending).or_insert_with(Instant::now);
     drop(waits);

@@ -3,7 +3,7 @@
 //! Shrinking stops where a bug begins, so nothing fails between the shrunk cases of two bugs. Where
 //! something does, it has only got stuck among the scattered failures of one.
 
-use arbitrary::Unstructured;
+use crate::model::draws::Unstructured;
 use itertools::Itertools;
 use serde_json::{Number, Value};
 
@@ -11,7 +11,8 @@ use super::Triage;
 use super::examine::{Examined, Examiner};
 use crate::base::error::Error;
 use crate::model::case::Case;
-use crate::model::generate::{Draw, entropy};
+use crate::model::definition::Editing;
+use crate::model::draws::Draw;
 use crate::model::store::entry::Entry;
 
 const PROBES: u64 = 128;
@@ -32,20 +33,27 @@ impl Triage<'_> {
         };
         for other in earlier().filter(|it| it.kind == ours.kind && it.symptom == ours.symptom) {
             let probes = (0..PROBES).filter_map(|index| {
-                let bytes = entropy(0, "between", index, 256);
-                let u = &mut Unstructured::new(&bytes);
+                let u = &mut Unstructured::seeded(0, "between", index);
                 // Numbers that must stay near each other do so only if all go the same share of the way.
                 let common = (index % 2 == 0).then(|| share(u));
-                let value = between(
-                    &mut || common.unwrap_or_else(|| share(u)),
-                    example,
-                    other.example.as_ref()?,
-                )?;
-                Some(Case::of_kind(case.kind(), case.data().sibling(&value)?))
+                let share = &mut || common.unwrap_or_else(|| share(u));
+                let (ours, theirs) = (example, other.example.as_ref()?);
+                if case.editing() == Editing::Value {
+                    let value = between(share, &ours.data().to_value(), &theirs.data().to_value())?;
+                    return Some(Case::of_kind(case.kind(), case.data().sibling(&value)?));
+                }
+                let (mut draws, theirs) = (ours.draws()?, theirs.draws()?);
+                let is_alike = draws.iter().map(|it| it.site).eq(theirs.iter().map(|it| it.site));
+                for (ours, theirs) in
+                    draws.iter_mut().zip(theirs).filter(|(a, b)| a.value != b.value)
+                {
+                    ours.value = integer_between(share(), ours.value, theirs.value)?;
+                }
+                ours.redrawn(draws).filter(|_| is_alike && case.editing() == Editing::Draws)
             });
             let probes = probes.filter(|probe| probe.validate().is_ok()).unique_by(Case::to_json);
             let probes = probes.map(Entry::from).collect_vec();
-            // A case out of its generator's range may crash or hang, and one of those is enough.
+            // One crash or hang is enough.
             let first = examiner
                 .pair
                 .first_to_fail(&probes, |it| it.is_loss() || it.symptom() == ours.symptom)?;
@@ -82,7 +90,11 @@ fn number_between(share: f64, one: &Number, other: &Number) -> Option<Value> {
     let Some((one, other)) = one.as_i128().zip(other.as_i128()) else {
         return Some((one.as_f64()? * (1.0 - share) + other.as_f64()? * share).into());
     };
-    let inside = (other - one).abs() - 1;
-    let steps = inside.min(1 + (inside as f64 * share) as i128);
-    Number::from_i128(one + steps * (other - one).signum()).filter(|_| inside > 0).map(Value::from)
+    Number::from_i128(integer_between(share, one, other)?).map(Value::from)
+}
+
+fn integer_between(share: f64, one: i128, other: i128) -> Option<i128> {
+    let gap = other.checked_sub(one)?;
+    let inside = gap.checked_abs()? - 1;
+    (inside > 0).then(|| one + inside.min(1 + (inside as f64 * share) as i128) * gap.signum())
 }

@@ -1,13 +1,12 @@
 //! Writing up an examined failure as a finding.
 
-use std::sync::PoisonError;
-
 use super::examine::Examined;
 use super::rarity::Rarity;
 use super::{FailedCase, Triage};
 use crate::base::text::one_line;
 use crate::compare::explain;
-use crate::model::any_kind::AnyKind;
+use crate::model::definition::AnyKind;
+use crate::model::definition::Editing;
 use crate::model::finding::Finding;
 use crate::model::recurrence::Recurrence;
 use crate::model::signature::{Features, Signature};
@@ -41,6 +40,15 @@ impl Triage<'_> {
          To excuse a bug on any case, give the engine that had it as --baseline."
     ));
         }
+        if entry.case.editing() != Editing::Value
+            && entry.case.recipe().is_none()
+            && !failure.is_against_stored()
+        {
+            explanation.push(
+        "It is not shrunk: it comes with no draws to edit, and its kind does not say which cases \
+         are valid, as `valid_if` or `validate` would.".to_owned(),
+    );
+        }
         if let Some(invalid) = unsaveable {
             let case = one_line(&format!("{:?}", entry.case.data()), MAX_QUOTED_BYTES);
             explanation.push(format!("The case: {case}"));
@@ -51,13 +59,14 @@ impl Triage<'_> {
             kind: kind.name.to_owned(),
             index: failed.index,
             field: failure.field(),
-            class: failure.class().to_string(),
+            class: failure.class(),
             recurrence: examined.recurrence,
             reruns: examined.reruns.filter(|reruns| reruns.of > 0),
             after_cases: entry.history.len() as u64,
 
             count: 1,
             sources: vec![failed.origin.to_string()],
+            generated: failed.origin.if_generated(),
             summary: failure.to_string(),
             explanation,
             stderr: failure.stderr().to_owned(),
@@ -80,7 +89,7 @@ impl Triage<'_> {
             && examined.is_minimal
             && examined.recurrence == Recurrence::Steady
             && failure.difference().is_some();
-        let example = stands_for_cause.then(|| entry.case.data().to_value());
+        let example = stands_for_cause.then(|| entry.case.clone());
         Signature {
             kind: kind.name.to_owned(),
             symptom: failure.symptom(),
@@ -90,7 +99,10 @@ impl Triage<'_> {
                 .unwrap_or_default(),
             cause: cause.clone(),
             rare_features: self.rare_features(kind, cause),
-            outline: examined.outline.clone().or_else(|| example.as_ref().map(outline)),
+            outline: examined
+                .outline
+                .clone()
+                .or_else(|| Some(outline(&example.as_ref()?.data().to_value()))),
             example,
         }
     }
@@ -99,7 +111,7 @@ impl Triage<'_> {
         if features.is_empty() {
             return Vec::new();
         }
-        let mut rarity = self.rarity.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rarity = self.rarity.lock();
         rarity.entry(kind.name).or_insert_with(|| Rarity::measure(kind)).rare_features(features)
     }
 }

@@ -96,7 +96,7 @@ impl<'a> Examiner<'a> {
         // One engine for every attempt is much quicker, and sound unless it keeps stale state.
         for afresh in [false, true].into_iter().skip(usize::from(!found.entry.history.is_empty())) {
             self.shrink_until(deadline, found, Trying { afresh, times: 1 })?;
-            if self.still_recurs(found)? {
+            if self.still_recurs(found, &as_found.failure)? {
                 return self.narrow_cause(found, deadline);
             }
             *found = as_found.clone();
@@ -129,7 +129,7 @@ impl<'a> Examiner<'a> {
             && !self.budget.is_zero()
             && !whole.failure.is_against_vector();
         let Some(frame) = whole.failure.site().frame.filter(|_| worth_it) else { return Ok(None) };
-        let steps = whole.entry.case.law().steps(&whole.entry.case, frame);
+        let steps = (whole.entry.case.kind().steps)(&whole.entry.case, frame);
         for step in steps.into_iter().filter(|step| step.validate().is_ok()).map(Entry::from) {
             if let Some(failure) = self.pair.judge_entry(&step)?.failure() {
                 let mut found = Examined::as_seen(&step, &failure);
@@ -147,13 +147,17 @@ impl<'a> Examiner<'a> {
         self.rerun(&found.entry, &found.failure, Effort::Full, reruns).map(|()| *reruns)
     }
 
-    fn still_recurs(&mut self, shrunk: &mut Examined) -> Result<bool, Error> {
-        // A time-out that has used up the budget is not waited for once more.
-        if shrunk.shrink_steps == 0 || shrunk.cut_short && shrunk.failure.is_time_out() {
+    fn still_recurs(&mut self, shrunk: &mut Examined, first: &Failure) -> Result<bool, Error> {
+        // A late answer that has used up the budget is not waited for once more.
+        if shrunk.shrink_steps == 0 || shrunk.cut_short && shrunk.failure.class() == Class::Slow {
             return Ok(true);
         }
         let reruns = shrunk.reruns.insert(Reruns::default());
         self.rerun(&shrunk.entry, &shrunk.failure, Effort::Quick, reruns)?;
+        if shrunk.failure.is_hang() {
+            // It was seen in haste, and has now taken as long as the first.
+            shrunk.failure = first.clone();
+        }
         Ok(reruns.all_failed())
     }
 
@@ -200,7 +204,11 @@ impl<'a> Examiner<'a> {
         found: &mut Examined,
         trying: Trying,
     ) -> Result<(), Error> {
-        let (watch, symptom) = (self.watch.until(deadline), found.failure.symptom());
+        /// How long a smaller case has to show that it does not hang. The last one then gets the whole time-out.
+        const HASTE: Duration = Duration::from_millis(100);
+        let haste = (found.failure.is_hang() && !trying.afresh).then_some(HASTE);
+        let (watch, symptom) =
+            (Watch { haste, ..self.watch.until(deadline) }, found.failure.symptom());
         let has_cause = found.recurrence == Recurrence::Steady;
         let mut cause =
             if has_cause { features(&found.entry.case, &found.failure) } else { Features::new() };

@@ -1,8 +1,8 @@
 //! The folder of findings. A file is named by what it holds, so runs cannot overwrite each other's.
 
+use crate::base::lock::Mutex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use crate::base::digest::{Digest, fingerprint};
 use crate::base::error::Error;
@@ -45,7 +45,7 @@ impl FindingFiles {
     /// Saves `text` under a name that begins with `what`. A file with other text is never replaced.
     pub fn save_text(&self, what: &str, ending: &str, text: &str) -> Option<PathBuf> {
         const MAX_NAME_BYTES: usize = 120;
-        let mut name = slug::slugify(what);
+        let mut name = crate::base::text::file_name(what);
         name.truncate(MAX_NAME_BYTES);
         let hashes = [fingerprint(text), Digest::of(text).to_string()];
         let paths = hashes.map(|hash| self.folder.join(format!("{name}-{hash}{ending}")));
@@ -56,7 +56,7 @@ impl FindingFiles {
         };
         if !is_there {
             self.noting(write_atomically(&path, text))?;
-            self.made.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone());
+            self.made.lock().push(path.clone());
         }
         Some(path)
     }
@@ -83,12 +83,12 @@ impl FindingFiles {
     }
 
     fn fail(&self, why: String) {
-        self.errors.lock().unwrap_or_else(PoisonError::into_inner).push(why);
+        self.errors.lock().push(why);
     }
 
     /// Removes the files of this run that turned out to show a bug which other files show.
     pub fn sweep(&self, wanted: &BTreeSet<String>) {
-        for path in self.made.lock().unwrap_or_else(PoisonError::into_inner).drain(..) {
+        for path in self.made.lock().drain(..) {
             if !wanted.contains(&name_of(&path)) {
                 // A spare copy that stays does no harm.
                 let _ = remove(&path);
@@ -98,6 +98,6 @@ impl FindingFiles {
 
     /// What could not be saved since the last call.
     pub fn take_errors(&self) -> Vec<String> {
-        std::mem::take(&mut self.errors.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut self.errors.lock())
     }
 }

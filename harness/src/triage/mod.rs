@@ -19,7 +19,9 @@ mod shrink;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+
+use crate::base::lock::Mutex;
 
 use self::doubt::{Doubts, settles_nothing};
 use self::examine::{Examined, Examiner, features};
@@ -36,6 +38,7 @@ use crate::model::class::Symptom;
 use crate::model::finding::Finding;
 use crate::model::origin::Origin;
 use crate::model::recurrence::Recurrence;
+use crate::model::replay_command::ReplayCommand;
 use crate::model::signature::Features;
 use crate::model::store::entry::{Entry, FoundOn};
 use crate::model::terms::Terms;
@@ -63,9 +66,6 @@ impl FailedCase {
     }
 }
 
-/// Gives the command that replays a file, if there is one.
-type HowToReplay<'a> = Box<dyn Fn(&Path) -> Option<String> + Send + Sync + 'a>;
-
 pub struct Triage<'a> {
     pub findings: Vec<Finding>,
     pub files: FindingFiles,
@@ -75,7 +75,7 @@ pub struct Triage<'a> {
     pub terms: Terms,
     /// Whether a program is the reference, so that features are only the built-in law's.
     pub is_beside_program: bool,
-    replay_command: HowToReplay<'a>,
+    replay_command: Option<ReplayCommand>,
     rarity: Mutex<HashMap<&'static str, Rarity>>,
     examined: HashMap<(&'static str, Symptom), usize>,
     doubts: Doubts,
@@ -92,7 +92,7 @@ impl<'a> Triage<'a> {
         progress: &'a dyn Progress,
         found_on: FoundOn,
         out: &Path,
-        replay_command: HowToReplay<'a>,
+        replay_command: Option<ReplayCommand>,
     ) -> Self {
         Self {
             findings: Vec::new(),
@@ -114,9 +114,9 @@ impl<'a> Triage<'a> {
     /// Puts the case on disk as it was seen, and gives the finding that it is until it is triaged.
     pub fn save_untriaged(&self, failed: &FailedCase) -> Finding {
         let file = self.save_original(failed, &failed.entry);
-        let replay = file.as_deref().and_then(&self.replay_command);
         let seen = self.describe(failed, &Examined::as_seen(&failed.entry, &failed.failure));
-        Finding { untriaged: true, original: file.clone(), file, replay, ..seen }
+        Finding { untriaged: true, original: file.clone(), file, ..seen }
+            .replayed_by(self.replay_command.clone())
     }
 
     fn save_original(&self, failed: &FailedCase, entry: &Entry) -> Option<PathBuf> {
@@ -207,7 +207,7 @@ impl<'a> Triage<'a> {
         for examined in [&found].into_iter().chain(one_step) {
             self.note_answer(self.findings.len(), &examined.entry, &examined.failure);
         }
-        finding.replay = self.replay_command(&finding);
+        let finding = finding.replayed_by(self.replay_command.clone());
         self.progress.announce(&format!("found in {}: {}", finding.kind, finding.summary));
         self.findings.push(finding);
         step.map(drop)
@@ -248,23 +248,15 @@ impl<'a> Triage<'a> {
         if let Some(own) = self.findings.get_mut(place) {
             own.inherited.extend(finding.file_names());
         } else {
-            let (replay, page) =
-                (self.replay_command(finding), self.save_page(finding, entry, failure));
-            let first_seen =
-                finding.sources.iter().find(|it| matches!(Origin::parse(it), Origin::Generated(_)));
-            let sources = finding
-                .file
-                .iter()
-                .map(|it| it.display().to_string())
-                .chain(first_seen.cloned())
-                .collect();
-            self.findings.push(Finding { replay, page, sources, ..finding.clone() });
+            let page = self.save_page(finding, entry, failure);
+            let files = finding.file.iter().map(|it| it.display().to_string());
+            let sources = files.chain(finding.generated.clone()).collect();
+            self.findings.push(
+                Finding { page, sources, ..finding.clone() }
+                    .replayed_by(self.replay_command.clone()),
+            );
         }
         place
-    }
-
-    fn replay_command(&self, finding: &Finding) -> Option<String> {
-        finding.file.as_deref().and_then(&self.replay_command)
     }
 
     /// Removes the originals that were saved in case they were new, and were not.

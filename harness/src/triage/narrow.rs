@@ -5,7 +5,7 @@
 //! goes on failing on the changed cases that lack it. It is said to be needed only if the failure goes
 //! whenever it does, and stays through other changes. Of a feature between the two, nothing is said.
 
-use arbitrary::Unstructured;
+use crate::model::draws::Unstructured;
 use itertools::Itertools;
 
 use super::examine::{Examined, features};
@@ -13,8 +13,8 @@ use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::pair::{Pair, Verdict};
 use crate::compare::working::Working;
-use crate::model::generate::{Scope, entropy};
 use crate::model::mutate::{Parent, mutant, variations};
+use crate::model::scope::Scope;
 use crate::model::signature::Features;
 use crate::model::store::entry::Entry;
 
@@ -44,7 +44,7 @@ impl Narrowing {
             .try_collect()?;
         let parent = Parent::from(case.clone());
         let mutants = (0..MUTANTS).zip(donors.iter().cycle()).filter_map(|(index, donor)| {
-            mutant(&mut Unstructured::new(&entropy(0, "narrow", index, 1_024)), &parent, donor)
+            mutant(&mut Unstructured::seeded(0, "narrow", index), &parent, donor)
         });
         let mut controls = 0..CONTROLS;
         let changed = mutants.chain(variations(&parent, &donors)).take_while(|_| !watch.is_over());

@@ -66,7 +66,7 @@ impl Triage<'_> {
     /// The steady findings of the same class, with their positions.
     fn peers(&self, failed: &FailedCase) -> impl Iterator<Item = (usize, &Finding)> {
         let is_peer = |found: &Finding| {
-            found.class() == Some(failed.failure.class()) && found.recurrence == Recurrence::Steady
+            found.class == failed.failure.class() && found.recurrence == Recurrence::Steady
         };
         self.findings.iter().enumerate().filter(move |(_, found)| is_peer(found))
     }
@@ -83,15 +83,14 @@ impl Triage<'_> {
         self.findings.iter().position(|found| {
             found.recurrence != Recurrence::Steady
                 && found.kind == failed.entry.case.kind_name()
-                && found.class() == Some(failed.failure.class())
+                && found.class == failed.failure.class()
         })
     }
 
     /// The position of the finding that says that the reference is flaky, if `failed` may be due to that.
     fn flaky_reference(&self, failed: &FailedCase) -> Option<usize> {
         let is_it = |found: &Finding| {
-            found.class() == Some(Class::ReferenceFlaky)
-                && found.kind == failed.entry.case.kind_name()
+            found.class == Class::ReferenceFlaky && found.kind == failed.entry.case.kind_name()
         };
         self.findings.iter().position(is_it).filter(|_| failed.failure.class() == Class::Divergence)
     }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use crate::compare::working::features_by_turn;
-use crate::model::any_kind::AnyKind;
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
+use crate::model::scope::Scope;
 use crate::model::signature::Features;
 
 /// A feature that is in more than this share of all turns says nothing of a bug.

@@ -6,15 +6,14 @@
 //! gives the same result.
 
 use std::collections::HashSet;
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::failure::Failure;
 use crate::model::case::Case;
+use crate::model::definition::Editing;
 use crate::model::moves::{stretches, widths};
+use crate::model::smaller::Current;
 use crate::model::store::entry::Entry;
 use crate::model::store::history::repeats;
 
@@ -60,6 +59,45 @@ impl<'a> Shrinker<'a> {
         attempt: Attempt,
         kept: &mut dyn FnMut(&Case, &Failure),
     ) -> Result<(), Error> {
+        self.descend(attempt, kept)?;
+        let is_quick = !self.failure.is_loss() && self.entry.history.is_empty();
+        if self.entry.case.editing() == Editing::Steps && is_quick {
+            self.restart(attempt)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Another library's shrinker never goes back on a choice, so it gets a few more cases to start from.
+    fn restart(&mut self, attempt: Attempt) -> Result<(), Error> {
+        const STARTS: usize = 4;
+        const CASES: u64 = 1_000;
+        let Some(scope) = self.entry.case.recipe().map(|it| it.scope.clone()) else {
+            return Ok(());
+        };
+        let (kind, mut starts) = (self.entry.case.kind().clone(), 0..STARTS);
+        for index in 0..CASES {
+            let entry = Entry::from(kind.seeded(0, index, &scope)?);
+            let Some((_, failure)) = attempt(std::slice::from_ref(&entry))? else { continue };
+            let mut other = Self::new(entry, failure, self.watch, self.batch);
+            other.descend(attempt, &mut |_, _| {})?;
+            if other.entry.case.size() < self.entry.case.size() {
+                (self.entry.case, self.failure) = (other.entry.case, other.failure);
+                self.steps += 1;
+            }
+            starts.next();
+            if starts.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn descend(
+        &mut self,
+        attempt: Attempt,
+        kept: &mut dyn FnMut(&Case, &Failure),
+    ) -> Result<(), Error> {
         loop {
             let steps_before = self.steps;
             self.shorten_history(attempt)?;
@@ -80,19 +118,19 @@ impl<'a> Shrinker<'a> {
         (first_pass, from): Position,
         attempt: Attempt,
     ) -> Result<Option<Position>, Error> {
-        let (current, mut candidates) = (self.entry.case.clone(), Vec::new());
-        let (size, mut batch) = (current.law().size(&current), self.batch.min(FIRST_BATCH));
-        for (pass, name) in current.law().pass_names().into_iter().enumerate().skip(first_pass) {
+        let (current, mut candidates) = (Current::new(&self.entry.case), Vec::new());
+        let mut batch = self.batch.min(FIRST_BATCH);
+        for (pass, name) in current.passes().into_iter().enumerate().skip(first_pass) {
             self.report(name);
             let from = if pass == first_pass { from } else { 0 };
-            for (at, case) in
-                (from..).zip(current.law().moves(&current, pass, self.failure.site(), from))
-            {
+            for (at, smaller) in (from..).zip(current.moves(pass, self.failure.site(), from)) {
                 self.watch.go_on()?;
-                let is_smaller = case.validate().is_ok() && case.law().size(&case) < size;
-                let hash = is_smaller.then(|| FxBuildHasher.hash_one(case.to_json()));
-                let new = hash.filter(|&hash| self.tried.insert(hash));
-                candidates.extend(new.map(|hash| Candidate { position: (pass, at), hash, case }));
+                let new = smaller.filter(|&(hash, _)| self.tried.insert(hash));
+                candidates.extend(new.map(|(hash, case)| Candidate {
+                    position: (pass, at),
+                    hash,
+                    case,
+                }));
                 if candidates.len() == batch {
                     if let Some(found) =
                         self.take_first(&std::mem::take(&mut candidates), attempt)?

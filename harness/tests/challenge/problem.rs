@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
-use twinstep_harness::{Data, Gate, Invalid, Kind, Observer, Scope, Unstructured};
+use twinstep_harness::{
+    Data, Gate, Generator, Invalid, Kind, Observer, Property, Scope, Unstructured,
+};
 
 pub const SEEDS: u64 = 20;
 /// On how many seeds a problem must reach its least case.
@@ -122,9 +124,21 @@ impl<P: Problem> Kind for Law<P> {
     }
 }
 
+/// The same problem with nothing said of what is valid.
+pub fn unstated<P: Problem>() -> Gate {
+    let cases = Generator::from_fn(|u| Case { input: P::generate(u) });
+    let engine = |case: &_| Law::<P>::engine(&mut (), case).into_iter().eq([true]);
+    let property = Property::new("problem", cases, |_| false, engine);
+    property.discard_if(|case| !P::is_valid(&case.input)).gate().cases(Law::<P>::CASES)
+}
+
 pub fn outcome<P: Problem>(seed: u64) -> Outcome {
+    outcome_of::<P>(Gate::of::<Law<P>>(), seed)
+}
+
+pub fn outcome_of<P: Problem>(gate: Gate, seed: u64) -> Outcome {
     let out = tempfile::tempdir().unwrap();
-    let gate = Gate::of::<Law<P>>().seed(seed).jobs(1).fail_fast(true).out(out.path());
+    let gate = gate.seed(seed).jobs(1).fail_fast(true).out(out.path());
     let summary = gate.check().unwrap();
     let finding = summary.findings.first().unwrap_or_else(|| panic!("{} never failed", P::NAME));
     assert!(!finding.cut_short, "{} did not finish shrinking", P::NAME);

@@ -5,18 +5,18 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use twinstep_harness::{Draw, Unstructured};
 
-use crate::problem::{any, list, problem};
+use crate::problem::{list, problem};
 
 problem! {
     Reverse = "reverse", Vec<i64>,
-    generate: |u| list(u, 20, any),
+    generate: |u| list(u, 20, |u| u.int(i64::MIN..=i64::MAX)),
     fails: |list| !list.iter().eq(list.iter().rev()),
     least: |list| *list == [0, 1],
 }
 
 problem! {
     Distinct = "distinct", Vec<i64>,
-    generate: |u| list(u, 20, any),
+    generate: |u| list(u, 20, |u| u.int(i64::MIN..=i64::MAX)),
     fails: |list| list.iter().unique().count() >= 3,
     least: |list| *list == [0, 1, -1] || *list == [0, 1, 2],
 }
@@ -31,14 +31,14 @@ problem! {
 
 problem! {
     LargeUnionList = "large union list", Vec<Vec<i64>>,
-    generate: |u| list(u, 10, |u| list(u, 10, any)),
+    generate: |u| list(u, 10, |u| list(u, 10, |u| u.int(i64::MIN..=i64::MAX))),
     fails: |lists| lists.iter().flatten().unique().count() >= 5,
     least: |lists| *lists == [[0, 1, -1, 2, -2]],
 }
 
 problem! {
     NestedLists = "nested lists", Vec<Vec<i64>>,
-    generate: |u| list(u, 10, |u| list(u, 10, any)),
+    generate: |u| list(u, 10, |u| list(u, 10, |u| u.int(i64::MIN..=i64::MAX))),
     fails: |lists| lists.iter().flatten().count() > 10,
     least: |lists| *lists == [[0; 11]],
 }
@@ -49,7 +49,7 @@ pub fn wrapping_sum<'a>(terms: impl IntoIterator<Item = &'a i16>) -> i16 {
 
 problem! {
     Bound5 = "bound5", [Vec<i16>; 5],
-    generate: |u| [(); 5].map(|()| Some(list(u, 10, any)).filter(|l| wrapping_sum(l) < 256).unwrap_or_default()),
+    generate: |u| [(); 5].map(|()| Some(list(u, 10, |u| u.int(i16::MIN..=i16::MAX))).filter(|l| wrapping_sum(l) < 256).unwrap_or_default()),
     valid: |lists| lists.iter().all(|list| wrapping_sum(list) < 256),
     fails: |lists| wrapping_sum(lists.iter().flatten()) >= 5 * 256,
     least: |lists| lists.iter().filter(|list| !list.is_empty()).sorted().eq(&[[i16::MIN], [-1]]),
@@ -148,7 +148,7 @@ difference!(DifferenceOne = "difference is one", 1..=1, (10, 9));
 
 problem! {
     Float = "float over 3.3", f64,
-    generate: |u| f64::from(any::<i32>(u)) / 2_147_483.648,
+    generate: |u| f64::from(u.int(-1_000..=999)) + f64::from(u.int(0..=u32::MAX)) / 4_294_967_296.0,
     fails: |&x| x > 3.3,
     // The least whole number and the least float both have a claim.
     least: |&x| x == 4.0 || x == 3.3_f64.next_up(),

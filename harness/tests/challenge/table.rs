@@ -7,20 +7,26 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner};
-use twinstep_harness::entropy;
+use twinstep_harness::{Draw, Unstructured};
 
-use crate::problem::{Outcome, Problem, SEEDS, assert_solved, mean_calls, outcomes, solved};
+use crate::problem::{
+    ENOUGH, Outcome, Problem, SEEDS, assert_solved, mean_calls, outcome_of, outcomes, solved,
+    unstated,
+};
 use crate::problems::*;
 
 struct Row {
     name: &'static str,
     twinstep: Vec<Outcome>,
+    /// With nothing said of what is valid.
+    drawn: Vec<Outcome>,
     proptest: Vec<Outcome>,
 }
 
 fn row<P: Problem>(strategy: impl Strategy<Value = P::Input>) -> Row {
     let proptest = (1..=SEEDS).map(|seed| under_proptest::<P>(&strategy, seed)).collect();
-    Row { name: P::NAME, twinstep: outcomes::<P>(), proptest }
+    let drawn = (1..=SEEDS).map(|seed| outcome_of::<P>(unstated::<P>(), seed)).collect();
+    Row { name: P::NAME, twinstep: outcomes::<P>(), drawn, proptest }
 }
 
 fn under_proptest<P: Problem>(strategy: &impl Strategy<Value = P::Input>, seed: u64) -> Outcome {
@@ -28,7 +34,8 @@ fn under_proptest<P: Problem>(strategy: &impl Strategy<Value = P::Input>, seed: 
         Config { max_shrink_iters: 1_000_000, failure_persistence: None, ..Config::default() };
     let calls = Cell::new(None);
     let run = |round| {
-        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &entropy(seed, P::NAME, round, 32));
+        let u = &mut Unstructured::seeded(seed, P::NAME, round);
+        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[(); 32].map(|()| u.int(0..=255)));
         let result = TestRunner::new_with_rng(config.clone(), rng).run(strategy, |input| {
             let fails = P::fails(&input);
             calls.set(calls.get().map(|calls| calls + 1).or(fails.then_some(0)));
@@ -77,21 +84,25 @@ fn rows() -> Vec<Row> {
 fn the_default_shrinker_reaches_the_least_case_of_each_problem() {
     let rows = rows();
     println!(
-        "\n| Problem | Twinstep's usual result | Least, of {SEEDS} | Calls | proptest: least, of {SEEDS} | proptest: calls |"
+        "\n| Problem | The usual result | Validity stated | Calls | Generator alone | Calls | proptest | Calls |"
     );
-    println!("|---|---|--:|--:|--:|--:|");
-    for Row { name, twinstep, proptest } in &rows {
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    for Row { name, twinstep, drawn, proptest } in &rows {
         let counts = twinstep.iter().map(|outcome| &outcome.case).counts();
         let (usual, _) = counts.into_iter().max_by_key(|&(case, count)| (count, case)).unwrap();
-        let [ours, theirs] =
-            [twinstep, proptest].map(|all| format!("{} | {}", solved(all), mean_calls(all)));
-        println!("| {name} | `{usual}` | {ours} | {theirs} |");
+        let [ours, drawn, theirs] =
+            [twinstep, drawn, proptest].map(|all| format!("{} | {}", solved(all), mean_calls(all)));
+        println!("| {name} | `{usual}` | {ours} | {drawn} | {theirs} |");
     }
     println!();
-    for Row { name, proptest, .. } in &rows {
-        if let Some(miss) = proptest.iter().find(|outcome| !outcome.is_least) {
-            println!("proptest's first miss on {name}: {}", miss.case);
+    for Row { name, drawn, proptest, .. } in &rows {
+        for (who, all) in [("the generator alone", drawn), ("proptest", proptest)] {
+            let misses = all.iter().filter(|it| !it.is_least).map(|it| &it.case).unique().take(3);
+            misses.for_each(|case| println!("{name}, with {who}: {case}"));
         }
     }
     rows.iter().for_each(|row| assert_solved(row.name, &row.twinstep));
+    // Its generator makes no list of eleven.
+    let unsolved = rows.iter().filter(|row| solved(&row.drawn) < ENOUGH).map(|row| row.name);
+    assert_eq!(unsolved.collect_vec(), [NestedLists::NAME]);
 }

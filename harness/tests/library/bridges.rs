@@ -12,15 +12,12 @@ fn least<C: Data>(generator: Generator<C>, wrong: fn(&C) -> bool) -> Value {
 }
 
 #[test]
-fn a_function_of_bytes() {
+fn a_function_of_draws() {
     let pairs = Generator::from_fn(|u| {
         let weights = (0..u.int(2..=9)).map(|_| u.int(100..=900_000)).collect::<Vec<u32>>();
         (weights, u.pick(&[64, 8, 512]), u.int(-9_000..=-20))
     });
-    let found = least(pairs, |_| true);
-    assert_eq!([&found[0], &found[1]], [&json!([100, 100]), &json!(8)]);
-    // No bytes are known to give the end of a range, so it is only as near as a sample came.
-    assert!((-50..=-20).contains(&found[2].as_i64().unwrap()), "{found}");
+    assert_eq!(least(pairs, |_| true), json!([[100, 100], 8, -20]));
     let sorted = Generator::from_fn(|u| {
         let mut list = [(); 4].map(|()| u.int(0..=999)).to_vec();
         list.truncate(u.int(1..=4));
@@ -63,12 +60,22 @@ fn a_proptest_strategy() {
     use proptest::prelude::*;
     let lists = || (prop::collection::vec(10..1_000_000, 0..20).boxed(), 2.0..50.0, "[k-m]{2,9}");
     let wrong = |(list, x, _): &(Vec<i32>, f64, String)| list.len() > 1 && *x > 3.3;
-    assert_eq!(least(Generator::proptest(lists), wrong), json!([[10, 10], 4.0, "kk"]));
+    let found = least(Generator::proptest(lists), wrong);
+    assert_eq!([&found[0], &found[2]], [&json!([10, 10]), &json!("kk")]);
+    assert!((3.3..3.31).contains(&found[1].as_f64().unwrap()), "{found}");
 }
 
 #[cfg(feature = "quickcheck")]
 #[test]
 fn a_quickcheck_type() {
     let wrong = |(list, x): &(Vec<u64>, f64)| list.iter().any(|&n| n > 1 << 63) && x.is_nan();
-    assert_eq!(least(Generator::quickcheck(), wrong), json!([[(1_u64 << 63) + 1], "NaN"]));
+    let property = Property::new("bridged", Generator::quickcheck(), |_| false, wrong);
+    assert_eq!(
+        least(Generator::<Vec<u64>>::quickcheck(), |list| list.iter().any(|&n| n > 70)),
+        json!([71])
+    );
+    assert_eq!(
+        *whole(&the_finding(property.valid_if(|_| true).gate())),
+        json!([[(1_u64 << 63) + 1], "NaN"])
+    );
 }

@@ -40,7 +40,7 @@ fn overflows() {
 }
 
 #[test]
-#[ignore = "it exits, and another test runs it"]
+#[ignore = "it fails, and another test runs it"]
 fn loops() {
     property(spin).gate().timeout(Duration::from_millis(10)).assert();
 }
@@ -75,7 +75,12 @@ fn a_stack_overflow() {
 fn an_endless_loop() {
     let folder = tempfile::tempdir().unwrap();
     let (output, text) = run_ignored("deaths::loops", folder.path(), &[]);
-    assert!(output.status.code() == Some(1) && text.contains("the engine hung"), "{text}");
+    assert!(
+        text.contains("0 passed; 1 failed")
+            && !output.status.success()
+            && text.contains("the engine hung"),
+        "{text}"
+    );
     assert_names_the_case(folder.path(), &text, ["saved     ", "\n"]);
 }
 

@@ -5,7 +5,9 @@ mod bridges;
 mod deaths;
 mod declarations;
 mod domains;
+mod generators;
 mod guests;
+mod isolation;
 mod layers;
 mod subjects;
 mod testing;
@@ -33,7 +35,7 @@ fn the_finding(gate: Gate) -> Finding {
     for file in [&finding.file, &finding.original] {
         let replayed = gate.replay([file.as_ref().expect("it is saved")]).unwrap();
         assert_eq!(replayed.status(), Status::Diverged, "{file:?}: {:?}", replayed.errors);
-        assert_eq!(replayed.findings[0].class(), finding.class());
+        assert_eq!(replayed.findings[0].class, finding.class);
     }
     finding
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use twinstep_harness::{Draw, FuzzTarget, Generator, Property, Status};
+use twinstep_harness::{Draw, FuzzTarget, Generator, Property, Status, assert_agree};
 
 use crate::run_ignored;
 
@@ -58,5 +58,86 @@ fn a_fuzz_target_keeps_its_scratch_and_saves_the_history() {
     assert_eq!(
         replayed.findings[0].case["history"],
         serde_json::json!([{ "kind": "stale", "$case": 7 }])
+    );
+}
+
+#[test]
+fn a_regression_is_one_small_file_that_is_enough_and_must_fit() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |variables: &[_]| {
+        let _ = std::fs::remove_dir_all(folder.path().join("twinstep-out"));
+        let (output, text) =
+            run_ignored("testing::wrong_on_a_rare_number", folder.path(), variables);
+        (output.status.success(), text)
+    };
+    assert!(run(&[("TWINSTEP_CASES", "20000")]).1.contains("Commit twinstep-regressions/rare/"));
+    let (passed, text) = run(&[]);
+    assert!(!passed && text.contains("seen in   twinstep-regressions/rare/"), "{text}");
+    let files = std::fs::read_dir(folder.path().join("twinstep-regressions/rare")).unwrap();
+    let [file] = &Vec::from_iter(files.map(|it| it.unwrap().path()))[..] else { panic!() };
+    assert_eq!(
+        std::fs::read_to_string(file).unwrap(),
+        "{\n  \"kind\": \"rare\",\n  \"$case\": 9990\n}\n"
+    );
+    let (passed, text) = run(&[("MENDED", "1"), ("TWINSTEP_STATISTICS", "1")]);
+    assert!(passed && text.contains("rare: 5 cases"), "{text}");
+
+    for stale in [r#"{"kind": "rare", "len": 9990}"#, r#"{"kind": "renamed", "$case": 1}"#, ""] {
+        std::fs::write(file, stale).unwrap();
+        let (passed, text) = run(&[("MENDED", "1")]);
+        assert!(!passed && text.contains("edit the file to fit them; or delete it"), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "it fails, and another test runs it"]
+fn wrong_with_a_borrowed_table() {
+    #[derive(Debug)]
+    struct Opaque(std::rc::Rc<Vec<usize>>);
+    let (words, mut calls) = (Vec::from(["7", "x", "300"].map(String::from)), 0);
+    let change = std::env::var("CHANGE").unwrap_or_default();
+    let offset = usize::from(change == "generator");
+    let places = Generator::from_fn(move |u| {
+        Opaque(Vec::from_iter((0..u.int(0..=9) + offset).map(|_| u.int(0..=2))).into())
+    });
+    let parsed = |case: &Opaque| {
+        std::collections::HashMap::<_, _>::from_iter(
+            case.0.iter().map(|&at| (at, words[at].parse::<u8>())),
+        )
+    };
+    assert_agree("opaque", places, parsed, |case| {
+        calls += 1;
+        assert!(change != "panic" || case.0.len() < 2, "planted");
+        let mut outcome = parsed(case);
+        outcome.retain(|&at, _| at != 2 || !change.is_empty());
+        outcome
+    });
+    assert!(calls >= 2_000);
+}
+
+#[test]
+fn functions_may_borrow_and_types_need_no_json() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |change| {
+        let (output, text) = run_ignored(
+            "testing::wrong_with_a_borrowed_table",
+            folder.path(),
+            &[("CHANGE", change)],
+        );
+        (output.status.success(), text)
+    };
+    let (passed, text) = run("");
+    assert!(
+        !passed && text.contains(r#""case": "Opaque([2])""#) && text.contains("PosOverflow"),
+        "{text}"
+    );
+    let (passed, text) = run("mended");
+    assert!(passed, "{text}");
+    let (passed, text) = run("generator");
+    assert!(!passed && text.contains("the generator makes another case of them now"), "{text}");
+    let (passed, text) = run("panic");
+    assert!(
+        !passed && text.contains(r#""case": "Opaque([0, 0])""#) && text.contains("testing.rs"),
+        "{text}"
     );
 }

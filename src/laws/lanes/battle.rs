@@ -1,6 +1,6 @@
 //! The kind `battle`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use itertools::iproduct;
 use pathfinding::directed::bfs::bfs_reach;
 use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
@@ -30,7 +30,8 @@ impl Kind for Battle {
 
     const FRAMED: bool = true;
     const CASES: u64 = 2_000;
-    const ENTROPY_BYTES: usize = generate::BATTLE_ENTROPY_BYTES;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::BATTLE;
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::BATTLE;
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =

@@ -1,6 +1,6 @@
 //! The kind `contact`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::contact::{self, Case, Outcome};
 use twinstep_reference::lanes::{boundaries, rules};
 use twinstep_reference::limits::Invalid;
@@ -24,7 +24,8 @@ impl Kind for Contact {
     type Scratch = adapter::Scratch;
 
     const CASES: u64 = 20_000;
-    const ENTROPY_BYTES: usize = generate::CONTACT_ENTROPY_BYTES;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::CONTACT;
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::CONTACT;
     const FLOORS: &'static [(&'static Rule, u64)] =

@@ -1,6 +1,6 @@
 //! The kind `frame-pair`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::trace::{self, Outcome, Pair, Sight};
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Bearing, Event, Observer, Question};
@@ -25,7 +25,8 @@ impl Kind for FramePair {
     type Scratch = adapter::Scratch;
 
     const CASES: u64 = 4_000;
-    const ENTROPY_BYTES: usize = generate::BATTLE_ENTROPY_BYTES;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =
         &choices::with(&choices::UNIT_MOVER);
     const CANARIES: &'static [Canary<Pair>] = canaries::FRAME_PAIR;

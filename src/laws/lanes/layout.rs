@@ -7,6 +7,7 @@ use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route, tra
 
 use super::choices;
 use crate::Scope;
+use crate::laws::bounds::Bounded;
 
 /// A case that is laid out on a board.
 pub trait Layout: Clone + 'static {
@@ -120,5 +121,5 @@ pub fn fits(case: &impl Layout, rules: Rules, bodies: usize, scope: &Scope) -> b
     let standard = case.board().is_standard() && rules == Rules::default();
     scope.holds(bodies, case.cells())
         && choices::rules_fit(rules, scope)
-        && (standard || !scope.standard_only)
+        && (standard || !scope.standard_only())
 }

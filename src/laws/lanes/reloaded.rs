@@ -1,6 +1,6 @@
 //! The kind `reloaded-battle`. To the reference it is a battle, so nearly all is that kind's.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::Frame;
 use twinstep_reference::lanes::reloaded::Case;
 use twinstep_reference::lanes::rules;
@@ -26,7 +26,8 @@ impl Kind for ReloadedBattle {
 
     const FRAMED: bool = true;
     const CASES: u64 = 600;
-    const ENTROPY_BYTES: usize = Battle::ENTROPY_BYTES;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     /// Those that read state which a frame does not show, and which a save can therefore lose.
     const RULES: &'static [&'static Rule] = &[
         &rules::ABSTAIN_LIGHTER,

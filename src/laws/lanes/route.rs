@@ -1,6 +1,6 @@
 //! The kind `route`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::route::{self, Case, Outcome};
 use twinstep_reference::lanes::{Mover, boundaries, rules};
 use twinstep_reference::limits::Invalid;
@@ -24,7 +24,8 @@ impl Kind for Route {
     type Scratch = adapter::Scratch;
 
     const CASES: u64 = 20_000;
-    const ENTROPY_BYTES: usize = generate::ROUTE_ENTROPY_BYTES;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::ROUTE;
     const BOUNDARIES: &'static [&'static Boundary] = boundaries::ROUTE;
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =

@@ -119,7 +119,7 @@ mod tests {
 
     use super::*;
     use crate::laws::lanes::{Battle, Contact, Route};
-    use crate::{Kind, Scope, Unstructured, entropy};
+    use crate::{Kind, Scope, Unstructured};
 
     #[test]
     fn the_standard_board_is_its_own_rotation() {
@@ -150,8 +150,7 @@ mod tests {
         fn test<K: Kind>(twin: fn(&K::Case) -> Option<Twin<K::Case>>) {
             let scope = Scope::default().only("mover", ["jumper"]).only("frame", ["seat"]);
             for index in 0..50 {
-                let bytes = entropy(1, K::NAME, index, K::ENTROPY_BYTES);
-                let case = K::generate(&mut Unstructured::new(&bytes), &scope);
+                let case = K::generate(&mut Unstructured::seeded(1, K::NAME, index), &scope);
                 assert!(K::fits(&twin(&case).unwrap().case, &scope));
             }
         }

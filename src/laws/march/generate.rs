@@ -1,7 +1,8 @@
 //! Marches that are valid by construction: a theme of land, then costs and times aimed at the
 //! law's boundaries. Most maps are small, and a few have the size of a real region or the limit.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::march::{self, Case, Costs, Surface, Terrain, limit};
 
 use super::March;
@@ -14,12 +15,12 @@ const SIDE: i64 = limit::SIDE as i64;
 const AIMED_CELLS: u64 = 4_096;
 
 pub fn march(u: &mut Unstructured, scope: &Scope) -> Case {
-    let near_tie = u.chance(1, 25) && !scope.standard_only && scope.holds(0, 2 * limit::SIDE);
+    let near_tie = u.chance(1, 25) && !scope.standard_only() && scope.holds(0, 2 * limit::SIDE);
     let mut case = if near_tie { nearly_tied(u, scope) } else { region(u, scope) };
     case.surface = super::SURFACE.kept(case.surface, scope);
     let members = if rarely(u, scope, 50) { limit::MEMBERS } else { u.int(1..=4) };
     case.members =
-        scope.max_bodies.map_or(members, |most| (members as usize).min(most.max(1)) as i64);
+        scope.max_bodies().map_or(members, |most| (members as usize).min(most.max(1)) as i64);
     if u.chance(2, 3) {
         case.times_us = times(u, scope, &case);
     }
@@ -47,7 +48,7 @@ fn region(u: &mut Unstructured, scope: &Scope) -> Case {
     if is_binary || u.chance(1, 3) {
         case.roads = lines(u, size, b"=");
     }
-    if !scope.standard_only {
+    if !scope.standard_only() {
         case.costs = costs(u);
         case.surface = u.weighted(&[(4, Surface::Squad), (1, Surface::Base)]);
     }
@@ -165,8 +166,8 @@ fn times(u: &mut Unstructured, scope: &Scope, case: &Case) -> Vec<i64> {
     } else {
         u.int(1..=5)
     };
-    let bytes = bulk(u, 16 * count);
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 16 * count);
+    let u = bulk.as_mut().unwrap_or(u);
     (0..count).map(|_| time(u, &arrivals).clamp(0, limit::TIME_US)).collect()
 }
 
@@ -208,7 +209,9 @@ impl Layer {
 
     /// Gives each cell the letter for a byte of its own.
     fn fill(&mut self, u: &mut Unstructured, letter: impl Fn(u8) -> u8) {
-        self.letters = bulk(u, self.letters.len()).into_iter().map(letter).collect();
+        let mut bulk = bulk(u, self.letters.len());
+        let u = bulk.as_mut().unwrap_or(u);
+        self.letters.fill_with(|| letter(u.int(0..=u8::MAX)));
     }
 
     /// Paints the part of a rectangle that is on the map.

@@ -8,7 +8,8 @@ mod show;
 mod shrink;
 mod vary;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::march::{self, Case, Costs, Outcome, Surface, limit, rules};
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
@@ -34,6 +35,8 @@ pub struct March;
 impl Kind for March {
     const NAME: &'static str = "march";
     const CASES: u64 = 4_000;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::RULES;
     const BOUNDARIES: &'static [&'static Boundary] = rules::BOUNDARIES;
     const FLOORS: &'static [(&'static Rule, u64)] =
@@ -81,7 +84,7 @@ impl Kind for March {
         let standard = case.costs == Costs::default() && case.surface == Surface::Squad;
         scope.holds(case.members as usize, cells(case) as usize)
             && SURFACE.fits(case.surface, scope)
-            && (standard || !scope.standard_only)
+            && (standard || !scope.standard_only())
     }
 
     fn work(case: &Case) -> u64 {

@@ -1,6 +1,6 @@
 //! The inputs of a march, for special values and for echoes.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::march::{Case, Costs, Surface, Terrain, limit};
 
 use super::March;

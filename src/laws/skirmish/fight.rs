@@ -1,6 +1,7 @@
 //! The kind `skirmish`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::limits::{Invalid, counted};
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, FightCase, Frame, limit, rules};
@@ -23,6 +24,8 @@ impl Kind for Skirmish {
     const NAME: &'static str = "skirmish";
     const FRAMED: bool = true;
     const CASES: u64 = 2_000;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::FIGHT_RULES;
     const BOUNDARIES: &'static [&'static Boundary] = rules::FIGHT_BOUNDARIES;
     const FLOORS: &'static [(&'static Rule, u64)] = &[
@@ -82,7 +85,7 @@ impl Kind for Skirmish {
         scope.holds(bodies, cells(case.arena) as usize)
             && BODY_ROUTING.fits(case.body_routing, scope)
             && STEERING_ONLY.fits(case.steering_only, scope)
-            && (standard || !scope.standard_only)
+            && (standard || !scope.standard_only())
     }
 
     fn work(case: &FightCase) -> u64 {

@@ -1,6 +1,7 @@
 //! The kind `skirmish-route`.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::limits::Invalid;
 use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, RouteCase, RouteOutcome, rules};
@@ -20,6 +21,8 @@ pub struct SkirmishRoute;
 impl Kind for SkirmishRoute {
     const NAME: &'static str = "skirmish-route";
     const CASES: u64 = 10_000;
+    const POINTS: bool = true;
+    const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::ROUTE_RULES;
     const BOUNDARIES: &'static [&'static Boundary] = rules::ROUTE_BOUNDARIES;
     const FLOORS: &'static [(&'static Rule, u64)] = &[
@@ -73,7 +76,7 @@ impl Kind for SkirmishRoute {
         let standard = case.arena == Arena::default() && !case.body_routing;
         scope.holds(bodies, cells(case.arena) as usize)
             && BODY_ROUTING.fits(case.body_routing, scope)
-            && (standard || !scope.standard_only)
+            && (standard || !scope.standard_only())
     }
 
     fn work(case: &RouteCase) -> u64 {

@@ -160,6 +160,9 @@ pub struct Duty {
     /// How many cases the whole check has, over all its shards.
     pub cases: Option<u64>,
     pub floors: Option<Floors>,
+    /// The least share of a check's cases that must have each of these labels.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shares: BTreeMap<String, f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -227,7 +230,14 @@ pub fn common(mut seeds: impl Iterator<Item = Option<u64>>) -> Option<u64> {
 
 impl Duty {
     pub fn new(kind: &str, named: bool) -> Self {
-        Self { kind: kind.to_owned(), named, served: true, cases: None, floors: None }
+        Self {
+            kind: kind.to_owned(),
+            named,
+            served: true,
+            cases: None,
+            floors: None,
+            shares: BTreeMap::new(),
+        }
     }
 }
 

@@ -278,6 +278,14 @@ fn unmet(run: &RunRecord, duty: &Duty) -> Option<String> {
         Some(0) if cases == 0 => None,
         _ if compared == 0 => Some("no case was compared".to_owned()),
         Some(left @ 1..) => Some(format!("{} still owed", counted(left, "case"))),
-        _ => None,
+        _ => duty.shares.iter().find_map(|(label, least)| {
+            let count = tally.labels.get(label).copied().unwrap_or_default();
+            ((count as f64) < least * cases as f64).then(|| {
+                let label = one_line(label, 100);
+                format!(
+                    "{count} of {cases} cases are `{label}`, and a share of {least} is required"
+                )
+            })
+        }),
     }
 }

@@ -108,10 +108,16 @@ impl Renderer<'_> {
 }
 
 /// The cases that `edits` makes of `case`, node by node.
-pub fn proposals<C: Data>(case: &C, edits: Edits) -> Moves<'_, C> {
+pub fn proposals<'a, C: Data>(case: &C, edits: Edits) -> Moves<'a, C> {
     let outline = Outline::of(case);
     let nodes = worth_editing(&outline).into_iter();
-    Box::new(Proposals { case, outline, edits, nodes, pending: Vec::new().into_iter() })
+    Box::new(Proposals {
+        case: case.clone(),
+        outline,
+        edits,
+        nodes,
+        pending: Vec::new().into_iter(),
+    })
 }
 
 /// Every node but those inside a long run of equal entries, for which its ends stand.
@@ -127,15 +133,15 @@ fn worth_editing(outline: &Outline) -> Vec<Id> {
     (0..is_inside.len()).filter(|&id| !is_inside[id]).collect()
 }
 
-struct Proposals<'a, C> {
-    case: &'a C,
+struct Proposals<C> {
+    case: C,
     outline: Outline,
     edits: Edits,
     nodes: std::vec::IntoIter<Id>,
     pending: std::vec::IntoIter<Edit>,
 }
 
-impl<C: Data> Iterator for Proposals<'_, C> {
+impl<C: Data> Iterator for Proposals<C> {
     type Item = C;
 
     fn next(&mut self) -> Option<C> {

@@ -39,6 +39,14 @@ pub fn bisections(outline: &Outline, id: Id) -> Vec<Edit> {
     each(outline, id, Number::bisections)
 }
 
+/// Zeroes an integer's last digits, which are decimal places where a generator divides it.
+pub fn roundings(outline: &Outline, id: Id) -> Vec<Edit> {
+    each(outline, id, |number| {
+        let powers = (1..=number.magnitude.ilog10().min(9)).rev().map(|digits| 10_u128.pow(digits));
+        powers.map(|power| number.with(number.magnitude / power * power)).collect()
+    })
+}
+
 pub fn strides(outline: &Outline, id: Id) -> Vec<Edit> {
     each(outline, id, Number::strides)
 }

@@ -4,6 +4,7 @@
 //! fails in the same way, so a pass may propose whatever might work.
 
 mod deletion;
+mod drawn;
 mod edit;
 mod lowering;
 mod number;
@@ -17,6 +18,7 @@ mod stretch;
 mod token;
 mod variants;
 
+pub(crate) use self::drawn::DRAW_PASSES;
 use self::edit::proposals;
 pub use self::rounding::{roughness, rounding_passes, rounding_size, simpler_numbers};
 pub use self::size::structural_size;

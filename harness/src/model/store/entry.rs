@@ -18,8 +18,9 @@ use crate::base::text::one_line;
 use crate::model::case::{Case, Frame, Frames};
 use crate::model::kind::Recorded;
 use crate::model::log_format::{LoggedTick, OBSERVED};
+use crate::model::recipe::{Recipe, StoredRecipe};
 use crate::model::registry::Registry;
-use crate::model::tagging::FOUND_ON;
+use crate::model::tagging::{DRAWS, FOUND_ON};
 
 /// The newest format of cases and vectors.
 pub const FORMAT: u64 = 1;
@@ -100,7 +101,7 @@ pub(crate) struct Recording {
 
 impl Recording {
     fn parse(case: &Case, observed: &RawValue) -> Result<Self, Invalid> {
-        let recorded = Arc::new(case.law().recorded(case, observed.get())?);
+        let recorded = Arc::new((case.kind().recorded)(case, observed.get())?);
         Ok(Self { observed: observed.to_owned(), recorded })
     }
 
@@ -204,7 +205,11 @@ impl Entry {
     }
 
     fn to_value_after(&self, history: Vec<Value>) -> Value {
-        let mut case = self.case.to_value();
+        let mut case = if self.found_on.is_some() {
+            self.case.to_editable_value()
+        } else {
+            self.case.to_value()
+        };
         if let (Some(note), Some(fields)) = (&self.note, case.as_object_mut()) {
             fields.shift_insert(1, "note".to_owned(), note.as_str().into());
         }
@@ -354,7 +359,26 @@ fn case_from_fields(registry: &Registry, mut fields: Fields) -> Result<(Case, Re
     })?;
     let name: String = json::parse(name).map_err(|invalid| invalid.inside("kind"))?;
     let kind = registry.stored_kind(&name).map_err(|problem| Invalid::new("kind", problem))?;
-    Ok((kind.parse_case(&fields)?, remarks))
+    let recipe = take::<StoredRecipe>(&mut fields, DRAWS)?.map(Recipe::from);
+    let case = match recipe {
+        // A journal has no more than this.
+        Some(recipe) if fields.is_empty() => (recipe.remake(&kind, recipe.supply.clone()))
+            .filter(|case| case.validate().is_ok())
+            .ok_or_else(|| Invalid::new(DRAWS, "the generator makes no valid case of them"))?,
+        recipe => kind.read_case(&fields, recipe)?,
+    };
+    Ok((case, remarks))
+}
+
+impl Case {
+    /// The case as JSON, with the draws that it takes to shrink or mutate it once it is read again.
+    pub(crate) fn to_editable_value(&self) -> Value {
+        let mut case = self.to_value();
+        if let Some(recipe) = self.stored_recipe() {
+            case[DRAWS] = json!(recipe);
+        }
+        case
+    }
 }
 
 fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<Option<T>, Invalid> {

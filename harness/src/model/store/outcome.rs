@@ -7,8 +7,8 @@ use serde_json::value::RawValue;
 use twinstep_observe::limits::{Invalid, MAX_OUTCOME_LIST, at_most};
 
 use crate::base::json;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Frame;
+use crate::model::definition::AnyKind;
 
 /// What a frame must be to be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub fn parse_outcome(
 
 /// Reads one frame of `kind`.
 pub fn parse_frame(kind: &AnyKind, text: &str, strictness: Strictness) -> Result<Frame, Invalid> {
-    match kind.law.parse_frame(text) {
+    match (kind.parse_frame)(text) {
         Err(_) if strictness == Strictness::Lenient && !kind.is_foreign => {
             json::parse_any(text).map(Frame::untyped)
         }

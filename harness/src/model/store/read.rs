@@ -18,8 +18,7 @@ use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
 use crate::base::json;
 use crate::base::text::one_line;
-use crate::model::any_kind::AnyKind;
-use crate::model::generate::Scope;
+use crate::model::definition::AnyKind;
 use crate::model::registry::Registry;
 
 /// The file in which a campaign keeps its state.
@@ -249,9 +248,12 @@ fn decode(path: &Path, kinds: &[AnyKind]) -> Result<Vec<Located>, Error> {
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
         .map_err(Error::io(path))?;
-    let cases = kinds.iter().map(|kind| kind.decode(&bytes, &Scope::default()));
-    let with_twins =
-        cases.collect::<Result<Vec<_>, _>>()?.into_iter().flat_map(|case| case.and_twin());
+    let cases = kinds.iter().map(|kind| kind.decode(&bytes));
+    let with_twins = cases
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .flatten()
+        .flat_map(|case| case.and_twin());
     let place = path.display().to_string();
     let locate =
         |case| Located { place: place.clone(), entry: Entry::from(case), bytes: bytes.len() };

@@ -95,7 +95,7 @@ impl Gate {
             page.frames.push(pair);
 
             // What stands for many ticks is written once.
-            let stage = case.law().draw_stage(case).into_iter();
+            let stage = (case.kind().draw_stage)(case).into_iter();
             let mut shapes = Vec::from_iter(stage.flat_map(|it| it.props).map(|it| it.shape));
             let gone = standing.extract_if(.., |(shape, _)| !shapes.contains(shape));
             props.extend(gone.map(|(shape, since)| Prop { shape, frames: Some(since..tick) }));

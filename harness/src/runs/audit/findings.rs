@@ -25,7 +25,7 @@ pub fn record(audit: &mut Audit, ledger: &Ledger, judge: &Judge, tally: Tally, i
     let order =
         |(cause, it): &(Cause, Group)| (cause.miss.is_some(), Reverse(it.count), it.first.order);
     for (cause, mut group) in tally.groups.into_iter().sorted_by_key(order) {
-        let mut finding = described(&cause, &group);
+        let (mut finding, mut class) = (described(&cause, &group), Class::Divergence);
         if cause.excused_by.is_some() {
             ledger.book().add_answers(None, group.answers);
             audit.known.push(finding);
@@ -41,22 +41,23 @@ pub fn record(audit: &mut Audit, ledger: &Ledger, judge: &Judge, tally: Tally, i
                 let entry = Entry::from(group.first.case.clone());
                 let shrunk = is_whole.then(|| gate.shrink(&entry).ok()).flatten().flatten();
                 if let Some(shrunk) = &shrunk {
+                    class = shrunk.finding.class;
                     (finding.class, finding.summary) =
-                        (shrunk.finding.class.clone(), shrunk.finding.summary.clone());
+                        (class.to_string(), shrunk.finding.summary.clone());
                 }
                 (".json", shrunk.map_or(entry, |it| it.entry).to_text())
             }
         };
         finding.file = files.save_text(&finding.cause, ending, &text);
         ledger.book().add_answers(Some(findings.len()), group.answers);
-        findings.push(as_recorded(&finding, kind));
+        findings.push(as_recorded(&finding, kind, class));
         audit.findings.push(finding);
     }
 
     let mut book = ledger.book();
     book.set_findings(&findings);
     let run = &mut book.run;
-    run.known = audit.known.iter().map(|it| as_recorded(it, kind)).collect();
+    run.known = audit.known.iter().map(|it| as_recorded(it, kind, Class::Divergence)).collect();
     run.errors.extend(audit.errors.drain(..).chain(files.take_errors()));
     run.shortfalls.append(&mut audit.shortfalls);
     audit.warnings.drain(..).for_each(|warning| run.warn(warning));
@@ -122,10 +123,11 @@ fn described(cause: &Cause, Group { count, first, .. }: &Group) -> AuditFinding 
     }
 }
 
-fn as_recorded(finding: &AuditFinding, kind: &str) -> Finding {
+/// `class` is that of the engine's failure, if it is no miss.
+fn as_recorded(finding: &AuditFinding, kind: &str, class: Class) -> Finding {
     Finding {
         kind: kind.to_owned(),
-        class: if finding.is_miss() { Class::Recording.to_string() } else { finding.class.clone() },
+        class: if finding.is_miss() { Class::Recording } else { class },
         index: finding.tick,
         field: finding.field.clone(),
         count: finding.count,

@@ -1,8 +1,9 @@
 //! Sharing out the ticks of many logs among jobs.
 
+use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -44,10 +45,6 @@ pub struct Logs<'a> {
     unjudged: Mutex<BTreeMap<(usize, usize), String>>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> Logs<'a> {
     /// The logs at `paths`. A folder that holds the folder `out` is read without it.
     pub fn find(format: &'a Arc<dyn LogFormat>, paths: &[PathBuf], out: &Path) -> Self {
@@ -70,13 +67,13 @@ impl<'a> Logs<'a> {
     /// Hears of the `tally` of a stretch.
     pub fn note_judged(&self, stretch: &Stretch, tally: &Tally) {
         for &header in &tally.judged_logs {
-            locked(&self.unjudged).remove(&(stretch.log, header));
+            self.unjudged.lock().remove(&(stretch.log, header));
         }
     }
 
     /// A shortfall for each log in which nothing was judged. Other logs do not make up for it.
     pub fn unjudged(self) -> impl Iterator<Item = (usize, String)> {
-        let names = std::mem::take(&mut *locked(&self.unjudged));
+        let names = std::mem::take(&mut *self.unjudged.lock());
         names.into_iter().map(|((log, _), name)| (log, format!("{name}: no unit-tick was judged")))
     }
 
@@ -85,14 +82,14 @@ impl<'a> Logs<'a> {
     pub fn next_stretch(&self, current: &mut Option<Open>) -> Option<(Stretch, Tally)> {
         let mut tally = Tally::default();
         let Some(open) = current.clone() else {
-            let unopened = locked(&self.unopened).next();
+            let unopened = self.unopened.lock().next();
             *current = match unopened {
                 Some((place, file)) => self.start(place, file, &mut tally),
-                None => Some(locked(&self.open).first()?.clone()),
+                None => Some(self.open.lock().first()?.clone()),
             };
             return Some((Stretch::default(), tally));
         };
-        let (log, mut ticks) = (open.0, locked(&open.1));
+        let (log, mut ticks) = (open.0, open.1.lock());
         let (mut stretch, mut bytes) = (Stretch { log, ticks: Vec::new() }, 0);
         while stretch.ticks.len() < STRETCH_TICKS && bytes < STRETCH_BYTES {
             let next = ticks.as_mut().and_then(Iterator::next);
@@ -103,7 +100,7 @@ impl<'a> Logs<'a> {
                     } else {
                         format!("{}:{header}", ticks.file)
                     };
-                    locked(&self.unjudged).insert((log, header), name);
+                    self.unjudged.lock().insert((log, header), name);
                 }
             }
             match next {
@@ -116,7 +113,7 @@ impl<'a> Logs<'a> {
                     tally
                         .warnings
                         .extend(ticks.take().and_then(|it| it.warning).map(|it| (log, it)));
-                    locked(&self.open).retain(|other| other.0 != log);
+                    self.open.lock().retain(|other| other.0 != log);
                     *current = None;
                     break;
                 }
@@ -129,7 +126,7 @@ impl<'a> Logs<'a> {
         match file.and_then(|(path, is_required)| self.ticks_of(&path, is_required)) {
             Ok(Some(ticks)) => {
                 let open = Arc::new((place, Mutex::new(Some(ticks))));
-                locked(&self.open).push(open.clone());
+                self.open.lock().push(open.clone());
                 tally.logs += 1;
                 return Some(open);
             }

@@ -9,8 +9,9 @@ mod outcome;
 mod stretch;
 mod tally;
 
+use crate::base::lock::Mutex;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, MutexGuard, OnceLock};
 
 use itertools::Itertools;
 
@@ -44,7 +45,7 @@ impl Auditing {
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+        self.tally.lock()
     }
 
     pub fn run(&self, paths: &[PathBuf]) -> Result<(), Error> {

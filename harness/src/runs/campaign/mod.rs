@@ -34,24 +34,15 @@ const SLICE: Duration = Duration::from_secs(1);
 /// The least time past its end in which a campaign may finish what it has begun.
 const LEAST_OVERTIME: Duration = Duration::from_secs(5);
 
-/// How long a campaign goes on.
-#[derive(Clone, Copy)]
-pub(crate) enum Length {
-    Time(Duration),
-    /// So many cases of each kind, with no part played by the clock.
-    #[cfg(test)]
-    Cases(u64),
-}
-
 impl Gate {
-    pub(crate) fn fuzz_in(&self, ledger: &Ledger, length: Length) -> Result<(), Error> {
+    pub(crate) fn fuzz_in(&self, ledger: &Ledger, duration: Duration) -> Result<(), Error> {
         let cursor = self.cursor(self.enter_folder(ledger, true)?);
         ledger.book().cursor = Some(cursor.clone());
         let plan = Plan::Campaign { seed: cursor.seed, shard: cursor.shard };
         self.begin(ledger, plan, self.campaign_duties())?;
         // The folder's findings stand even if nothing starts.
         self.owe_saved_cases(ledger, |_| true)?;
-        self.meet_reference()?.fuzz_from(ledger, &cursor, length)
+        self.meet_reference()?.fuzz_from(ledger, &cursor, duration)
     }
 
     fn campaign_duties(&self) -> Vec<Duty> {
@@ -63,20 +54,15 @@ impl Gate {
             .collect()
     }
 
-    fn fuzz_from(&self, ledger: &Ledger, cursor: &Cursor, length: Length) -> Result<(), Error> {
+    fn fuzz_from(&self, ledger: &Ledger, cursor: &Cursor, duration: Duration) -> Result<(), Error> {
         let kinds = self.registry.select(&self.kinds)?;
         ledger.book().run.duties = self.campaign_duties();
         self.progress.begin("fuzz", None);
         let run = Run::open(self, ledger)?;
-        let (seed, shard, scope) = (cursor.seed, cursor.shard, run.greeting.scope);
-        let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope });
+        let (seed, shard, scope) = (cursor.seed, cursor.shard, &run.greeting.scope);
+        let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope: scope.clone() });
         let pools = run.served(kinds, seed)?.into_iter().map(open).try_collect()?;
-        let mut campaign = Campaign { run, pools };
-        match length {
-            Length::Time(duration) => campaign.work(cursor.unfinished_seconds, duration),
-            #[cfg(test)]
-            Length::Cases(cases) => campaign.work_through(cases),
-        }
+        Campaign { run, pools }.work(cursor.unfinished_seconds, duration)
     }
 
     /// The stored cursor, unless another seed or shard is asked for.
@@ -135,7 +121,7 @@ impl Campaign<'_> {
             worked.and(saver.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)))
         });
         pulse.record();
-        if pulse.start.elapsed() >= left {
+        if pulse.start.elapsed() >= left || self.pools.iter().all(|pool| pool.left == 0) {
             ledger.book().cursor.iter_mut().for_each(|cursor| cursor.unfinished_seconds = 0.0);
         }
         match ended {
@@ -164,34 +150,29 @@ impl Campaign<'_> {
             let close_at = after(slice).min(end);
             let bounds =
                 Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
-            while Instant::now() < close_at && self.run.goes_on()? {
-                self.round(turn, u64::MAX / 2, bounds)?;
+            while Instant::now() < close_at && self.pools[turn].left > 0 && self.run.goes_on()? {
+                self.round(turn, bounds)?;
             }
             pulse.pairs.store(self.pairs(), Relaxed);
-            if Instant::now() >= end || !self.run.goes_on()? || cannot_save() {
+            let is_done = Instant::now() >= end || self.pools.iter().all(|pool| pool.left == 0);
+            if is_done || !self.run.goes_on()? || cannot_save() {
                 break;
             }
         }
         Ok(())
     }
 
-    #[cfg(test)]
-    fn work_through(&mut self, cases: u64) -> Result<(), Error> {
-        self.run.retest(&self.run.watch.clone())?;
-        (0..self.pools.len()).try_for_each(|turn| {
-            self.run.goes_on()?;
-            self.round(turn, cases, Bounds::default())
-        })
-    }
-
-    /// Compares up to `cases` of one kind's next cases.
-    fn round(&mut self, turn: usize, cases: u64, bounds: Bounds) -> Result<(), Error> {
+    /// Compares some of one kind's next cases.
+    fn round(&mut self, turn: usize, bounds: Bounds) -> Result<(), Error> {
         let (pool, ledger) = (&mut self.pools[turn], self.run.ledger);
         let kind = pool.kind().name;
         let next = ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
         let next = next.unwrap_or_default();
-        let mut backlog = Backlog::new(next..next + cases);
+        // A short campaign has its first cases in the pool in time to mutate them.
+        let most = if next == 0 { pool.left.div_ceil(4) } else { pool.left };
+        let mut backlog = Backlog::new(next..next + most);
         let ended = self.run.round(&pool.source(), &mut backlog, bounds);
+        pool.left -= most - backlog.len();
         if let Some(cursor) = &mut ledger.book().cursor {
             cursor.next.insert(kind.to_owned(), backlog.fresh.start);
         }

@@ -5,16 +5,16 @@ use std::mem::take;
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use arbitrary::Unstructured;
+use crate::model::draws::Unstructured;
 
 use super::guide::Guide;
 use crate::base::digest::fingerprint;
 use crate::base::error::Error;
 use crate::base::panic::catch;
 use crate::base::write::{remove, write_atomically};
-use crate::model::any_kind::AnyKind;
 use crate::model::case::Case;
-use crate::model::generate::{Draw, entropy};
+use crate::model::definition::AnyKind;
+use crate::model::draws::Draw;
 use crate::model::mutate::{MAX_FUZZED_WORK, Parent, mutant};
 use crate::model::origin::{Generated, Origin};
 use crate::model::trace::Trace;
@@ -29,6 +29,8 @@ const MAX_KEPT: usize = 1_000;
 const MAX_KEPT_BYTES: usize = 8_000;
 
 pub struct Pool {
+    /// How many more cases the campaign is to take from it.
+    pub left: u64,
     folder: PathBuf,
     files: Vec<PathBuf>,
     source: Arc<Mix>,
@@ -47,7 +49,7 @@ impl Pool {
     /// Takes up the cases kept in the run's folder. What they reach is worked out anew, so nothing
     /// stored goes stale when a law gains a rule. They only guide, so a damaged one is passed over.
     pub fn open(run: &Run, seeded: Seeded) -> Result<Self, Error> {
-        let folder = run.gate.out.join(POOL).join(slug::slugify(seeded.kind.name));
+        let folder = run.gate.out.join(POOL).join(crate::base::text::file_name(&seeded.kind.name));
         let (mut guide, mut files, mut kept) = (Guide::default(), Vec::new(), Vec::new());
         let pass_over = |error: Error| run.ledger.warn(format!("passed over in the pool: {error}"));
         for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
@@ -67,7 +69,8 @@ impl Pool {
             }
         }
         let news = Arc::new(RwLock::new((guide, Vec::new())));
-        Ok(Self { folder, files, source: Arc::new(Mix { seeded, kept, news }) })
+        let left = run.gate.cases.unwrap_or(u64::MAX).min(u64::MAX / 2);
+        Ok(Self { left, folder, files, source: Arc::new(Mix { seeded, kept, news }) })
     }
 
     pub fn kind(&self) -> &AnyKind {
@@ -82,7 +85,7 @@ impl Pool {
     pub fn keep_news(&mut self) -> Result<(), Error> {
         let news = take(&mut self.source.news.write().unwrap_or_else(PoisonError::into_inner).1);
         for case in news {
-            let text = case.to_json() + "\n";
+            let text = format!("{}\n", case.to_editable_value());
             let file = self.folder.join(fingerprint(&text) + ".json");
             if !file.exists() {
                 write_atomically(&file, &text)?;
@@ -116,8 +119,7 @@ impl Mix {
     }
 
     fn mutation(&self, index: u64) -> Option<Case> {
-        let bytes = entropy(self.seeded.seed, "mutation", index, 1_024);
-        let u = &mut Unstructured::new(&bytes);
+        let u = &mut Unstructured::seeded(self.seeded.seed, "mutation", index);
         // The later a case was kept, the rarer what it reaches.
         let newest = self.kept.len() - 1;
         let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))];

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::base::digest::{Digest, fingerprint};
+use crate::model::draws::DEFAULT_SEED;
 use crate::model::evidence;
 use crate::model::evidence::run::{Duty, Ending, Plan, RunId, RunRecord};
 use crate::model::evidence::saved::SavedCase;
 use crate::model::evidence::timeline::Timeline;
-use crate::model::generate::DEFAULT_SEED;
 
 use crate::base::secrets;
 use crate::model::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE, ReplayCommand};
@@ -74,9 +75,15 @@ fn forget_commands(run: &mut RunRecord) {
         *text = secrets::mask(text).into_owned();
     }
     for finding in run.findings.iter_mut().chain(&mut run.known) {
-        let Some(mut command) = finding.replay.as_deref().and_then(ReplayCommand::parse) else {
-            continue;
-        };
+        // It also kept a command, and where a case came from, only as text.
+        let is_generated =
+            |source: &&String| source.contains("case ") && source.contains(" of seed ");
+        finding.generated = finding.sources.iter().find(is_generated).cloned();
+        let words =
+            shell_words::split(&finding.replay.take().unwrap_or_default()).unwrap_or_default();
+        let [program, _, _, flags @ ..] = &words[..] else { continue };
+        let mut command =
+            ReplayCommand { program: name_of(program.as_ref()), flags: flags.to_vec() };
         for at in 1..command.flags.len() {
             match command.flags[at - 1].as_str() {
                 "--engine" => command.flags[at] = ENGINE_VARIABLE.to_owned(),
@@ -84,9 +91,25 @@ fn forget_commands(run: &mut RunRecord) {
                 _ => {}
             }
         }
-        finding.replay = Some(
-            ReplayCommand { program: name_of(command.program.as_ref()), ..command }.to_string(),
-        );
+        *finding = std::mem::take(finding).replayed_by(Some(command));
+    }
+}
+
+/// Gives the fields of each finding within `value` the names that they have now.
+pub fn rename_fields(value: &mut Value) {
+    if let Some(mut signatures) = value.as_object_mut().and_then(|it| it.shift_remove("witnesses"))
+    {
+        for signature in
+            signatures.as_array_mut().into_iter().flatten().flat_map(Value::as_object_mut)
+        {
+            let features = signature.shift_remove("tells");
+            signature.extend(features.map(|it| ("rare_features".to_owned(), it)));
+        }
+        value["signatures"] = signatures;
+    } else if let Value::Array(entries) = value {
+        entries.iter_mut().for_each(rename_fields);
+    } else if let Value::Object(fields) = value {
+        fields.values_mut().for_each(rename_fields);
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! Any thread may add to it or close it, so a run that is stuck can still be saved and reported.
 
+use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 use std::time::Instant;
 
 use super::record::{Cursor, Record};
@@ -73,7 +74,7 @@ impl Ledger {
     }
 
     pub fn book(&self) -> MutexGuard<'_, Book> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     pub fn warn(&self, warning: String) {
@@ -87,7 +88,7 @@ impl Ledger {
             kind: entry.case.kind_name().to_owned(),
             index: seen.map_or(0, |(index, _)| index),
             field: failure.field(),
-            class: failure.class().to_string(),
+            class: failure.class(),
             count: seen.is_some().into(),
             sources: seen.iter().map(|(_, origin)| origin.to_string()).collect(),
             summary: failure.to_string(),

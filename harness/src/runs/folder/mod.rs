@@ -19,8 +19,8 @@ mod lock;
 pub mod record;
 pub mod saved;
 
+use crate::base::lock::Mutex;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use self::lock::Lock;
 use self::record::{Cursor, RECORDS, Record};
@@ -84,8 +84,7 @@ impl Folder {
         render: RenderReport,
     ) -> Result<(), Error> {
         static TURN: Mutex<()> = Mutex::new(());
-        let _turn =
-            self.lock.is_shared().then(|| TURN.lock().unwrap_or_else(PoisonError::into_inner));
+        let _turn = self.lock.is_shared().then(|| TURN.lock());
         if self.lock.is_shared() {
             let others = Record::load(&self.path, &drop)?;
             record.evidence.outlast(&others.evidence);

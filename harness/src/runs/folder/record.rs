@@ -116,13 +116,18 @@ impl Record {
             json::parse_data(json::take(fields, name).unwrap_or(RawValue::NULL))
                 .map_err(|invalid| invalid.inside(name))
         }
+        fn old<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<T, Invalid> {
+            let mut value = part(fields, name)?;
+            format_1::rename_fields(&mut value);
+            json::parse_text(&value.to_string()).map_err(|invalid| invalid.inside(name))
+        }
         let fields = &mut fields;
         let evidence = match check_format(fields, FORMAT)? {
-            1 => match part::<Option<format_1::Evidence>>(fields, "evidence")? {
+            1 => match old::<Option<format_1::Evidence>>(fields, "evidence")? {
                 Some(evidence) => evidence.into(),
                 None => {
                     let (summary, runs) =
-                        (part(fields, "summary")?, part::<Vec<_>>(fields, "runs")?);
+                        (old(fields, "summary")?, part::<Vec<_>>(fields, "runs")?);
                     format_1::of_summary(&runs, summary, part(fields, "timeline")?)
                 }
             },

@@ -21,7 +21,7 @@ pub fn add_unrecorded(
     registry: &Registry,
     warn: &dyn Fn(String),
 ) -> Result<(), Error> {
-    journal::recover(folder, warn)?;
+    journal::recover(folder, registry, warn)?;
     let (findings, names, as_of) =
         (folder.join(FINDINGS), evidence.known_files(), evidence.latest());
     for file in case_files(&findings).filter_ok(|file| file.parent() == Some(&findings)) {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
-use arbitrary::Unstructured;
+use crate::model::draws::Unstructured;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use twinstep_observe::Observer;
@@ -13,13 +13,14 @@ use twinstep_observe::limits::Invalid;
 
 use crate::base::error::Error;
 use crate::base::job::Progress;
-use crate::model::any_kind::AnyKind;
 use crate::model::case::{Case, Frame, Frames};
-use crate::model::generate::{Draw, Scope};
+use crate::model::definition::AnyKind;
+use crate::model::draws::Draw;
 use crate::model::kind::{Kind, Recorded};
 use crate::model::log_format::{
     Judgement, LogFormat, LogReader, LoggedTick, Miss, UnitTick, Vocabulary,
 };
+use crate::model::scope::Scope;
 use crate::subjects::fault::Fault;
 use crate::subjects::protocol::Greeting;
 use crate::subjects::{Answer, Subject};
@@ -49,7 +50,6 @@ impl<const KIND: usize> Kind for Echo<KIND> {
     type Case = Number;
     type Frame = Outcome;
     type Scratch = ();
-    const ENTROPY_BYTES: usize = 8;
 
     /// There are few cases, so different runs save the same files, and miss each other's.
     fn generate(u: &mut Unstructured, _: &Scope) -> Number {

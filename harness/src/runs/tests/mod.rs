@@ -22,7 +22,6 @@ use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner
 
 use self::engines::{Echo, Edit, Edited, KINDS, MISS, Number, Numbers, Question, Reply};
 use self::model::{Heard, Ran};
-use super::campaign::Length;
 use super::check::SavedCases;
 use super::folder::ledger::Ledger;
 use super::folder::record::RECORDS;
@@ -31,8 +30,8 @@ use super::gate::Gate;
 use crate::base::error::Status;
 use crate::base::json::to_value;
 use crate::base::kill;
-use crate::model::generate::Scope;
 use crate::model::registry::Registry;
+use crate::model::scope::Scope;
 use crate::model::store::FINDINGS;
 use crate::report::campaign::render;
 use crate::subjects::engine::Engine;
@@ -220,7 +219,9 @@ impl World<'_> {
             gate.clone().shard(shard.parse().unwrap()).check_in(&ledger, SavedCases::IfNamed)
         };
         let ended = match run.job {
-            Job::Campaign => gate.fuzz_in(&ledger, Length::Cases(2)),
+            Job::Campaign => {
+                gate.clone().cases(2).fuzz_in(&ledger, std::time::Duration::from_secs(3_600))
+            }
             Job::WholeCheck => check("1/1"),
             Job::FirstHalf => check("1/2"),
             Job::SecondHalf => check("2/2"),

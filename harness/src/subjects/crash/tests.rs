@@ -212,7 +212,12 @@ ValueError: too far";
 #[test]
 fn a_panic_is_the_same_by_its_place_and_message() {
     let identity = |place: &str, message: &str| {
-        Fault::panic(Panic { place: place.into(), message: message.into() }).identity
+        Fault::panic(Panic {
+            backtrace: String::new(),
+            place: place.into(),
+            message: message.into(),
+        })
+        .identity
     };
     assert_eq!(identity("old/a.rs:1:2", "index 5"), identity("new/a.rs:1:2", "index 5"));
     assert_ne!(identity("a.rs:1:2", "index 5"), identity("a.rs:1:2", "index 7"));

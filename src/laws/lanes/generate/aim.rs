@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::Point;
 
 use crate::Draw;

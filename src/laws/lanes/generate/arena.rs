@@ -1,6 +1,7 @@
 //! Where a case is set: its board and rules, and the places on the board that are worth aiming at.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::limits::{BOARD_CELLS, MASS, MAX_BODIES, RADIUS};
 use twinstep_reference::lanes::{
     Board, BoxRule, Building, CELL_SIZE, Cell, FrameRule, Point, Rules, WaterRule,
@@ -87,27 +88,27 @@ impl Arena {
     pub fn draw(u: &mut Unstructured, scope: &Scope, shapes: &[(u32, Shape)]) -> Self {
         let mut board = board(u, scope, shapes);
         let rules =
-            if !scope.standard_only && u.chance(1, 2) { rules(u) } else { Rules::default() };
+            if !scope.standard_only() && u.chance(1, 2) { rules(u) } else { Rules::default() };
         let rules = kept_rules(rules, scope);
         let last = [board.width() - 1, board.height() - 1];
         let corner = u.weighted(&[(20, None), (2, Some([0, 0])), (1, Some(last))]);
-        if let Some(corner) = corner.filter(|_| !scope.standard_only && u.chance(2, 3)) {
+        if let Some(corner) = corner.filter(|_| !scope.standard_only() && u.chance(2, 3)) {
             board = terrain::moated(u, &board, cell_of(corner));
         }
         let has_zero =
             rules.frame == FrameRule::Absolute && (corner == Some([0, 0]) || u.chance(1, 8));
-        Self { board, rules, scope: *scope, least: i64::from(!has_zero), corner }
+        Self { board, rules, scope: scope.clone(), least: i64::from(!has_zero), corner }
     }
 
     /// The standard board under the default rules, or the nearest that the engine has.
     pub fn standard(scope: &Scope) -> Self {
         let rules = kept_rules(Rules::default(), scope);
-        Self { board: Board::standard(), rules, scope: *scope, least: 1, corner: None }
+        Self { board: Board::standard(), rules, scope: scope.clone(), least: 1, corner: None }
     }
 
     /// The most bodies that a case may have.
     pub fn room(&self) -> usize {
-        self.scope.max_bodies.map_or(MAX_BODIES, |most| most.min(MAX_BODIES))
+        self.scope.max_bodies().map_or(MAX_BODIES, |most| most.min(MAX_BODIES))
     }
 
     /// A count, cut down early in a run.
@@ -274,13 +275,13 @@ pub fn centre_of(point: Point) -> Point {
 /// Whether the scope lets a case be on the standard board.
 pub fn allows_standard(scope: &Scope) -> bool {
     let standard = Board::standard();
-    scope.standard_only || scope.holds(0, (standard.cols() * standard.rows()) as usize)
+    scope.standard_only() || scope.holds(0, (standard.cols() * standard.rows()) as usize)
 }
 
 fn board(u: &mut Unstructured, scope: &Scope, shapes: &[(u32, Shape)]) -> Board {
     let shape = Some(u.weighted(shapes)).filter(|shape| shape.first_size() <= scope.size);
     let shape = shape.unwrap_or(Shape::Small);
-    if scope.standard_only || shape == Shape::Standard && allows_standard(scope) {
+    if scope.standard_only() || shape == Shape::Standard && allows_standard(scope) {
         return Board::standard();
     }
     let mut size = shape.size(u);

@@ -1,6 +1,6 @@
 //! Sizes like those of the game's cards, and the odd ones that only the limits allow.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::Unit;
 use twinstep_reference::lanes::limits::{MASS, RADIUS};
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point};

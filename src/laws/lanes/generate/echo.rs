@@ -1,6 +1,6 @@
 //! Echoes: a case again with one input changed. Routes have the most, being what engines remember.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{
     BoxRule, Building, FrameRule, Point, Terrain, WaterRule, battle, contact, route,

@@ -1,6 +1,6 @@
 //! Frame pairs: a tick of a battle's trace, often as a poorer or a wilder engine would have logged it.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::limits::{LOGGED_REACH, LOGGED_SPEED};
 use twinstep_reference::lanes::trace::{self, Body, Mode, Pair};
 

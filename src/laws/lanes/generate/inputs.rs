@@ -1,6 +1,6 @@
 //! The inputs of each kind, for special values and for echoes.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Unit};
 use twinstep_reference::lanes::limits::{
     BUFF_TICKS, DIRECTION, DISTANCE, DURATION_MS, JUMP_SPEED, MASS, OFFSET, PERCENT, RADIUS, REACH,

@@ -29,10 +29,3 @@ pub use contact::contact;
 pub use frame_pair::frame_pair;
 pub use reloads::reloaded_battle;
 pub use route::route;
-
-/// Enough bytes for the largest route case.
-pub const ROUTE_ENTROPY_BYTES: usize = 2_048;
-/// Enough bytes for the largest contact case.
-pub const CONTACT_ENTROPY_BYTES: usize = 20_480;
-/// Enough bytes for the largest battle.
-pub const BATTLE_ENTROPY_BYTES: usize = 16_384;

@@ -1,7 +1,7 @@
 //! Battles with reloads: before every tick, so that nothing that a save loses can hide, or before a
 //! few, so that what a restore leaves stale has time to show.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::lanes::battle;
 use twinstep_reference::lanes::reloaded::Case;

@@ -1,6 +1,7 @@
 //! Route requests: real ones down a lane, and others aimed at ties, rims and boxes that just fit.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::limits::REACH;
 use twinstep_reference::lanes::route::Case;
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point, Terrain, WaterRule};
@@ -80,7 +81,7 @@ fn variation(u: &mut Unstructured, scope: &Scope) -> (Arena, Case) {
     let mut case = Case::new([6200, 13_700], [6500, 19_500], 1200);
     case.buildings =
         vec![Building::new(1, case.target, 1000), Building::new(0, [4500, 14_500], 500)];
-    match u.int(0..=if scope.standard_only { 9 } else { 12 }) {
+    match u.int(0..=if scope.standard_only() { 9 } else { 12 }) {
         0 => case.mover = u.pick(&movers(scope)).1,
         1 => case.target_flies = true,
         2 => case.reach = u.int(0..=2500),
@@ -102,7 +103,7 @@ fn variation(u: &mut Unstructured, scope: &Scope) -> (Arena, Case) {
 }
 
 fn allows_furrows(scope: &Scope) -> bool {
-    !scope.standard_only && scope.size >= 100 && scope.holds(0, 15 * 300)
+    !scope.standard_only() && scope.size >= 100 && scope.holds(0, 15 * 300)
 }
 
 /// Roads side by side between ditches, with a flood across their far end. The search runs down every

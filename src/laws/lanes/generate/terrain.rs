@@ -1,9 +1,7 @@
 //! Fuzzed terrain. Flat and mirrored ground is full of equally cheap routes; rivers and mazes make
 //! routes long and dear; islands leave a unit far from land.
 
-use arbitrary::Unstructured;
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use crate::Unstructured;
 use twinstep_reference::lanes::Terrain::{Plain, Road, Water};
 use twinstep_reference::lanes::{Board, Cell, Terrain};
 
@@ -57,7 +55,7 @@ fn noise(u: &mut Unstructured) -> impl Fn(Cell) -> i64 + use<> {
     let seed = u.int(0..=u64::from(u16::MAX));
     move |[col, row]| {
         let key = seed << 32 | (col as u64) << 16 | row as u64;
-        (SplitMix64::seed_from_u64(key).next_u64() % 100) as i64
+        (Unstructured::seeded(key, "", 0).int(0..=u64::MAX) % 100) as i64
     }
 }
 

@@ -1,41 +1,46 @@
 use std::collections::HashSet;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{Board, Rules};
 
 use super::aim::Aim;
 use super::*;
+use crate::laws::generator_tests::{bounded, noise};
 use crate::laws::lanes::{Battle, Contact, Route};
-use crate::{Kind, Scope, entropy};
+use crate::{Kind, Scope};
 
 /// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
-fn inputs(count: u64, bytes: usize) -> impl Iterator<Item = Vec<u8>> {
-    let seeded = (0..count).map(move |index| entropy(1, "whole", index, bytes));
-    let short = (0..count).map(|index| entropy(1, "short", index, index as usize % 200));
-    seeded.chain(short).chain((0..=u8::MAX).map(move |byte| vec![byte; bytes]))
+fn inputs(count: u64) -> impl Iterator<Item = Vec<u8>> {
+    let seeded = (0..count).map(move |index| noise(index, 16_384));
+    let short = (0..count).map(|index| noise(index, index as usize % 200));
+    seeded.chain(short).chain((0..=u8::MAX).map(move |byte| vec![byte; 16_384]))
 }
 
 fn scopes() -> Vec<Scope> {
     let any = Scope::default();
-    let bounded = |bounds| serde_json::from_value(bounds).unwrap();
-    let mut scopes = vec![any, bounded(serde_json::json!({ "standard_only": true })), any.at(0)];
-    for (bodies, cells) in [(0, 1), (1, 2), (3, 50), (20, 2304)] {
-        scopes.push(bounded(serde_json::json!({ "max_bodies": bodies, "max_cells": cells })));
-    }
-    scopes
+    vec![
+        any.at(0),
+        any.clone().set("standard_only"),
+        any,
+        bounded(0, 1),
+        bounded(1, 2),
+        bounded(3, 50),
+        bounded(20, 2304),
+    ]
 }
 
 #[track_caller]
 fn assert_within(scope: &Scope, board: &Board, rules: Rules, bodies: usize) {
     assert!(scope.holds(bodies, (board.cols() * board.rows()) as usize), "{scope:?}");
-    assert!(!scope.standard_only || board.is_standard() && rules == Rules::default());
+    assert!(!scope.standard_only() || board.is_standard() && rules == Rules::default());
 }
 
 #[test]
 fn any_bytes_make_a_valid_route_within_the_scope() {
     for scope in scopes() {
-        for bytes in inputs(2000, ROUTE_ENTROPY_BYTES) {
+        for bytes in inputs(2000) {
             let case = route(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
             assert_within(&scope, &case.board, case.rules, case.buildings.len());
@@ -46,7 +51,7 @@ fn any_bytes_make_a_valid_route_within_the_scope() {
 #[test]
 fn any_bytes_make_a_valid_contact_world_within_the_scope() {
     for scope in scopes() {
-        for bytes in inputs(2000, CONTACT_ENTROPY_BYTES) {
+        for bytes in inputs(2000) {
             let case = contact(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
             assert_within(&scope, &case.board, case.rules, case.bodies.len());
@@ -57,7 +62,7 @@ fn any_bytes_make_a_valid_contact_world_within_the_scope() {
 #[test]
 fn any_bytes_make_a_valid_battle_within_the_scope() {
     for scope in scopes() {
-        for bytes in inputs(1000, BATTLE_ENTROPY_BYTES) {
+        for bytes in inputs(1000) {
             let case = battle(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
             let spawns = case.script.iter().filter(|event| event.action.is_spawn()).count();
@@ -69,7 +74,7 @@ fn any_bytes_make_a_valid_battle_within_the_scope() {
 #[test]
 fn any_bytes_make_a_valid_reloaded_battle_within_the_scope() {
     for scope in scopes() {
-        for bytes in inputs(200, BATTLE_ENTROPY_BYTES) {
+        for bytes in inputs(200) {
             let case = reloaded_battle(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
             assert!(Battle::fits(&case.battle, &scope), "{scope:?}");
@@ -83,16 +88,15 @@ fn echoes_are_common_and_are_other_valid_cases_within_the_scope() {
         for scope in scopes() {
             let mut echoes = 0;
             for index in 0..400 {
-                let [own, more] =
-                    ["case", "echo"].map(|it| entropy(1, it, index, K::ENTROPY_BYTES));
-                let case = K::generate(&mut Unstructured::new(&own), &scope);
-                let Some(echo) = K::echo(&mut Unstructured::new(&more), &case, &scope) else {
+                let u = &mut Unstructured::seeded(1, "case", index);
+                let case = K::generate(u, &scope);
+                let Some(echo) = K::echo(u, &case, &scope) else {
                     continue;
                 };
                 assert!(echo != case && K::validate(&echo).is_ok() && K::fits(&echo, &scope));
                 echoes += 1;
             }
-            assert!(echoes >= 50 || scope.max_bodies.is_some(), "{}: {echoes}", K::NAME);
+            assert!(echoes >= 50 || scope.max_bodies().is_some(), "{}: {echoes}", K::NAME);
         }
     }
     check::<Route>();
@@ -100,15 +104,9 @@ fn echoes_are_common_and_are_other_valid_cases_within_the_scope() {
     check::<Battle>();
 }
 
-/// The first cases of a seeded run at full size, none of which may run out of bytes.
-fn seeded<C>(count: u64, bytes: usize, generate: fn(&mut Unstructured, &Scope) -> C) -> Vec<C> {
-    let case = |index| {
-        let bytes = entropy(2, "seeded", index, bytes);
-        let mut u = Unstructured::new(&bytes);
-        let case = generate(&mut u, &Scope::default());
-        assert!(!u.is_empty(), "case {index} ran out of bytes");
-        case
-    };
+/// The first cases of a seeded run at full size.
+fn seeded<C>(count: u64, generate: fn(&mut Unstructured, &Scope) -> C) -> Vec<C> {
+    let case = |index| generate(&mut Unstructured::seeded(2, "seeded", index), &Scope::default());
     (0..count).map(case).collect()
 }
 
@@ -120,7 +118,7 @@ fn assert_has_both(name: &str, values: impl IntoIterator<Item = i64>, ends: [i64
 
 #[test]
 fn routes_reach_the_ends_of_their_limits() {
-    let cases = seeded(20_000, ROUTE_ENTROPY_BYTES, route);
+    let cases = seeded(20_000, route);
     assert_has_both("columns", cases.iter().map(|case| case.board.cols()), [1, 1024]);
     assert_has_both("rows", cases.iter().map(|case| case.board.rows()), [1, 1024]);
     assert_has_both("reach", cases.iter().map(|case| case.reach), [0, 40_000]);
@@ -130,7 +128,7 @@ fn routes_reach_the_ends_of_their_limits() {
 
 #[test]
 fn contact_worlds_reach_the_ends_of_their_limits() {
-    let cases = seeded(5000, CONTACT_ENTROPY_BYTES, contact);
+    let cases = seeded(5000, contact);
     let bodies = || cases.iter().flat_map(|case| &case.bodies);
     let motions = || bodies().filter_map(|body| body.motion);
     assert_has_both("x", bodies().map(|body| body.pos[0]), [0, 511_999]);
@@ -144,7 +142,7 @@ fn contact_worlds_reach_the_ends_of_their_limits() {
 
 #[test]
 fn battles_reach_the_ends_of_their_limits() {
-    let cases = seeded(10_000, BATTLE_ENTROPY_BYTES, battle);
+    let cases = seeded(10_000, battle);
     let events = || cases.iter().flat_map(|case| &case.script);
     let of = |field: fn(&Action) -> Option<i64>| events().filter_map(move |it| field(&it.action));
     macro_rules! assert_ends {
@@ -168,7 +166,7 @@ fn battles_reach_the_ends_of_their_limits() {
 
 #[test]
 fn few_contact_worlds_have_a_charged_or_intangible_body() {
-    let cases = seeded(5000, CONTACT_ENTROPY_BYTES, contact);
+    let cases = seeded(5000, contact);
     let unusual = cases.iter().filter(|case| {
         case.bodies.iter().any(|it| !it.tangible || it.motion.is_some_and(|motion| motion.charged))
     });
@@ -177,7 +175,7 @@ fn few_contact_worlds_have_a_charged_or_intangible_body() {
 
 #[test]
 fn a_route_often_repeats_the_last_with_a_change() {
-    let cases = seeded(2000, ROUTE_ENTROPY_BYTES, route);
+    let cases = seeded(2000, route);
     let repeats = cases.windows(2).filter(|pair| {
         pair[0] != pair[1] && (pair[0].start, pair[0].target) == (pair[1].start, pair[1].target)
     });
@@ -186,8 +184,7 @@ fn a_route_often_repeats_the_last_with_a_change() {
 
 #[test]
 fn a_rim_is_met_exactly_and_missed_by_one_on_either_side() {
-    let bytes = entropy(1, "rim", 0, 1000);
-    let mut u = Unstructured::new(&bytes);
+    let mut u = Unstructured::seeded(1, "rim", 0);
     let rims = (0..200).map(|_| u.rim(1000));
     let margins: HashSet<i64> =
         rims.map(|rim| rim.point[0].pow(2) + rim.point[1].pow(2) - rim.radius.pow(2)).collect();

@@ -1,6 +1,7 @@
 //! What both kinds draw: an arena, points on it, and rocks aimed at the edges of sight.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::skirmish::{Arena, Point, Rock, limit};
 
 use crate::laws::edges::{about_a_power, beside, bulk, rarely, sized, within_scope};
@@ -17,7 +18,7 @@ impl Field {
     /// An arena of this size, or the nearest that the engine takes.
     pub fn of(size: [i64; 2], scope: &Scope) -> Self {
         Self(Arena(within_scope(
-            if scope.standard_only { Arena::default().0 } else { size },
+            if scope.standard_only() { Arena::default().0 } else { size },
             scope,
         )))
     }
@@ -92,8 +93,8 @@ impl Field {
     pub fn rocks(self, u: &mut Unstructured, count: usize, leg: [Point; 2]) -> Vec<Rock> {
         let styles = [(); 3].map(|()| u.int(0..=5));
         let may_bury = u.chance(1, 8);
-        let bytes = bulk(u, 32 * count);
-        let u = &mut Unstructured::new(&bytes);
+        let mut bulk = bulk(u, 32 * count);
+        let u = bulk.as_mut().unwrap_or(u);
         let mut draw = || match u.pick(&styles) {
             0 => self.in_the_way(u, leg),
             1 => self.wall(u, leg),
@@ -169,8 +170,8 @@ impl Field {
 
     /// Rocks that each block exactly one cell, so that routes wind and tie.
     pub fn pillars(self, u: &mut Unstructured, count: usize) -> Vec<Rock> {
-        let bytes = bulk(u, 4 * count);
-        let u = &mut Unstructured::new(&bytes);
+        let mut bulk = bulk(u, 4 * count);
+        let u = bulk.as_mut().unwrap_or(u);
         let mut centre = || self.0.0.map(|cells| CELL * u.int(0..=cells - 1) + CELL / 2);
         (0..count).map(|_| centre()).map(|at| Rock { min: at, max: at }).collect()
     }

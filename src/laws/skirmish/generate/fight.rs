@@ -1,6 +1,7 @@
 //! Fights: a theme of units and rocks, then a script whose changes fall on the units' turns.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use itertools::Itertools;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit};
 
@@ -35,7 +36,7 @@ pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     room.admit(&mut case.units);
     room.admit(&mut case.rocks);
     room.admit(&mut case.barriers);
-    if scope.standard_only {
+    if scope.standard_only() {
         (case.body_routing, case.steering_only) = (false, false);
     }
     case.body_routing = BODY_ROUTING.kept(case.body_routing, scope);
@@ -137,8 +138,8 @@ fn throng(u: &mut Unstructured, scope: &Scope) -> FightCase {
     let (field, most) = (Field::ordinary(u, scope), u.pick(&[64, 64, 256]));
     let (count, centre) = (about_a_power(u, 8..=most), field.point(u));
     let (spread, body_routing) = (u.pick(&[2000, 4000 * count.isqrt()]), u.chance(1, 3));
-    let bytes = bulk(u, 48 * (count as usize + 1));
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 48 * (count as usize + 1));
+    let u = bulk.as_mut().unwrap_or(u);
     let member = |id: i64| {
         let pos = field.around(u, centre, spread);
         let goal =
@@ -196,8 +197,8 @@ fn into_a_corner(u: &mut Unstructured, scope: &Scope) -> FightCase {
 fn at_a_limit(u: &mut Unstructured, scope: &Scope) -> FightCase {
     let limit = u.int(0..=6);
     let field = Field::of(if limit == 0 { [limit::SIDE; 2] } else { [40, 40] }, scope);
-    let bytes = bulk(u, 64 * limit::THINGS);
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 64 * limit::THINGS);
+    let u = bulk.as_mut().unwrap_or(u);
     let wanderer = |u: &mut Unstructured| {
         let pos = field.point(u);
         let goal = field.around(u, pos, 30_000);

@@ -1,6 +1,6 @@
 //! Two or three units for thousands of ticks, so that ages and counts grow large at little cost.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Unit, limit};
 
 use super::field::Field;

@@ -11,13 +11,14 @@ pub use fight::fight;
 pub use route::route;
 
 use crate::Scope;
+use crate::laws::bounds::Bounded;
 
 /// How many more bodies the engine takes.
 struct Room(usize);
 
 impl Room {
     fn of(scope: &Scope) -> Self {
-        Self(scope.max_bodies.unwrap_or(usize::MAX))
+        Self(scope.max_bodies().unwrap_or(usize::MAX))
     }
 
     /// Keeps as many of these as there is room for.

@@ -1,6 +1,7 @@
 //! Route requests: a theme of rocks, and in some a crowd for body routing.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::skirmish::{self, Point, RouteCase, limit};
 
 use super::field::Field;
@@ -11,7 +12,7 @@ use crate::laws::skirmish::{BODY_ROUTING, SkirmishRoute, cells};
 use crate::{Draw, Scope};
 
 pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
-    let may_go_round = !scope.standard_only && BODY_ROUTING.is_open(true, scope);
+    let may_go_round = !scope.standard_only() && BODY_ROUTING.is_open(true, scope);
     let mut case = if u.chance(1, 25) && may_go_round {
         borderline_detour(u, scope)
     } else if rarely(u, scope, 2_000) {
@@ -55,7 +56,7 @@ fn ordinary(u: &mut Unstructured, scope: &Scope) -> RouteCase {
     let mut case = RouteCase { arena, rocks, start, goal, ..RouteCase::default() };
     if u.chance(2, 5) || !BODY_ROUTING.is_open(false, scope) {
         // Now and then the bodies are there and must be ignored.
-        case.body_routing = !u.chance(1, 12) && !scope.standard_only;
+        case.body_routing = !u.chance(1, 12) && !scope.standard_only();
         [case.friends, case.foes] = [(); 2].map(|()| bodies(u, scope, field, [start, goal]));
     }
     case
@@ -80,8 +81,8 @@ fn bodies(u: &mut Unstructured, scope: &Scope, field: Field, leg: [Point; 2]) ->
     let styles = [(); 2].map(|()| u.int(0..=5));
     let [start, goal] = leg;
     let middle = [0, 1].map(|axis| (start[axis] + goal[axis]) / 2);
-    let bytes = bulk(u, 16 * count);
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 16 * count);
+    let u = bulk.as_mut().unwrap_or(u);
     let mut body = || match u.pick(&styles) {
         0 => field.around(u, middle, 6000),
         1 => field.around(u, middle, 18_000),

@@ -1,6 +1,6 @@
 //! The inputs of both kinds, for special values and for echoes.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::skirmish::{Arena, FightCase, Point, Rock, RouteCase, limit};
 
 use super::field::Field;

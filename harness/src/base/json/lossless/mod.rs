@@ -53,8 +53,8 @@ mod tests {
     #[test]
     fn floats_keep_every_bit() {
         let special = [f64::NAN, -f64::NAN, f64::INFINITY, -f64::INFINITY, -0.0, f64::MAX, 5e-324];
-        let random = crate::model::generate::entropy(1, "floats", 0, 8 * 20_000);
-        let random = random.as_chunks().0.iter().map(|bytes| f64::from_le_bytes(*bytes));
+        let mut u = crate::Unstructured::seeded(1, "floats", 0);
+        let random = (0..20_000).map(|_| f64::from_bits(crate::Draw::int(&mut u, 0..=u64::MAX)));
         for wide in special.into_iter().chain(random) {
             for narrow in [wide as f32, f32::from_bits(wide.to_bits() as u32), 7.038_531e-26] {
                 for (a, b) in trips(&(Some(wide), narrow)) {

@@ -1,6 +1,6 @@
 //! Changes to a finished battle that leave its story as it is, and give its bodies awkward numbers.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Unit};
 use twinstep_reference::lanes::limits::ID;

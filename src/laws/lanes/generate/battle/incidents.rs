@@ -1,7 +1,7 @@
 //! Events that no story planned: on any unit in any mode, on buildings, on ids that are not there,
 //! and often in the same tick as another event.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::limits::{BUFF_TICKS, DISTANCE, PERCENT};
 

@@ -1,6 +1,6 @@
 //! Two or three units for thousands of ticks, so that ages and counts grow large at little cost.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::MAX_UNIT_TICKS;
 use twinstep_reference::lanes::{Building, Mover, Point};
@@ -9,7 +9,7 @@ use super::incidents::{self, Incident};
 use super::play::{Actor, Play};
 use super::repeats::passer_by;
 use crate::Draw;
-use crate::laws::edges::bulk;
+use crate::laws::edges::apart;
 use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, Spot, minus, plus};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, HOG};
@@ -59,8 +59,7 @@ fn to_and_fro(u: &mut Unstructured, play: &mut Play, ticks: i64, period: i64) {
         let speed = u.pick(&[hunter.speed, 30]);
         play.send(0, Unit { speed, range: u.int(0..=300), ..hunter }, &[runner.id]);
     }
-    let bytes = bulk(u, 1 << 16);
-    let recurring = &mut Unstructured::new(&bytes);
+    let recurring = &mut apart(u);
     for _ in 0..u.int(1..=3) {
         let times = u.pick(&[10, 40, 300, 300]).min(ticks).min(MAX_UNIT_TICKS / 4 / ticks);
         let (sort, u) = (u.int(0..=4), &mut *recurring);

@@ -11,7 +11,8 @@ mod stories;
 mod water_stories;
 mod whole_match;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
+use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::battle::Case;
 use twinstep_reference::lanes::{Building, FrameRule, Mover};
 
@@ -94,7 +95,7 @@ fn vigil(u: &mut Unstructured, play: &mut Play, ticks: i64) {
 /// A few stories at once, for some tens of ticks.
 pub fn short_battle(u: &mut Unstructured, scope: &Scope) -> Case {
     let arena = Arena::draw(u, scope, &SHAPES);
-    if !scope.standard_only && scope.holds(0, water_stories::SEA_CELLS) && u.chance(1, 30) {
+    if !scope.standard_only() && scope.holds(0, water_stories::SEA_CELLS) && u.chance(1, 30) {
         return water_stories::between_two_rocks(u, arena);
     }
     let mut play = Play::new(u, arena);

@@ -2,7 +2,7 @@
 //! fresh, points are on the board, a unit's mover is one that the engine has, and a spawn for which
 //! there is no room is left out.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{
     BUFF_TICKS, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_UNIT_TICKS, PERCENT, RADIUS,

@@ -1,7 +1,7 @@
 //! Things that happen again: a unit that takes a removed one's place and may inherit its state, and
 //! a request that is made again with one input changed and may get the old answer.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::{Building, Mover, Point};
 

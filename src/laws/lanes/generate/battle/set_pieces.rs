@@ -1,6 +1,6 @@
 //! Short stories that are measured out to the unit, for what a free one would almost never do.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{RADIUS, REACH};
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point};

@@ -1,7 +1,7 @@
 //! Stories that need no water. Each spawns at least one body, and keeps its routes short, since
 //! searches are most of what a battle costs.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{DURATION_MS, PERCENT, REACH, TUNNEL_SPEED};
 use twinstep_reference::lanes::{Building, Point};
@@ -205,8 +205,8 @@ pub fn size_classes(u: &mut Unstructured, play: &mut Play) {
     let (count, classes) = (about_a_power(u, 8..=most), cards::SizeClasses::draw(u));
     let (centre, spread) = (play.arena.point(u), u.pick(&[30, 300, 800]) * count.isqrt());
     let goal = play.objective(u, 0, centre);
-    let bytes = bulk(u, 64 * (count as usize + 4));
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 64 * (count as usize + 4));
+    let u = bulk.as_mut().unwrap_or(u);
     for index in 0..count + 4 {
         let (side, pos) = (u.side(), u.around(centre, spread));
         let unit = play.any_troop(u, side, pos);

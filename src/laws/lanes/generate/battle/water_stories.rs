@@ -1,6 +1,6 @@
 //! Stories of the river and of the edge of the board.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Unit};
 use twinstep_reference::lanes::{CELL_SIZE, Terrain};
 

@@ -3,12 +3,12 @@
 //! The script is read off a rough game of combat in which everyone moves in straight lines. It need
 //! only be near enough to the law's movement for chases and deaths to happen where they would.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Tunnel, Unit};
 use twinstep_reference::lanes::{Building, Mover, Point};
 
 use super::play::Play;
-use crate::laws::edges::bulk;
+use crate::laws::edges::apart;
 use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, minus, plus, stretched};
 use crate::laws::lanes::generate::arena::Arena;
@@ -50,8 +50,7 @@ pub fn play(u: &mut Unstructured, scope: &Scope) -> Case {
     let ticks = if u.chance(1, 3) { 6000 } else { u.int(3600..=4300) };
     let mut game =
         Match { play: Play::new(u, Arena::standard(scope)), fighters: Vec::new(), tick: 0 };
-    let bytes = bulk(u, 1 << 16);
-    let u = &mut Unstructured::new(&bytes);
+    let u = &mut apart(u);
     for tower in Building::TOWERS {
         let health = if tower.radius > 1000 { i64::MAX } else { u.int(300..=900) };
         game.build(tower, 7500, health, i64::MAX);

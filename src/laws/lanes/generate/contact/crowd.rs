@@ -3,7 +3,7 @@
 //! A unit sees the bodies after it where they started. So a newcomer that is put exactly on an
 //! earlier unit's boundary is still there when that unit looks.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::contact::{Body, Motion};
 use twinstep_reference::lanes::limits::SPEED;
 use twinstep_reference::lanes::{Point, new_facing};

@@ -4,7 +4,7 @@
 mod crowd;
 mod scenes;
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 use twinstep_reference::lanes::limits::{DIRECTION, MASS, OFFSET, RADIUS, SPEED};
 use twinstep_reference::lanes::{Building, Point};
@@ -198,8 +198,8 @@ fn size_classes(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) -> Point
     let most = u.weighted(&[(20, 64), (20, 256), (1, 512)]);
     let count = about_a_power(u, 8..=most) + u.pick(&[0, 0, 1, 5]);
     let (classes, spread) = (cards::SizeClasses::draw(u), u.pick(&[0, 300, 800]));
-    let bytes = bulk(u, 64 * count as usize);
-    let u = &mut Unstructured::new(&bytes);
+    let mut bulk = bulk(u, 64 * count as usize);
+    let u = bulk.as_mut().unwrap_or(u);
     for _ in 0..count {
         let pos = u.jitter(20 + spread * count.isqrt());
         let mut body = crowd.mover(u, pos);

@@ -1,6 +1,6 @@
 //! Set pieces of two or three bodies, for what a random crowd would almost never do.
 
-use arbitrary::Unstructured;
+use crate::Unstructured;
 use twinstep_reference::lanes::Point;
 use twinstep_reference::lanes::contact::{Body, Motion};
 

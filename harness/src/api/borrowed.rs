@@ -1,0 +1,135 @@
+//! Comparing two functions that borrow, or whose types have no JSON.
+//!
+//! Their values never leave the caller's thread. The gate runs on another, where a case is its draws
+//! and its debug text, and an outcome is its debug text.
+
+use std::fmt::Debug;
+use std::sync::mpsc::{self, Sender};
+use std::{panic, thread};
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use twinstep_observe::limits::Invalid;
+
+use super::generator::Generator;
+use super::property::Property;
+use crate::base::panic::{Panic, catch, rethrow};
+use crate::model::draws::{Choice, Unstructured};
+use crate::model::moves::structural_size;
+use crate::model::scope::Scope;
+use crate::subjects::fault::Side;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Described {
+    case: String,
+    draws: Vec<i128>,
+}
+
+enum Request {
+    Answer(Side, Vec<i128>, Sender<Result<String, Panic>>),
+    End,
+}
+
+/// Like [`Property::assert`], for functions that borrow, and for types with no more than `Debug` and,
+/// for the outcome, `PartialEq`. Both functions run on the calling thread.
+///
+/// A failure is saved as its generator's draws, so it stops fitting when the generator changes.
+///
+/// ```
+/// use twinstep_harness::{Draw, Generator, assert_agree};
+///
+/// let words = vec!["7", "-1", "seven"];
+/// let places = Generator::from_fn(|u| u.int(0..=2_usize));
+/// assert_agree("parse", places, |&at| words[at].parse(), |&at| i8::from_str_radix(words[at], 10));
+/// ```
+#[track_caller]
+pub fn assert_agree<C: Debug + 'static, F: Debug + PartialEq>(
+    name: &str,
+    generator: Generator<C>,
+    reference: impl Fn(&C) -> F,
+    mut engine: impl FnMut(&C) -> F,
+) {
+    let (requests, heard) = mpsc::channel();
+    let remake = {
+        let make = generator.make.clone();
+        move |draws: &[i128]| {
+            let draws = draws.iter().copied().map(Choice::from).collect_vec();
+            make(&mut Unstructured::edited(&draws), &Scope::default())
+        }
+    };
+    let gate = described(name, generator, remake.clone(), &requests).gate().jobs(1);
+    let run = thread::spawn(move || {
+        let verdict = panic::catch_unwind(panic::AssertUnwindSafe(|| gate.verdict_of_test()));
+        let _ = requests.send(Request::End);
+        verdict
+    });
+    // Equal outcomes of a case get the same text, and unequal ones never do.
+    let mut seen: (Vec<i128>, Vec<(F, String)>) = Default::default();
+    while let Ok(Request::Answer(side, draws, reply)) = heard.recv() {
+        let answer = catch(|| {
+            let case = remake(&draws);
+            let outcome = if side == Side::Engine { engine(&case) } else { reference(&case) };
+            if seen.0 != draws {
+                seen = (draws, Vec::new());
+            }
+            let mut text = format!("{outcome:?}");
+            #[expect(clippy::eq_op, reason = "only what holds a NaN is unequal to itself")]
+            let is_same = |(other, its): &&(F, String)| {
+                *other == outcome || outcome != outcome && *other != *other && *its == text
+            };
+            if let Some((_, text)) = seen.1.iter().find(is_same) {
+                return text.clone();
+            }
+            while seen.1.iter().any(|(_, other)| *other == text) {
+                text += " (not equal)";
+            }
+            seen.1.push((outcome, text.clone()));
+            text
+        });
+        let _ = reply.send(answer);
+    }
+    if let Err(failure) =
+        run.join().and_then(|it| it).unwrap_or_else(|cause| panic::resume_unwind(cause))
+    {
+        panic!("{failure}");
+    }
+}
+
+fn described<C: Debug + 'static>(
+    name: &str,
+    Generator { make, editing }: Generator<C>,
+    remake: impl Fn(&[i128]) -> C + Send + Sync + 'static,
+    requests: &Sender<Request>,
+) -> Property<Described, String> {
+    let describe = move |u: &mut Unstructured, scope: &Scope| {
+        let is_kept = u.record.replace(Vec::new()).is_some();
+        let case = format!("{:?}", make(u, scope));
+        let draws = u.record.iter().flatten().map(|draw| draw.value).collect();
+        u.record.take_if(|_| !is_kept);
+        Described { case, draws }
+    };
+    let ask = |side| {
+        let requests = requests.clone();
+        move |case: &Described| {
+            let (reply, answer) = mpsc::channel();
+            let _ = requests.send(Request::Answer(side, case.draws.clone(), reply));
+            answer
+                .recv()
+                .expect("the caller answers until the run ends")
+                .unwrap_or_else(|it| rethrow(it))
+        }
+    };
+    let generator = Generator { make: std::sync::Arc::new(describe), editing };
+    let mut property = Property::new(name, generator, ask(Side::Reference), ask(Side::Engine));
+    property.definition.size = |case| structural_size(&case.typed::<Described>().draws);
+    property.definition.validate = Box::new(move |case| {
+        let Described { case, draws } = case.typed();
+        // A hashed map prints in any order.
+        let is_alike = |now: String| now == *case || now.chars().sorted().eq(case.chars().sorted());
+        match catch(|| format!("{:?}", remake(draws))).is_ok_and(is_alike) {
+            true => Ok(()),
+            false => Err(Invalid::new("draws", "the generator makes another case of them now")),
+        }
+    });
+    property
+}

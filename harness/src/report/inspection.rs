@@ -1,0 +1,82 @@
+//! One stored case in words.
+
+use itertools::Itertools;
+
+use super::summary::caveats;
+use crate::compare::explain;
+use crate::compare::failure::Failure;
+use crate::compare::lockstep::frames_in;
+use crate::compare::narrate::{self, Narration};
+use crate::model::case::Frames;
+use crate::model::moves::Site;
+use crate::runs::inspect::Inspection;
+
+impl Inspection {
+    /// The verdict in a line.
+    pub fn verdict(&self) -> String {
+        if let Some(by) = &self.excused_by {
+            return format!("{} fails it just as {by} does", self.engine_name);
+        }
+        let agreed = || {
+            let other =
+                if self.located.entry.author.is_some() { "the vector" } else { "the reference" };
+            let caveats = caveats(&self.left_out, &[], &self.terms.tolerances);
+            [format!("{} and {other} agree", self.engine_name)]
+                .into_iter()
+                .chain(caveats)
+                .join("; ")
+        };
+        self.failure.as_ref().map_or_else(agreed, Failure::to_string)
+    }
+
+    pub fn explanation(&self, is_full: bool) -> Vec<String> {
+        let explain = |failure| {
+            explain::in_full(
+                &self.located.entry.case,
+                failure,
+                self.narration(is_full),
+                self.provenance(),
+            )
+        };
+        self.failure.as_ref().map_or_else(|| vec![self.verdict()], explain)
+    }
+
+    /// The outcome of whatever stood as the reference. A program that failed has none.
+    pub fn trusted_outcome(&self) -> Frames<'_> {
+        match self.program {
+            Some(_) => frames_in(self.expected.as_deref().unwrap_or_default()),
+            None => self.located.entry.case.outcome(),
+        }
+    }
+
+    fn narration(&self, is_full: bool) -> Narration {
+        Narration { is_full, is_beside_program: self.program.is_some() }
+    }
+
+    fn provenance(&self) -> Vec<String> {
+        let Some((program, outcome)) = self.program.as_ref().zip(self.expected.as_ref()) else {
+            return Vec::new();
+        };
+        explain::provenance(&self.located.entry.case, &self.terms, program, outcome)
+    }
+
+    /// The verdict, and the reference's working in a frame: by default the one that differs.
+    pub fn working(&self, frame: Option<usize>, unit: Option<u64>, is_full: bool) -> Vec<String> {
+        let frame = frame.or_else(|| self.failure.as_ref()?.site().frame).unwrap_or(0);
+        let working = narrate::working(
+            &self.located.entry.case,
+            Site { frame: Some(frame), unit },
+            self.narration(is_full),
+        );
+        let nothing = match &self.program {
+            _ if self.located.entry.case.kind().is_foreign => {
+                "Only the program knows this kind's law, so there is no working."
+            }
+            Some(_) => "The built-in law does nothing there.",
+            None => "The reference does nothing there.",
+        };
+        let working = working.into_iter().pad_using(1, |_| nothing.to_owned()).collect();
+        let paragraphs = [vec![self.verdict()], self.provenance(), working];
+        paragraphs.into_iter().filter(|it| !it.is_empty()).collect_vec().join(&String::new())
+    }
+}
