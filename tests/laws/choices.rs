@@ -110,7 +110,7 @@ fn every_subset_of_a_setting_is_kept_to_and_used_in_full() {
                 }
                 let scope = Scope::default().only(setting, allowed.clone());
                 let mut seen = BTreeSet::new();
-                for case in cases::<K>(scope, 160) {
+                for case in cases::<K>(scope.clone(), 160) {
                     assert_eq!(K::validate(&case), Ok(()));
                     assert!(K::fits(&case, &scope), "{allowed:?}: {case:?}");
                     seen.extend(used(&json!(case), setting, values[0]));
@@ -151,7 +151,7 @@ fn a_case_fits_exactly_where_it_uses_no_missing_value() {
 }
 
 fn assert_all_fit<K: Kind>(scope: Scope) {
-    for case in cases::<K>(scope, 600) {
+    for case in cases::<K>(scope.clone(), 600) {
         assert_eq!(K::validate(&case), Ok(()));
         assert!(K::fits(&case, &scope), "{case:?} is outside {scope:?}");
     }
@@ -180,7 +180,8 @@ fn a_setting_with_no_known_value_changes_no_case_and_refuses_it() {
     fn test<K: Kind>() {
         for &(setting, values) in K::CHOICES {
             let scope = Scope::default().only(setting, ["other"]);
-            for (case, usual) in cases::<K>(scope, 60).zip(cases::<K>(Scope::default(), 60)) {
+            for (case, usual) in cases::<K>(scope.clone(), 60).zip(cases::<K>(Scope::default(), 60))
+            {
                 assert_eq!(case, usual);
                 assert_eq!(
                     K::fits(&case, &scope),

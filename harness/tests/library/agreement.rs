@@ -147,7 +147,7 @@ fn twins_and_vectors_follow_the_same_rule() {
     let summary = check(Gate::of::<Third<false>>());
     summary.assert_agreed();
     assert_eq!(summary.kinds[0].exact_twins, 2_000);
-    assert_eq!(the_finding(Gate::of::<Third<true>>()).class, "asymmetry");
+    assert_eq!(the_finding(Gate::of::<Third<true>>()).class, Class::Asymmetry);
 
     let fails = |outcome: &str| {
         let text = format!(r#"{{"case": {{"kind": "third", "$case": 1}}, "outcome": {outcome}}}"#);

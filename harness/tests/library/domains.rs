@@ -23,6 +23,7 @@ twinstep_harness::rules! {
 struct Double<const VERSION: u32 = 0>;
 
 impl<const VERSION: u32> Kind for Double<VERSION> {
+    const BOUNDS: &[(&str, &str)] = &[("max_number", "the greatest number")];
     const NAME: &'static str = "double";
     type Case = u32;
     type Frame = Doubled;
@@ -59,7 +60,7 @@ impl<const VERSION: u32> Kind for Double<VERSION> {
     }
 
     fn fits(&number: &u32, scope: &Scope) -> bool {
-        scope.holds(number as usize, 0)
+        scope.most("max_number").is_none_or(|most| number as usize <= most)
     }
 
     fn domains() -> Vec<FiniteDomain<u32>> {
@@ -211,8 +212,7 @@ fn a_part_that_was_asked_for_passes_and_exhausts_nothing() {
 
 #[test]
 fn one_case_that_is_not_compared_is_no_pass() {
-    let mut scope = Scope::default();
-    scope.max_bodies = Some(98);
+    let scope = Scope::default().at_most("max_number", 98);
     let greeted = |greeting| greeting_as(greeting, |_| Some(0));
     for gate in [
         port(|number| (number != 7).then_some(0)).max_unsupported(1.0),

@@ -61,7 +61,7 @@ fn a_guest_that_is_right_passes() {
 #[test]
 fn a_guests_failure_is_shrunk_and_has_its_report() {
     let finding = the_finding(gate(From500::Fails, Timeouts::default().case));
-    assert_eq!(finding.class, Some(Class::Crash));
+    assert_eq!(finding.class, Class::Crash);
     assert_eq!(finding.stderr, "in double\n500 is too big");
 }
 
@@ -69,6 +69,6 @@ fn a_guests_failure_is_shrunk_and_has_its_report() {
 fn a_guest_that_hangs_is_left_behind() {
     let gate = gate(From500::Hangs, Duration::from_millis(200));
     let summary = check(gate.fail_fast(true).shrink_budget(Duration::ZERO));
-    assert_eq!(summary.findings[0].class, Some(Class::Hang));
+    assert_eq!(summary.findings[0].class, Class::Hang);
     assert_eq!(summary.findings[0].stderr, "it was waiting");
 }

@@ -59,7 +59,7 @@ fn each_way_of_failing_is_shrunk_and_classed() {
         (from_70!(_, n, panic!("too large")), Class::EnginePanic),
     ] {
         let finding = the_finding(gate);
-        assert_eq!((finding.class, whole(&finding)), (Some(class), &70.into()));
+        assert_eq!((finding.class, whole(&finding)), (class, &70.into()));
     }
 }
 
