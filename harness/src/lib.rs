@@ -24,13 +24,17 @@
 //! | `cli` | `cli::main`: the whole command line, for your kinds; `cli::Call`: the same from another language |
 
 #![forbid(unsafe_code)]
-// Parts of the core have the command line as their only caller.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 // The layers, from the bottom up. Each uses only those before it.
 mod base;
 
-mod model;
+mod edit;
+
+mod kind;
+
+mod store;
+
+mod evidence;
 
 mod subjects;
 
@@ -59,27 +63,28 @@ pub use api::input;
 pub use api::property::Property;
 pub use base::error::{Error, Status};
 pub use base::job::{Progress, Watch};
-pub use model::agreement::Disagreement;
-pub use model::case::{Case, Frame, Frames};
-pub use model::class::Class;
-pub use model::data::Data;
-pub use model::definition::AnyKind;
-pub use model::draws::{DEFAULT_SEED, Draw, Int, Unstructured};
-pub use model::finding::Finding;
-pub use model::finite::FiniteDomain;
-pub use model::kind::{Canary, Kind, Recorded, Schemas, Twin, Twins};
-pub use model::recurrence::{Recurrence, Reruns};
-pub use model::registry::Registry;
-pub use model::scope::Scope;
-pub use model::shard::Shard;
-pub use model::store::entry::Entry;
-pub use model::summary::{DomainSummary, RunSummary, Summary};
-pub use model::tally::{KindTally, MarginTally, RuleTally};
-pub use model::{moves, scene};
+pub use edit::data::Data;
+pub use edit::draws::{DEFAULT_SEED, Draw, Int, Unstructured};
+pub use edit::moves;
+pub use evidence::class::Class;
+pub use evidence::finding::Finding;
+pub use evidence::recurrence::{Recurrence, Reruns};
+pub use evidence::shard::Shard;
+pub use evidence::summary::{DomainSummary, RunSummary, Summary};
+pub use evidence::tally::{KindTally, MarginTally, RuleTally};
+pub use kind::agreement::Disagreement;
+pub use kind::case::{Case, Frame, Frames};
+pub use kind::definition::AnyKind;
+pub use kind::finite::FiniteDomain;
+pub use kind::law::{Canary, Kind, Recorded, Schemas, Twin, Twins};
+pub use kind::registry::Registry;
+pub use kind::scene;
+pub use kind::scope::Scope;
 pub use runs::audit;
 pub use runs::gate::Gate;
-pub use runs::inspect::Shrunk;
 pub use runs::score;
+pub use runs::shrink::Shrunk;
+pub use store::entry::Entry;
 pub use subjects::engine::Engine;
 pub use subjects::fault::Fault;
 pub use subjects::guest::{Guest, Link, Stop};

@@ -64,8 +64,8 @@ fn routes_from_proptest() {
 fn contacts_from_proptest() {
     let contacts = || {
         let body = (0..2, near_the_bridge(), 1..1_500, 0..30);
-        let motion =
-            (near_the_bridge(), 0..300, -200..=200, [-256..=256, -256..=256], any::<bool>());
+        let offset = prop_oneof![Just(0), -200..=200];
+        let motion = (near_the_bridge(), 0..300, offset, [-256..=256, -256..=256], any::<bool>());
         let mover = (body, motion).prop_map(|(body, (aim, speed, offset, facing, charged))| {
             json!({ "side": body.0, "pos": body.1, "radius": body.2, "mass": body.3, "aim": aim,
                 "speed": speed, "offset": offset, "facing": facing, "charged": charged })

@@ -125,7 +125,8 @@ fn stale_state_is_saved_with_the_one_case_that_leaves_it() {
     let finding = the_finding::<STALE>();
     assert_eq!(finding.recurrence, Recurrence::NeedsHistory);
     assert_eq!(finding.case["history"].as_array().unwrap().len(), 1);
-    assert_eq!(finding.case["case"]["terms"], serde_json::json!([1]));
+    // The case that follows a large one is its twin, which stays a twin as it shrinks.
+    assert_eq!(finding.case["case"]["terms"], serde_json::json!([-1]));
 }
 
 #[test]

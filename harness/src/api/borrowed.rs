@@ -3,6 +3,7 @@
 //! Their values never leave the caller's thread. The gate runs on another, where a case is its draws
 //! and its debug text, and an outcome is its debug text.
 
+use std::collections::HashMap;
 use std::fmt::Debug;
 use std::sync::mpsc::{self, Sender};
 use std::{panic, thread};
@@ -14,9 +15,9 @@ use twinstep_observe::limits::Invalid;
 use super::generator::Generator;
 use super::property::Property;
 use crate::base::panic::{Panic, catch, rethrow};
-use crate::model::draws::{Choice, Unstructured};
-use crate::model::moves::structural_size;
-use crate::model::scope::Scope;
+use crate::edit::draws::{Choice, Unstructured};
+use crate::edit::moves::structural_size;
+use crate::kind::scope::Scope;
 use crate::subjects::fault::Side;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,26 +65,29 @@ pub fn assert_agree<C: Debug + 'static, F: Debug + PartialEq>(
         verdict
     });
     // Equal outcomes of a case get the same text, and unequal ones never do.
-    let mut seen: (Vec<i128>, Vec<(F, String)>) = Default::default();
+    let (mut outcomes, mut last) = (HashMap::<_, Vec<(F, String)>>::new(), Vec::new());
     while let Ok(Request::Answer(side, draws, reply)) = heard.recv() {
         let answer = catch(|| {
             let case = remake(&draws);
             let outcome = if side == Side::Engine { engine(&case) } else { reference(&case) };
-            if seen.0 != draws {
-                seen = (draws, Vec::new());
+            // A case that has failed is asked about again.
+            let before = std::mem::replace(&mut last, draws.clone());
+            if before != draws && outcomes.get(&before).is_some_and(|it| it.len() < 2) {
+                outcomes.remove(&before);
             }
+            let seen = outcomes.entry(draws).or_default();
             let mut text = format!("{outcome:?}");
             #[expect(clippy::eq_op, reason = "only what holds a NaN is unequal to itself")]
             let is_same = |(other, its): &&(F, String)| {
                 *other == outcome || outcome != outcome && *other != *other && *its == text
             };
-            if let Some((_, text)) = seen.1.iter().find(is_same) {
+            if let Some((_, text)) = seen.iter().find(is_same) {
                 return text.clone();
             }
-            while seen.1.iter().any(|(_, other)| *other == text) {
+            while seen.iter().any(|(_, other)| *other == text) {
                 text += " (not equal)";
             }
-            seen.1.push((outcome, text.clone()));
+            seen.push((outcome, text.clone()));
             text
         });
         let _ = reply.send(answer);

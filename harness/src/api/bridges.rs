@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::generator::Generator;
-use crate::model::definition::Editing;
-use crate::model::draws::{Draw, Unstructured};
-use crate::model::smaller::{COMPLICATE, SIMPLIFY};
+use crate::edit::draws::{Draw, Unstructured};
+use crate::kind::definition::Editing;
+use crate::kind::smaller::{COMPLICATE, SIMPLIFY};
 
 /// A case, and the way to smaller ones.
 trait Tree<C> {

@@ -8,10 +8,10 @@ use itertools::Itertools;
 use libtest_mimic::{Arguments, Failed, Trial};
 
 use crate::base::documents::read_text;
-use crate::model::registry::Registry;
-use crate::model::store::entry::Entry;
+use crate::kind::registry::Registry;
 use crate::runs::folder::case_files;
 use crate::runs::gate::Gate;
+use crate::store::entry::Entry;
 
 /// The `main` of a test target with `harness = false`. Each file of cases under `folder` becomes a
 /// test, which replays it. Where `promote` has left a `.snap` beside it, the reference must still

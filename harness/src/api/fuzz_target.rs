@@ -1,13 +1,13 @@
 //! A fuzz target whose engine keeps its scratch from input to input.
 
-use crate::base::lock::Mutex;
 use std::path::PathBuf;
 
 use crate::base::error::Error;
+use crate::base::lock::Mutex;
 use crate::compare::pair::Pair;
-use crate::model::definition::AnyKind;
-use crate::model::origin::Origin;
-use crate::model::registry::Registry;
+use crate::kind::definition::AnyKind;
+use crate::kind::origin::Origin;
+use crate::kind::registry::Registry;
 use crate::runs::gate::Gate;
 use crate::runs::log::{Given, Log};
 use crate::runs::vet;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use arbitrary::Arbitrary;
 
-use crate::model::definition::Editing;
-use crate::model::draws::Unstructured;
-use crate::model::scope::Scope;
+use crate::edit::draws::Unstructured;
+use crate::kind::definition::Editing;
+use crate::kind::scope::Scope;
 
 type Make<C> = dyn Fn(&mut Unstructured, &Scope) -> C + Send + Sync;
 
@@ -30,6 +30,8 @@ impl<C: 'static> Generator<C> {
         const TRIES: u64 = 10_000;
         Self::from_fn(|u| {
             u.arbitrary().unwrap_or_else(|error| {
+                // Some case must be given, but in place of edited bytes it is of no use.
+                u.is_rejected |= !u.is_random();
                 let seed = u.up_to(u64::MAX.into()) as u64;
                 let made = (0..TRIES).find_map(|index| {
                     let mut other = Unstructured::seeded(seed, "rejected", index);

@@ -7,10 +7,10 @@ use twinstep_observe::limits::Invalid;
 
 use crate::base::error::Error;
 use crate::base::json::{fields, with_excerpt};
-use crate::model::kind::Kind;
-use crate::model::registry::Registry;
-use crate::model::store::entry::{self, FORMAT};
-use crate::model::store::read::has_extension;
+use crate::kind::law::Kind;
+use crate::kind::registry::Registry;
+use crate::store::entry::{self, FORMAT};
+use crate::store::read::has_extension;
 
 pub use crate::base::json::{Fields, parse, parse_data};
 pub use crate::base::text::one_line;

@@ -7,11 +7,11 @@ use twinstep_observe::limits::Invalid;
 
 use super::generator::Generator;
 use super::isolation;
-use crate::model::agreement::Disagreement;
-use crate::model::case::{Case, Frame};
-use crate::model::data::Data;
-use crate::model::definition::{AnyKind, Definition, Editing, Label};
-use crate::model::registry::Registry;
+use crate::edit::data::Data;
+use crate::kind::agreement::Disagreement;
+use crate::kind::case::{Case, Frame};
+use crate::kind::definition::{AnyKind, Definition, Editing, Label};
+use crate::kind::registry::Registry;
 use crate::runs::gate::Gate;
 
 /// How many cases in a row may be discarded.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::base::error::Error;
-use crate::model::summary::Summary;
+use crate::evidence::summary::Summary;
 use crate::report::campaign as report;
 use crate::runs::audit::{Audit, Auditing};
 use crate::runs::check::SavedCases;

@@ -9,7 +9,7 @@ use super::flags::{
     BaselineArgs, BudgetArgs, CaseArgs, EngineArgs, ExcuseArgs, FolderArgs, FormArgs, GateArgs,
     JobArgs, KindArgs, ReportArgs, SeedArgs, TermsArgs, TimeoutArgs, Words, duration, share, words,
 };
-use crate::model::scope::Scope;
+use crate::kind::scope::Scope;
 
 const EXAMPLES: &str = "\
 Examples:

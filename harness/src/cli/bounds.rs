@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::args::{Cli, Command};
 use super::flags::{name, setting};
-use crate::model::registry::Registry;
-use crate::model::scope::{Form, Scope};
+use crate::kind::registry::Registry;
+use crate::kind::scope::{Form, Scope};
 
 const GENERATE: &str = "generate";
 const RULE: &str = "rule";

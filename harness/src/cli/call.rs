@@ -13,7 +13,7 @@ use super::generate;
 use crate::base::error::{Error, Status};
 use crate::base::job::Progress;
 use crate::base::json;
-use crate::model::registry::Registry;
+use crate::kind::registry::Registry;
 use crate::report;
 use crate::runs::audit::Auditing;
 use crate::runs::folder::ledger::Ledger;

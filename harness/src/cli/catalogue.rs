@@ -6,14 +6,14 @@ use serde_json::{Map, Value};
 
 use super::args::{Part, Schema};
 use super::console;
+use super::schema;
 use crate::base::error::{Error, Status};
 use crate::base::text::counted;
-use crate::model::registry::Registry;
-use crate::model::schema;
-use crate::model::store::entry::Entry;
+use crate::kind::registry::Registry;
 use crate::report::style::BOLD;
 use crate::report::table::table;
 use crate::runs::gate::Gate;
+use crate::store::entry::Entry;
 
 pub fn schema(registry: &Registry, args: &Schema) -> Result<Status, Error> {
     let kinds = registry.select(&args.kinds.names)?;

@@ -1,6 +1,5 @@
 //! The terminal: results on standard output, and progress and complaints on standard error.
 
-use crate::base::lock::Mutex;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,6 +12,7 @@ use itertools::Itertools;
 
 use crate::base::error::Error;
 use crate::base::job::Progress;
+use crate::base::lock::Mutex;
 use crate::base::text::{NO_RUNNER_COMMAND, RUNNER_COMMAND, counted, printable};
 use crate::report::style::BAD;
 

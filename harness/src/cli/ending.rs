@@ -1,6 +1,5 @@
 //! Ending a command with its reports, whatever ends it: its job, an error, SIGINT or SIGTERM.
 
-use crate::base::lock::Mutex;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -8,10 +7,14 @@ use super::console::{self, Console};
 use super::flags::ReportArgs;
 use super::signals;
 use crate::base::error::{Error, Status};
-use crate::model::summary::Summary;
+use crate::base::lock::Mutex;
+use crate::base::secrets::mask;
+use crate::evidence::finding::Finding;
+use crate::evidence::summary::Summary;
 use crate::report;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
+use crate::subjects::engine::Wording;
 
 /// A job that ends in a verdict.
 pub struct Job {
@@ -98,5 +101,18 @@ impl Job {
             console::tell(format_args!("report: {}", page.display()));
         }
         Ok(())
+    }
+}
+
+impl Gate {
+    /// Gives this gate's own findings their whole commands, for the terminal and never for a file.
+    pub(crate) fn spell_out(&self, findings: &mut [Finding]) {
+        for Finding { file, replay, .. } in findings {
+            let command = |wording| Some(self.replay_command(wording)?.line(file.as_ref()?));
+            if *replay == command(Wording::Runnable) {
+                // A script may well save what it reads, so a word that is surely a secret stays out.
+                *replay = command(Wording::Whole).filter(|it| mask(it) == *it).or(replay.take());
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::model::shard::Shard;
+use crate::evidence::shard::Shard;
 use crate::report::text::Counts;
 
 #[derive(Debug, Args)]

@@ -8,9 +8,9 @@ use super::args::Generate;
 use super::console;
 use crate::base::error::{Error, Status};
 use crate::base::text::counted;
-use crate::model::draws::DEFAULT_SEED;
-use crate::model::store::entry::Entry;
+use crate::edit::draws::DEFAULT_SEED;
 use crate::runs::gate::Gate;
+use crate::store::entry::Entry;
 use crate::subjects::fault::Side;
 use crate::subjects::running::NoOutcome;
 

@@ -13,6 +13,7 @@ mod many;
 mod one;
 mod promote;
 mod report_files;
+mod schema;
 mod signals;
 mod stream;
 
@@ -27,7 +28,7 @@ use self::flags::{
     BaselineArgs, EngineArgs, ExcuseArgs, FolderArgs, SidesArgs, TermsArgs, TimeoutArgs, Words,
 };
 use crate::base::error::{Error, Status};
-use crate::model::registry::Registry;
+use crate::kind::registry::Registry;
 use crate::runs::gate::Gate;
 use crate::subjects::engine::Engine;
 use crate::subjects::process::Timeouts;

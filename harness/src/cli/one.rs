@@ -14,11 +14,12 @@ use crate::base::error::{Error, Status};
 use crate::base::text::printable;
 use crate::base::write::{is_stream, refuse_unless_ours, write_atomically};
 use crate::compare::failure::Failure;
-use crate::model::store::entry::{Entry, FoundOn};
-use crate::model::tagging::FOUND_ON;
+use crate::kind::tagging::FOUND_ON;
 use crate::pages::draw::Window;
 use crate::runs::gate::Gate;
-use crate::runs::inspect::Shrunk;
+use crate::runs::inspect::Inspection;
+use crate::runs::shrink::Shrunk;
+use crate::store::entry::{Entry, FoundOn};
 use crate::subjects::engine::Wording;
 
 impl CaseArgs {
@@ -37,7 +38,8 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     let field = inspection.failure.as_ref().and_then(Failure::shape);
     let found_on = FoundOn { field, ..gate.found_on(&inspection.engine_name) };
     let (verdict, other_engine) = (inspection.verdict(), inspection.other_engine.clone());
-    let shrunk = gate.shrink_inspected(inspection)?;
+    let Inspection { located, failure, log, .. } = inspection;
+    let shrunk = gate.shrink_seen(located.entry, located.place, failure, &log)?;
     console.clear();
     let Some(Shrunk { entry, mut finding, step }) = shrunk else {
         console::tell(format_args!("nothing to shrink: {verdict}"));

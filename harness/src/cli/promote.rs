@@ -11,8 +11,8 @@ use crate::base::digest::{Digest, fingerprint};
 use crate::base::error::{Error, Status};
 use crate::base::text::{one_line, printable};
 use crate::base::write::{place_for, refuse_unless_ours, write_atomically};
-use crate::model::store::entry::Entry;
 use crate::runs::gate::Gate;
+use crate::store::entry::Entry;
 use crate::subjects::engine::Wording;
 
 const CORPUS: &str = "corpus";

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::FormArgs;
 use crate::base::error::Error;
 use crate::base::write::{is_stream, write_report};
-use crate::model::summary::Summary;
+use crate::evidence::summary::Summary;
 use crate::report;
 use crate::runs::audit::Audit;
 use crate::runs::folder::ledger::Ledger;

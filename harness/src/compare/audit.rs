@@ -2,9 +2,9 @@
 
 use super::failure::{Counterpart, Failure};
 use super::lockstep::{Lockstep, frames_in};
-use crate::model::case::{Case, Frames};
-use crate::model::store::entry::Entry;
-use crate::model::terms::Terms;
+use crate::kind::case::{Case, Frames};
+use crate::kind::terms::Terms;
+use crate::store::entry::Entry;
 
 /// How a reference, whose `outcome` this is, differs from what is stored with a case: from a stored
 /// outcome on the first terms, or from a recording on the second.

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::base::json::path::{Path, Step, unequal_children};
-use crate::model::case::{Case, Frame};
+use crate::kind::case::{Case, Frame};
 
 /// Each probe reads a whole frame, so there are only so many for a list of fields.
 const MAX_PROBES: usize = 256;

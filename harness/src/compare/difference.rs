@@ -8,9 +8,9 @@ use super::blame::Blame;
 use crate::base::digest::Digest;
 use crate::base::json::path::{Path, Step, same};
 use crate::base::secrets::mask;
-use crate::model::agreement::Disagreement;
-use crate::model::case::{Case, Frame};
-use crate::model::moves::Site;
+use crate::edit::moves::Site;
+use crate::kind::agreement::Disagreement;
+use crate::kind::case::{Case, Frame};
 
 #[derive(Clone, Debug)]
 pub struct Difference {

@@ -8,10 +8,10 @@ use super::pair::{Pair, Verdict};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::model::case::Frame;
-use crate::model::finding::BASELINE;
-use crate::model::store::entry::Entry;
-use crate::model::terms::Terms;
+use crate::evidence::finding::BASELINE;
+use crate::kind::case::Frame;
+use crate::kind::terms::Terms;
+use crate::store::entry::Entry;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
 

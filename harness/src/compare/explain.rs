@@ -4,15 +4,12 @@ use itertools::Itertools;
 
 use super::difference::Difference;
 use super::failure::{Counterpart, Failure};
-use super::lockstep::{Lockstep, frames_in};
 use super::narrate::{Narration, leading_to, line_of};
 use super::working::Working;
 use crate::base::contrast;
 use crate::base::panic::catch;
 use crate::base::secrets::mask;
-
-use crate::model::case::{Case, Frame};
-use crate::model::terms::Terms;
+use crate::kind::case::{Case, Frame};
 
 /// All that there is to say. `provenance` goes before all that rests on the kind's own reference.
 pub fn in_full(
@@ -59,29 +56,6 @@ pub fn in_brief(
         lines.extend(claims.iter().map(|(_, line)| line.clone()));
     }
     (lines, claims)
-}
-
-/// Says that the working is not that of `program`, and where its `outcome` leaves the kind's own law.
-pub fn provenance(case: &Case, terms: &Terms, program: &str, outcome: &[Frame]) -> Vec<String> {
-    if case.kind().is_foreign {
-        return Vec::new();
-    }
-    let departure = Lockstep::new(case, terms).first_failure(
-        Counterpart::Program,
-        case.outcome(),
-        frames_in(outcome),
-        |_| {},
-    );
-    let how = match departure {
-        None => "The built-in law and the program agree on this case.".to_owned(),
-        Some(failure) => format!("The built-in law and the program differ, first at {failure}"),
-    };
-    vec![
-        format!(
-            "The working below is the built-in law's, and not that of the program `{program}`."
-        ),
-        how,
-    ]
 }
 
 fn about_fault(failure: &Failure) -> Vec<String> {

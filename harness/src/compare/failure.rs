@@ -3,13 +3,12 @@
 use std::fmt;
 
 use super::difference::Difference;
-use crate::base::digest::Digest;
-
 use crate::base::contrast;
+use crate::base::digest::Digest;
 use crate::base::text::one_line;
-use crate::model::case::Case;
-use crate::model::class::{Class, Symptom};
-use crate::model::moves::Site;
+use crate::edit::moves::Site;
+use crate::evidence::class::{Class, Symptom};
+use crate::kind::case::Case;
 use crate::subjects::fault::{Fault, FaultKind, Side};
 
 /// What the reference's outcome was compared with, or what stood in for it.
@@ -26,6 +25,7 @@ pub enum Counterpart {
     /// The engine's outcome was compared with that of a vector which binds only the engine.
     Vector,
     /// The built-in law's outcome was compared with that of a program which stands in for it.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Program,
     /// The reference's own outcome, when it was asked again.
     Rerun,
@@ -150,6 +150,7 @@ impl Failure {
     }
 
     /// Whether a side gave no outcome at all. One that is late has, and a panic may come part way.
+    #[cfg(feature = "cli")]
     pub fn has_no_outcome(&self) -> bool {
         self.fault().is_some_and(|it| !matches!(it.kind, FaultKind::Slow | FaultKind::Panic))
     }

@@ -3,19 +3,20 @@
 use super::failure::Failure;
 use super::pair::Pair;
 use crate::base::error::Error;
-use crate::model::case::{Case, Frames};
-use crate::model::store::entry::Entry;
-use crate::subjects::fault::{Fault, Side};
+use crate::kind::case::Case;
+use crate::store::entry::Entry;
+use crate::subjects::fault::Side;
 use crate::subjects::reply::Reply;
 use crate::subjects::running::NoOutcome;
 
 impl Pair {
     /// What `read` makes of the engine's frames for a stored case. See [`Running::read`].
+    #[cfg(feature = "cli")]
     pub fn read_after_history<T>(
         &mut self,
         entry: &Entry,
-        read: impl FnOnce(Frames) -> T,
-    ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
+        read: impl FnOnce(crate::Frames) -> T,
+    ) -> Result<Result<(T, Option<crate::Fault>), NoOutcome>, Error> {
         if let Some((_, Failure::Fault(_, fault))) = self.play(entry, false)? {
             return Ok(Err(NoOutcome::Failed(fault)));
         }

@@ -3,17 +3,16 @@
 //! A stack overflow or an abort ends the process with no chance to save anything, so each case is
 //! noted in a file before the engine gets it. An endless loop is seen from another thread.
 
-use crate::base::lock::Mutex;
+use std::io::Write;
 use std::path::Path;
+use std::process::{Child, Command, Stdio};
 use std::sync::MutexGuard;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use std::io::Write;
-use std::process::{Child, Command, Stdio};
-
-use crate::model::case::Case;
-use crate::model::store::journal::Journal;
+use crate::base::lock::Mutex;
+use crate::kind::case::Case;
+use crate::store::journal::Journal;
 
 pub struct InFlight {
     state: Mutex<State>,

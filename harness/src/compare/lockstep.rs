@@ -5,9 +5,9 @@ use super::difference::Difference;
 use super::failure::{Counterpart, Failure};
 use crate::base::digest::Digest;
 use crate::base::panic::{Panic, catch};
-use crate::model::agreement::Disagreement;
-use crate::model::case::{Case, Frame, Frames};
-use crate::model::terms::{Extent, Terms};
+use crate::kind::agreement::Disagreement;
+use crate::kind::case::{Case, Frame, Frames};
+use crate::kind::terms::{Extent, Terms};
 use crate::subjects::fault::{Fault, Side};
 
 /// An outcome with more frames than this past the reference's last may be endless.

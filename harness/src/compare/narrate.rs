@@ -8,13 +8,13 @@ use twinstep_observe::{Bearing, Event, Question};
 use super::difference::Difference;
 use super::working::{Key, Step, key_of, listen_at};
 use crate::base::json::path;
-use crate::model::case::Case;
-use crate::model::moves::Site;
+use crate::edit::moves::Site;
+use crate::kind::case::Case;
 
 /// A rule that may matter is only sampled if it fires more often than this in one turn.
 const MOST_REPEATS: usize = 24;
 const SAMPLE: usize = 3;
-/// The most lines under one heading. The search of a vast board takes millions of steps.
+/// The most lines under one heading. The search of a vast map takes millions of steps.
 const MOST_LINES: usize = 100_000;
 
 /// How the working is told.
@@ -51,6 +51,7 @@ pub fn leading_to(case: &Case, difference: &Difference, narration: Narration) ->
 }
 
 /// The reference's working at a site, under a heading; nothing if it did none there.
+#[cfg(feature = "cli")]
 pub fn working(case: &Case, site: Site, narration: Narration) -> Vec<String> {
     tell(case, [Sifted::whole(case, site)], narration)
 }

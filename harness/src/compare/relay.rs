@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use crate::base::error::Error;
-use crate::model::case::Case;
+use crate::kind::case::Case;
 use crate::subjects::reply::Reply;
 use crate::subjects::running::Running;
 

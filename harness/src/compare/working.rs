@@ -7,9 +7,9 @@ use itertools::Itertools;
 use twinstep_observe::{Boundary, Event, Observer, Rule, Value};
 
 use crate::base::panic::catch;
-use crate::model::case::Case;
-use crate::model::moves::Site;
-use crate::model::signature::Features;
+use crate::edit::moves::Site;
+use crate::evidence::signature::Features;
+use crate::kind::case::Case;
 
 /// One line of working.
 pub enum Step {

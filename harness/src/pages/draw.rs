@@ -10,9 +10,9 @@ use crate::base::json::path::{Path, same, unequal_children};
 use crate::base::panic::catch;
 use crate::compare::difference::Difference;
 use crate::compare::failure::Failure;
-use crate::model::case::{Case, Frame, Frames};
-use crate::model::foreign::frames_of;
-use crate::model::terms::{Extent, Terms};
+use crate::kind::case::{Case, Frame, Frames};
+use crate::kind::foreign::frames_of;
+use crate::kind::terms::{Extent, Terms};
 
 /// Unless it is told how many ticks to hold, a page stops when its patches take this much, before any
 /// compression. A browser takes a few seconds to unpack so many.

@@ -9,9 +9,9 @@ use super::draw::{Sides, Window};
 use crate::compare::explain;
 use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::narrate::Narration;
-use crate::model::case::{Frame, Frames};
-use crate::model::store::entry::Entry;
-use crate::model::terms::Terms;
+use crate::kind::case::{Frame, Frames};
+use crate::kind::terms::Terms;
+use crate::store::entry::Entry;
 
 impl Page {
     /// `is_beside_program` says that the outcome which counts is not the built-in law's.

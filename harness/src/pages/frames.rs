@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::patch;
 use crate::base::json::exact::tagged;
 use crate::base::secrets::{mask, mask_value};
-use crate::model::scene::Shape;
+use crate::kind::scene::Shape;
 
 /// The largest integer that JavaScript tells apart from its neighbours.
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;

@@ -3,10 +3,11 @@
 //! The page's data travels as JSON that no text can break out of, and its scripts put that text
 //! only into text nodes. It loads nothing, and its content security policy forbids it to.
 
+use std::path::Path;
+
 use super::Page;
 use crate::base::error::Error;
 use crate::base::write::{refuse_unless_ours, write_atomically};
-use std::path::Path;
 
 const SCRIPT: &str = concat!(
     include_str!("assets/frames.js"),

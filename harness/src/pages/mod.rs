@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use self::frames::FrameList;
 use crate::compare::failure::Failure;
-use crate::model::scene::Stage;
-use crate::model::store::entry::Entry;
+use crate::kind::scene::Stage;
+use crate::store::entry::Entry;
 
 /// All that the page shows. Every string in it may be a user's, and stays text.
 #[derive(Debug, Serialize)]

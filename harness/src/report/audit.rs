@@ -101,7 +101,7 @@ pub fn markdown(audit: &Audit) -> String {
 /// One test, named `audit` however it does.
 pub fn junit(audit: &Audit) -> String {
     let problems = audit.errors.iter().chain(&audit.shortfalls).collect_vec();
-    let failure = audit.has_failed().then(|| {
+    let failure = (!audit.summary.findings.is_empty()).then(|| {
         let all = audit.findings.iter().map(|it| format!("{}\n{it}", it.title())).join("\n\n");
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_message(printable(&audit.verdict())).set_description(printable(&all));

@@ -4,9 +4,9 @@ use std::fmt;
 
 use crate::base::json::{exact, readable};
 use crate::base::text::{counted, printable};
-use crate::model::class::Class;
-use crate::model::finding::Finding;
-use crate::model::recurrence::{Recurrence, Reruns};
+use crate::evidence::class::Class;
+use crate::evidence::finding::Finding;
+use crate::evidence::recurrence::{Recurrence, Reruns};
 
 impl Finding {
     /// The kind, the field and the count, in a line.

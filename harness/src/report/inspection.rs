@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::summary::caveats;
 use crate::compare::explain;
-use crate::compare::failure::Failure;
-use crate::compare::lockstep::frames_in;
+use crate::compare::failure::{Counterpart, Failure};
+use crate::compare::lockstep::{Lockstep, frames_in};
 use crate::compare::narrate::{self, Narration};
-use crate::model::case::Frames;
-use crate::model::moves::Site;
+use crate::edit::moves::Site;
+use crate::kind::case::Frames;
 use crate::runs::inspect::Inspection;
 
 impl Inspection {
@@ -53,11 +53,29 @@ impl Inspection {
         Narration { is_full, is_beside_program: self.program.is_some() }
     }
 
+    /// Says that the working is not that of the program, and where its outcome leaves the kind's own law.
     fn provenance(&self) -> Vec<String> {
-        let Some((program, outcome)) = self.program.as_ref().zip(self.expected.as_ref()) else {
+        let case = &self.located.entry.case;
+        let stand_in = self.program.as_ref().zip(self.expected.as_ref());
+        let Some((program, outcome)) = stand_in.filter(|_| !case.kind().is_foreign) else {
             return Vec::new();
         };
-        explain::provenance(&self.located.entry.case, &self.terms, program, outcome)
+        let mut lockstep = Lockstep::new(case, &self.terms);
+        let how = match lockstep.first_failure(
+            Counterpart::Program,
+            case.outcome(),
+            frames_in(outcome),
+            |_| {},
+        ) {
+            None => "The built-in law and the program agree on this case.".to_owned(),
+            Some(failure) => format!("The built-in law and the program differ, first at {failure}"),
+        };
+        vec![
+            format!(
+                "The working below is the built-in law's, and not that of the program `{program}`."
+            ),
+            how,
+        ]
     }
 
     /// The verdict, and the reference's working in a frame: by default the one that differs.

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::base::text::printable;
-use crate::model::finding::Finding;
-use crate::model::summary::Summary;
+use crate::evidence::finding::Finding;
+use crate::evidence::summary::Summary;
 
 pub fn render(summary: &Summary) -> String {
     let mut suite = TestSuite::new("twinstep");

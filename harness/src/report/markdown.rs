@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::base::text::printable;
-use crate::model::summary::Summary;
+use crate::evidence::summary::Summary;
 
 pub fn render(summary: &Summary) -> String {
     let mut blocks = vec![format!("## Twinstep {}", summary.result()), literal(&summary.heading())];

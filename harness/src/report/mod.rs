@@ -19,4 +19,5 @@ mod summary;
 pub mod table;
 #[cfg(feature = "cli")]
 pub mod text;
+#[cfg(feature = "cli")]
 pub mod view;

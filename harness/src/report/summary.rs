@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use crate::base::error::{Error, Status};
 use crate::base::text::{counted, one_line, percent, printable, some_of};
-use crate::model::evidence::run::Audited;
-use crate::model::evidence::variety::ENOUGH_DISTINCT;
-use crate::model::summary::{DomainSummary, Summary};
-use crate::model::tally::{KindTally, total};
+use crate::evidence::run::Audited;
+use crate::evidence::summary::{DomainSummary, Summary};
+use crate::evidence::tally::{KindTally, total};
+use crate::evidence::variety::ENOUGH_DISTINCT;
 
 /// A part of the verdict's line, unless there are no `names`.
 fn listed(what: &str, names: &[String]) -> Option<String> {

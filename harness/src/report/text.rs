@@ -8,8 +8,8 @@ use super::style::{BAD, BOLD, GOOD};
 use super::table::table;
 use crate::base::error::Status;
 use crate::base::text::printable;
-use crate::model::summary::Summary;
-use crate::model::tally::KindTally;
+use crate::evidence::summary::Summary;
+use crate::evidence::tally::KindTally;
 
 const WIDTH: usize = 100;
 

@@ -8,15 +8,14 @@ use super::round::{Item, Source};
 use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
-
-use crate::model::case::Case;
-use crate::model::definition::AnyKind;
-use crate::model::draws::DEFAULT_SEED;
-use crate::model::evidence::Floors;
-use crate::model::evidence::run::{Duty, Ending, Plan};
-use crate::model::origin::Origin;
-use crate::model::scope::Scope;
-use crate::model::shard::Shard;
+use crate::edit::draws::DEFAULT_SEED;
+use crate::evidence::Floors;
+use crate::evidence::run::{Duty, Ending, Plan};
+use crate::evidence::shard::Shard;
+use crate::kind::case::Case;
+use crate::kind::definition::AnyKind;
+use crate::kind::origin::Origin;
+use crate::kind::scope::Scope;
 
 /// One shard of a kind's seeded cases.
 #[derive(Clone)]

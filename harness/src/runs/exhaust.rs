@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
-
 use super::round::{Item, Source};
 use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
-use crate::model::case::Case;
-use crate::model::definition::AnyKind;
-use crate::model::draws::DEFAULT_SEED;
-use crate::model::evidence::run::{Duty, Plan};
-use crate::model::finite::{DomainId, FiniteDomain};
-use crate::model::origin::Origin;
-use crate::model::shard::Shard;
+use crate::edit::draws::DEFAULT_SEED;
+use crate::evidence::run::{Duty, Plan};
+use crate::evidence::shard::Shard;
+use crate::kind::case::Case;
+use crate::kind::definition::AnyKind;
+use crate::kind::finite::{DomainId, FiniteDomain};
+use crate::kind::origin::Origin;
 
 /// One shard of a domain.
 struct Enumerated {

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-use crate::base::lock::Mutex;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -17,17 +15,16 @@ use super::known::Known;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::job::{Progress, Watch};
-use crate::base::secrets::mask;
+use crate::base::lock::Mutex;
 use crate::base::text::one_line;
-use crate::model::evidence::run::{Duty, Plan, RunRecord};
-use crate::model::finding::Finding;
-use crate::model::kind::Kind;
-use crate::model::registry::Registry;
-use crate::model::replay_command::ReplayCommand;
-use crate::model::shard::Shard;
-use crate::model::store::entry::FoundOn;
-use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
-use crate::model::terms::Terms;
+use crate::evidence::replay_command::ReplayCommand;
+use crate::evidence::run::{Duty, Plan, RunRecord};
+use crate::evidence::shard::Shard;
+use crate::kind::law::Kind;
+use crate::kind::registry::Registry;
+use crate::kind::terms::Terms;
+use crate::store::entry::FoundOn;
+use crate::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 use crate::subjects::engine::{Engine, Wording};
 use crate::subjects::fault::Side;
 use crate::subjects::process::Timeouts;
@@ -357,16 +354,5 @@ impl Gate {
     /// How the user calls this program, without its folder.
     pub(crate) fn program_name(&self) -> Option<String> {
         Some(Path::new(self.program.as_ref()?).file_name()?.to_string_lossy().into_owned())
-    }
-
-    /// Gives this gate's own findings their whole commands, for the terminal and never for a file.
-    pub(crate) fn spell_out(&self, findings: &mut [Finding]) {
-        for Finding { file, replay, .. } in findings {
-            let command = |wording| Some(self.replay_command(wording)?.line(file.as_ref()?));
-            if *replay == command(Wording::Runnable) {
-                // A script may well save what it reads, so a word that is surely a secret stays out.
-                *replay = command(Wording::Whole).filter(|it| mask(it) == *it).or(replay.take());
-            }
-        }
     }
 }

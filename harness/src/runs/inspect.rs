@@ -1,4 +1,4 @@
-//! Work on one stored case: judging, shrinking, explaining and drawing it.
+//! Finding the stored case that a command is about, and judging it.
 
 use std::path::Path;
 
@@ -9,15 +9,10 @@ use super::log::{Given, Log};
 use crate::base::error::Error;
 use crate::compare::failure::Failure;
 use crate::compare::pair::{Gap, Pair, Verdict};
-use crate::model::case::Frame;
-use crate::model::finding::Finding;
-use crate::model::origin::Origin;
-use crate::model::store::entry::{Entry, FoundOn};
-use crate::model::store::read::{Entries, Located, entries};
-use crate::model::terms::Terms;
-
-use crate::triage::FailedCase;
-use crate::triage::examine::{Examined, Examiner};
+use crate::kind::case::Frame;
+use crate::kind::terms::Terms;
+use crate::store::entry::{Entry, FoundOn};
+use crate::store::read::{Entries, Located, entries};
 
 /// A stored case, and what came of it.
 pub(crate) struct Inspection {
@@ -32,7 +27,7 @@ pub(crate) struct Inspection {
     /// The fields that were not compared.
     pub left_out: Vec<String>,
     /// The cases that the engine had been given before it.
-    log: Log,
+    pub log: Log,
     /// What to tell the user if the case was saved on another engine than this.
     pub other_engine: Option<String>,
     /// What excuses its failure, if it has one that is excused.
@@ -72,27 +67,7 @@ impl Inspection {
     }
 }
 
-/// A failing case made small.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Shrunk {
-    /// The smallest case found that fails in the same way.
-    pub entry: Entry,
-    /// How it fails. Nothing is saved, so the finding names no file.
-    pub finding: Finding,
-    /// A one-step case that shows the same tick going wrong, where there is one.
-    pub step: Option<Entry>,
-}
-
 impl Gate {
-    /// Shrinks a case on which the engine fails, or gives `None` if it does not.
-    pub fn shrink(&self, entry: &Entry) -> Result<Option<Shrunk>, Error> {
-        let located =
-            Located { place: "the given case".to_owned(), entry: entry.clone(), bytes: 0 };
-        let gate = self.meet_reference()?;
-        gate.shrink_inspected(gate.first_failing([Ok(located)].into_iter())?)
-    }
-
     /// The first case at `path` that fails, or else the first.
     pub(crate) fn inspect(&self, path: &Path) -> Result<Inspection, Error> {
         self.first_failing(self.candidates(path)?)
@@ -173,48 +148,4 @@ impl Gate {
         }
         agreed.ok_or(Error::Unverified(declined))
     }
-
-    pub(crate) fn shrink_inspected(&self, inspection: Inspection) -> Result<Option<Shrunk>, Error> {
-        let Inspection {
-            located: Located { mut entry, place, .. }, failure, engine_name, log, ..
-        } = inspection;
-        let (mut pair, watch) = (self.start_sides()?, self.watch());
-        let mut examiner = Examiner::new(&mut pair, &watch, self.shrink_budget);
-        // One pass says little of a case that the user has seen fail.
-        let failure = match failure {
-            None => examiner.retest(&entry, None)?.failure(),
-            failure => failure,
-        };
-        let Some(mut failure) = failure else { return Ok(None) };
-        if !failure.can_vary()
-            && let Some(own) = examiner.retest(&entry.bare(), None)?.failure()
-        {
-            self.progress.announce(&format!(
-                "not shrunk, since only this very case has a stored outcome: {failure}"
-            ));
-            (entry, failure) = (entry.bare(), own);
-        }
-        let (triage, note) = (self.triage(&engine_name), entry.note.clone());
-        let mut found = Examined::as_seen(&entry, &failure);
-        let failed = FailedCase::new(entry, failure, 0, Origin::Stored(place));
-        let step = examiner
-            .classify(&mut found, &log.whole())
-            .and_then(|()| triage.examine(&failed, &mut found, &mut examiner));
-        if let Err(Error::Unverified(why)) = &step {
-            self.progress.announce(why);
-        }
-        found.cut_short |= step.is_err();
-        let mut finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
-        finding.explanation.extend(why_whole(&found.failure).map(str::to_owned));
-        let step = step.ok().flatten().map(|step| step.entry);
-        Ok(Some(Shrunk { entry: Entry { note, found_on: None, ..found.entry }, finding, step }))
-    }
-}
-
-/// Why a case that fails so cannot be shrunk, if it cannot.
-fn why_whole(failure: &Failure) -> Option<&'static str> {
-    failure.is_against_stored().then_some(match failure.is_against_vector() {
-        true => "It is not shrunk: only the vector's outcome fails it, and no smaller case has one. That takes --against, with a program that fails it too.",
-        false => "It is not shrunk: only the stored outcome fails, and no smaller case has one. The engine and the reference agree on this case.",
-    })
 }

@@ -12,11 +12,11 @@ use super::run::Run;
 use crate::base::error::Error;
 use crate::compare::excuse::KnownAnswers;
 use crate::compare::pair::Verdict;
-use crate::model::evidence::run::Plan;
-use crate::model::origin::Origin;
-use crate::model::store::answers::{self, Answers};
-use crate::model::store::read::{Located, entries, walk};
-use crate::model::store::{ANSWERS, FINDINGS, name_of};
+use crate::evidence::run::Plan;
+use crate::kind::origin::Origin;
+use crate::store::answers::{self, Answers};
+use crate::store::read::{Located, entries, walk};
+use crate::store::{ANSWERS, FINDINGS, name_of};
 use crate::triage::FailedCase;
 use crate::triage::examine::Examiner;
 

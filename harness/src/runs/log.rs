@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::round::Source;
-use crate::model::case::Case;
-use crate::model::origin::Relative;
+use crate::kind::case::Case;
+use crate::kind::origin::Relative;
 use crate::triage::recurrence::Earlier;
 
 /// The most cases that are remembered from round to round: those of a default check, and more.

@@ -12,11 +12,11 @@ use super::gate::Gate;
 use crate::base::digest::fingerprint;
 use crate::base::error::Error;
 use crate::base::write::write_atomically;
-use crate::model::evidence::run::{Ending, Plan, RunRecord};
-use crate::model::evidence::{Claim, Evidence};
-use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE, walk};
-use crate::model::store::{ANSWERS, FINDINGS, PAGES, answers};
-use crate::model::summary::Summary;
+use crate::evidence::run::{Ending, Plan, RunRecord};
+use crate::evidence::summary::Summary;
+use crate::evidence::{Claim, Evidence};
+use crate::store::read::{CAMPAIGN_FILE, SUMMARY_FILE, walk};
+use crate::store::{ANSWERS, FINDINGS, PAGES, answers};
 
 impl Gate {
     /// The merge of those `folders` that can be read, and why the others cannot.

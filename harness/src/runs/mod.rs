@@ -6,6 +6,7 @@ pub mod check;
 mod exhaust;
 pub mod folder;
 pub mod gate;
+#[cfg(feature = "cli")]
 pub mod inspect;
 mod known;
 pub mod log;
@@ -16,12 +17,14 @@ pub mod retest;
 pub mod round;
 pub mod run;
 pub mod score;
+pub mod shrink;
 mod sides;
 mod sort_out;
 pub mod stage;
 pub mod supervise;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "cli")]
 pub mod vectors;
 pub mod vet;
 pub mod worker;

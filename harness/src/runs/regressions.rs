@@ -12,8 +12,8 @@ use crate::base::error::Error;
 use crate::base::text::file_name;
 use crate::base::write::write_atomically;
 use crate::compare::pair::{Gap, Verdict};
-use crate::model::origin::Origin;
-use crate::model::store::entry::Entry;
+use crate::kind::origin::Origin;
+use crate::store::entry::Entry;
 use crate::triage::FailedCase;
 use crate::triage::examine::Examiner;
 

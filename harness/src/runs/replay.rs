@@ -13,11 +13,11 @@ use super::run::Run;
 use super::stage::{Patience, Stage};
 use crate::base::error::Error;
 use crate::base::text::one_line;
-use crate::model::evidence::run::{Duty, Plan};
-use crate::model::origin::Origin;
-use crate::model::store::entry::Entry;
-use crate::model::store::read::{Located, entries_noting};
-use crate::model::store::{ANSWERS, CRASH_REPORT, name_of};
+use crate::evidence::run::{Duty, Plan};
+use crate::kind::origin::Origin;
+use crate::store::entry::Entry;
+use crate::store::read::{Located, entries_noting};
+use crate::store::{ANSWERS, CRASH_REPORT, name_of};
 
 /// Entries are read in batches of about this much text, so a file may be larger than the memory.
 const BATCH_BYTES: usize = 16 << 20;

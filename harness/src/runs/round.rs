@@ -2,7 +2,6 @@
 //!
 //! Rounds keep memory flat however long a run is, and make the findings independent of the threads.
 
-use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,11 +13,12 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::job::{Watch, is_past};
-use crate::model::case::Case;
-use crate::model::evidence::variety::Census;
-use crate::model::origin::Origin;
-use crate::model::store::entry::Entry;
-use crate::model::trace::Trace;
+use crate::base::lock::Mutex;
+use crate::evidence::variety::Census;
+use crate::kind::case::Case;
+use crate::kind::origin::Origin;
+use crate::kind::trace::Trace;
+use crate::store::entry::Entry;
 use crate::triage::Triage;
 
 /// The most cases that are sent to an engine ahead of its answers, twins and echoes aside, unless it asks for batches.

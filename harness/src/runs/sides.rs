@@ -9,12 +9,12 @@ use super::gate::Gate;
 use super::known::Known;
 use crate::base::error::Error;
 use crate::base::job::Watch;
+use crate::base::json::places;
 use crate::base::text::one_line;
 use crate::compare::excuse::{Baseline, Excuses};
 use crate::compare::pair::Pair;
-use crate::model::definition::AnyKind;
-use crate::model::schema::field_names;
-use crate::model::terms::Terms;
+use crate::kind::definition::AnyKind;
+use crate::kind::terms::Terms;
 use crate::subjects::fault::Side;
 use crate::subjects::running::Running;
 
@@ -130,4 +130,12 @@ pub fn has_nothing_to_compare(kind: &AnyKind, terms: &Terms) -> bool {
         .fields
         .iter()
         .any(|wanted| field_names(kind).is_some_and(|names| names.is_disjoint(wanted)))
+}
+
+/// The name of every field that the kind's frames can have, if it has a schema.
+fn field_names(kind: &AnyKind) -> Option<BTreeSet<String>> {
+    let schema = (kind.schemas)()?.frame;
+    let within = places(&schema).into_iter().filter(|place| place.ends_with("/properties"));
+    let fields = within.filter_map(|place| schema.pointer(&place)?.as_object());
+    Some(fields.flat_map(|fields| fields.keys().cloned()).collect())
 }

@@ -8,7 +8,7 @@ use super::run::Run;
 use super::worker::Worker;
 use crate::base::error::Error;
 use crate::compare::failure::Failure;
-use crate::model::tally::KindTally;
+use crate::evidence::tally::KindTally;
 use crate::subjects::fault::Side;
 use crate::triage::FailedCase;
 use crate::triage::examine::Examiner;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::gate::Gate;
 use crate::base::error::Error;
-use crate::model::case::Frames;
-use crate::model::store::entry::{Author, Entry};
-use crate::model::store::outcome::write_outcome;
+use crate::kind::case::Frames;
+use crate::store::entry::{Author, Entry};
+use crate::store::outcome::write_outcome;
 use crate::subjects::fault::Side;
 use crate::subjects::protocol::Greeting;
 use crate::subjects::reply::Reply;

@@ -5,11 +5,11 @@ use twinstep_observe::limits::Invalid;
 use crate::base::error::Error;
 use crate::base::panic::catch;
 use crate::base::text::one_line;
-use crate::model::case::Case;
-use crate::model::definition::AnyKind;
-use crate::model::origin::Origin;
-use crate::model::scope::Scope;
-use crate::model::trace::MAX_MARGINS;
+use crate::kind::case::Case;
+use crate::kind::definition::AnyKind;
+use crate::kind::origin::Origin;
+use crate::kind::scope::Scope;
+use crate::kind::trace::MAX_MARGINS;
 
 /// How many of a kind's cases are tried before the run. The rest are tried if they fail.
 const SAMPLE: u64 = 32;

@@ -1,6 +1,5 @@
 //! The choice of what to test, from which each job starts a subject of its own.
 
-use std::ffi::OsString;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -19,8 +18,8 @@ use super::{Subject, command_line};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::secrets;
-use crate::model::definition::AnyKind;
-use crate::model::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE};
+use crate::evidence::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE};
+use crate::kind::definition::AnyKind;
 
 /// How much of a program's command is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,7 +87,12 @@ impl Engine {
     }
 
     /// This very program's `serve`, as `words` start it, and as a user would: `called`.
-    pub(crate) fn own_child(words: Vec<OsString>, called: String, timeouts: Timeouts) -> Self {
+    #[cfg(feature = "cli")]
+    pub(crate) fn own_child(
+        words: Vec<std::ffi::OsString>,
+        called: String,
+        timeouts: Timeouts,
+    ) -> Self {
         Self(Choice::Program(Launcher::Command(words), timeouts, Some(called)))
     }
 

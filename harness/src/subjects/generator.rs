@@ -1,6 +1,5 @@
 //! A reference that generates: asking it for cases, and the kinds that it brings.
 
-use crate::base::lock::Mutex;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -13,11 +12,12 @@ use super::protocol::{FLUSH, Greeting};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::json::{self, TOO_DEEP, exact};
+use crate::base::lock::Mutex;
 use crate::base::text::one_line;
-use crate::model::definition::AnyKind;
-use crate::model::foreign::Generate;
-use crate::model::registry::Registry;
-use crate::model::store::entry::parse_case;
+use crate::kind::definition::AnyKind;
+use crate::kind::foreign::Generate;
+use crate::kind::registry::Registry;
+use crate::store::entry::parse_case;
 
 /// It has a process of its own, so that generating leaves no state in one that answers cases.
 pub struct Generator {

@@ -8,7 +8,7 @@ use twinstep_observe::Observer;
 use super::protocol::Greeting;
 use super::{Answer, Subject};
 use crate::base::error::Error;
-use crate::model::case::Case;
+use crate::kind::case::Case;
 
 pub struct OwnReference;
 

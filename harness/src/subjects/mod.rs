@@ -27,9 +27,9 @@ use self::protocol::Greeting;
 use self::reply::Reply;
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::model::case::{Case, Frame, Frames};
-use crate::model::data::Data;
-use crate::model::store::outcome::Strictness;
+use crate::edit::data::Data;
+use crate::kind::case::{Case, Frame, Frames};
+use crate::store::outcome::Strictness;
 
 /// An implementation of some kinds, which keeps its state from case to case. The reference is one,
 /// and so is each engine. Test your own with [`Engine::subject`](crate::Engine::subject).

@@ -16,9 +16,9 @@ use super::{Answer, Subject};
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::panic::catch;
-use crate::model::case::{Case, Frame};
-use crate::model::foreign;
-use crate::model::store::outcome::Strictness;
+use crate::kind::case::{Case, Frame};
+use crate::kind::foreign;
+use crate::store::outcome::Strictness;
 
 /// A port may be this many times slower than the reference, on top of the time-out.
 pub const SLOWNESS: u32 = 200;

@@ -9,10 +9,10 @@ use twinstep_observe::limits::{Invalid, within};
 
 use crate::base::json::{self, exact};
 use crate::base::text::one_line;
-use crate::model::case::{Case, Frame};
-use crate::model::definition::AnyKind;
-use crate::model::scope::Scope;
-use crate::model::store::outcome::{Strictness, parse_outcome};
+use crate::kind::case::{Case, Frame};
+use crate::kind::definition::AnyKind;
+use crate::kind::scope::Scope;
+use crate::store::outcome::{Strictness, parse_outcome};
 
 /// The version of the protocol that is spoken.
 pub const VERSION: u64 = 1;

@@ -6,9 +6,9 @@ use super::protocol::parse_answer;
 use crate::base::error::Error;
 use crate::base::json::TOO_DEEP;
 use crate::base::text::one_line;
-use crate::model::case::{Case, Frame};
-use crate::model::foreign;
-use crate::model::store::outcome::Strictness;
+use crate::kind::case::{Case, Frame};
+use crate::kind::foreign;
+use crate::store::outcome::Strictness;
 
 /// Like an [`Answer`].
 #[derive(Clone)]

@@ -2,9 +2,8 @@
 
 use twinstep_observe::Observer;
 
-use super::fault::{Fault, Side};
+use super::fault::Fault;
 use super::in_process::OwnReference;
-use super::program::with_stderr;
 use super::protocol::Greeting;
 use super::reply::Reply;
 use super::{Answer, Subject};
@@ -12,7 +11,7 @@ use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::base::panic::catch;
 use crate::base::secrets::mask;
-use crate::model::case::{Case, Frames, nobody};
+use crate::kind::case::{Case, Frames, nobody};
 
 /// It is given only the cases that it has greeted with, and its panics are caught.
 pub struct Running {
@@ -26,12 +25,13 @@ pub enum NoOutcome {
     Failed(Fault),
 }
 
+#[cfg(feature = "cli")]
 impl NoOutcome {
     /// What `side` did, with some of its standard error.
-    pub fn describe(&self, side: Side) -> String {
+    pub fn describe(&self, side: super::fault::Side) -> String {
         match self {
             Self::Unsupported(why) => format!("unsupported by {side}: {why}"),
-            Self::Failed(fault) => with_stderr(fault.describe(side), &fault.stderr),
+            Self::Failed(fault) => super::program::with_stderr(fault.describe(side), &fault.stderr),
         }
     }
 }

@@ -11,9 +11,9 @@ use super::fault::Side;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::model::registry::Registry;
-use crate::model::store::entry::parse_case;
-use crate::model::store::outcome::write_outcome;
+use crate::kind::registry::Registry;
+use crate::store::entry::parse_case;
+use crate::store::outcome::write_outcome;
 
 /// Greets, and answers each line of `input` until it closes. A panic is left to end the process,
 /// which is how the protocol reports one.

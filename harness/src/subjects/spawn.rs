@@ -1,6 +1,5 @@
 //! A child that is a process, with a thread on each of its three pipes.
 
-use crate::base::lock::Mutex;
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -12,6 +11,7 @@ use std::thread;
 use super::child::{Child, Exit, GRACE, Heard, LOTS_AHEAD, Life, Manner};
 use super::group::ProcessGroup;
 use super::protocol::MAX_LINE_BYTES;
+use crate::base::lock::Mutex;
 use crate::base::secrets::mask;
 use crate::base::text::decoded;
 

@@ -1,11 +1,11 @@
 //! Telling a crash from the end of the whole job, where a scheduler signals the engine first.
 
-use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::base::job::Progress;
+use crate::base::lock::Mutex;
 
 /// How much later than its engine this process may be told to stop.
 const LAG: Duration = Duration::from_millis(2_500);

@@ -3,17 +3,17 @@
 //! Shrinking stops where a bug begins, so nothing fails between the shrunk cases of two bugs. Where
 //! something does, it has only got stuck among the scattered failures of one.
 
-use crate::model::draws::Unstructured;
 use itertools::Itertools;
 use serde_json::{Number, Value};
 
 use super::Triage;
 use super::examine::{Examined, Examiner};
 use crate::base::error::Error;
-use crate::model::case::Case;
-use crate::model::definition::Editing;
-use crate::model::draws::Draw;
-use crate::model::store::entry::Entry;
+use crate::edit::draws::Draw;
+use crate::edit::draws::Unstructured;
+use crate::kind::case::Case;
+use crate::kind::definition::Editing;
+use crate::store::entry::Entry;
 
 const PROBES: u64 = 128;
 

@@ -5,13 +5,13 @@ use super::rarity::Rarity;
 use super::{FailedCase, Triage};
 use crate::base::text::one_line;
 use crate::compare::explain;
-use crate::model::definition::AnyKind;
-use crate::model::definition::Editing;
-use crate::model::finding::Finding;
-use crate::model::recurrence::Recurrence;
-use crate::model::signature::{Features, Signature};
-use crate::model::store::history::repeats;
-use crate::model::traits::outline;
+use crate::evidence::finding::Finding;
+use crate::evidence::recurrence::Recurrence;
+use crate::evidence::signature::{Features, Signature};
+use crate::kind::definition::AnyKind;
+use crate::kind::definition::Editing;
+use crate::kind::facets::outline;
+use crate::store::history::repeats;
 
 /// The longest case that a finding quotes.
 const MAX_QUOTED_BYTES: usize = 6_000;

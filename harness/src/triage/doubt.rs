@@ -11,10 +11,10 @@ use serde_json::Value;
 use super::examine::{Examined, Examiner};
 use super::{FailedCase, Triage};
 use crate::base::error::Error;
-use crate::model::class::Symptom;
-use crate::model::finding::Finding;
-use crate::model::recurrence::Recurrence;
-use crate::model::traits::traits;
+use crate::evidence::class::Symptom;
+use crate::evidence::finding::Finding;
+use crate::evidence::recurrence::Recurrence;
+use crate::kind::facets::facets;
 
 /// How many failures of one symptom get a second look for what is new in their cases.
 const LOOKS: usize = 4;
@@ -34,7 +34,7 @@ pub struct Doubts {
 #[derive(Default)]
 struct Looks {
     count: usize,
-    traits: BTreeSet<String>,
+    facets: BTreeSet<String>,
     errors: HashMap<String, usize>,
 }
 
@@ -64,18 +64,18 @@ impl Triage<'_> {
         let is_in_doubt = !has_rules;
         let has_room = self.doubts.looks.get(&key).map_or(0, |it| it.count)
             < if is_in_doubt { LOOKS_IN_DOUBT } else { LOOKS };
-        let traits = match has_rules {
+        let facets = match has_rules {
             _ if !has_room => BTreeSet::new(),
             true => self.rare_features(case.kind(), &failed.features).into_iter().collect(),
-            false => traits(&case.data().to_value()),
+            false => facets(&case.data().to_value()),
         };
         let looks = self.doubts.looks.entry(key).or_default();
         let alike = looks.errors.entry(error_class(&difference.values)).or_default();
         let is_new = *alike < if is_in_doubt { LOOKS_PER_ERROR } else { 1 }
-            || !traits.is_subset(&looks.traits);
+            || !facets.is_subset(&looks.facets);
         if is_new {
             (*alike, looks.count) = (*alike + 1, looks.count + 1);
-            looks.traits.extend(traits);
+            looks.facets.extend(facets);
         }
         is_new
     }

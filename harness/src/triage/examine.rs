@@ -15,11 +15,11 @@ use crate::base::job::{Watch, after};
 use crate::compare::failure::Failure;
 use crate::compare::pair::Pair;
 use crate::compare::working::Working;
-use crate::model::case::Case;
-use crate::model::class::Class;
-use crate::model::recurrence::{Recurrence, Reruns};
-use crate::model::signature::Features;
-use crate::model::store::entry::Entry;
+use crate::evidence::class::Class;
+use crate::evidence::recurrence::{Recurrence, Reruns};
+use crate::evidence::signature::Features;
+use crate::kind::case::Case;
+use crate::store::entry::Entry;
 
 /// A failure, and what has been learnt of it.
 #[derive(Clone)]

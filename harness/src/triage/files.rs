@@ -1,16 +1,16 @@
 //! The folder of findings. A file is named by what it holds, so runs cannot overwrite each other's.
 
-use crate::base::lock::Mutex;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::digest::{Digest, fingerprint};
 use crate::base::error::Error;
+use crate::base::lock::Mutex;
 use crate::base::write::{place_for, remove, write_atomically};
 use crate::compare::failure::Failure;
-use crate::model::store::entry::Entry;
-use crate::model::store::{CRASH_REPORT, FINDINGS, PAGES, name_of};
 use crate::pages::Page;
+use crate::store::entry::Entry;
+use crate::store::{CRASH_REPORT, FINDINGS, PAGES, name_of};
 
 /// How the name of a case ends that is saved as it was seen.
 pub const ORIGINAL: &str = ".original.json";

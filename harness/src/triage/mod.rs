@@ -1,7 +1,7 @@
 //! From many failing cases to few findings.
 //!
 //! A failure that a finding explains is mostly only counted. Any other is rerun and shrunk, and then
-//! joins a finding with the same [signature](crate::model::signature) or starts one. The number that
+//! joins a finding with the same [signature](crate::evidence::signature) or starts one. The number that
 //! are shrunk is bounded. A failure joins a flaky finding, or one that needs a history, only after its
 //! case has been seen to pass.
 
@@ -21,28 +21,26 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::lock::Mutex;
-
 use self::doubt::{Doubts, settles_nothing};
 use self::examine::{Examined, Examiner, features};
 use self::files::{FindingFiles, ORIGINAL};
-
 use self::rarity::Rarity;
 use self::recurrence::Earlier;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::job::Progress;
+use crate::base::lock::Mutex;
 use crate::base::panic::catch;
 use crate::compare::failure::Failure;
-use crate::model::class::Symptom;
-use crate::model::finding::Finding;
-use crate::model::origin::Origin;
-use crate::model::recurrence::Recurrence;
-use crate::model::replay_command::ReplayCommand;
-use crate::model::signature::Features;
-use crate::model::store::entry::{Entry, FoundOn};
-use crate::model::terms::Terms;
+use crate::evidence::class::Symptom;
+use crate::evidence::finding::Finding;
+use crate::evidence::recurrence::Recurrence;
+use crate::evidence::replay_command::ReplayCommand;
+use crate::evidence::signature::Features;
+use crate::kind::origin::Origin;
+use crate::kind::terms::Terms;
 use crate::pages::Page;
+use crate::store::entry::{Entry, FoundOn};
 
 /// One case that failed.
 pub struct FailedCase {

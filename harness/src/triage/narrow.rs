@@ -5,7 +5,6 @@
 //! goes on failing on the changed cases that lack it. It is said to be needed only if the failure goes
 //! whenever it does, and stays through other changes. Of a feature between the two, nothing is said.
 
-use crate::model::draws::Unstructured;
 use itertools::Itertools;
 
 use super::examine::{Examined, features};
@@ -13,10 +12,11 @@ use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::pair::{Pair, Verdict};
 use crate::compare::working::Working;
-use crate::model::mutate::{Parent, mutant, variations};
-use crate::model::scope::Scope;
-use crate::model::signature::Features;
-use crate::model::store::entry::Entry;
+use crate::edit::draws::Unstructured;
+use crate::evidence::signature::Features;
+use crate::kind::mutate::{Parent, mutant, variations};
+use crate::kind::scope::Scope;
+use crate::store::entry::Entry;
 
 const MUTANTS: u64 = 300;
 const DONORS: u64 = 32;

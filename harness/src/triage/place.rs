@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::{FailedCase, Triage};
-use crate::model::class::Class;
-use crate::model::finding::Finding;
-use crate::model::recurrence::Recurrence;
-use crate::model::signature::Signature;
+use crate::evidence::class::Class;
+use crate::evidence::finding::Finding;
+use crate::evidence::recurrence::Recurrence;
+use crate::evidence::signature::Signature;
 
 /// After this many signatures, a finding takes any failure that has its rarest feature.
 const SIGNATURES_ENOUGH: usize = 4;

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use crate::compare::working::features_by_turn;
-use crate::model::definition::AnyKind;
-use crate::model::scope::Scope;
-use crate::model::signature::Features;
+use crate::evidence::signature::Features;
+use crate::kind::definition::AnyKind;
+use crate::kind::scope::Scope;
 
 /// A feature that is in more than this share of all turns says nothing of a bug.
 const COMMONPLACE: f64 = 0.3;

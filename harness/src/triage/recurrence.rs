@@ -8,10 +8,10 @@ use super::examine::{Examined, Examiner};
 use crate::base::error::Error;
 use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::pair::Verdict;
-use crate::model::case::Case;
-use crate::model::recurrence::{Recurrence, Reruns};
-use crate::model::store::entry::Entry;
-use crate::model::store::history::MAX_CASES;
+use crate::evidence::recurrence::{Recurrence, Reruns};
+use crate::kind::case::Case;
+use crate::store::entry::Entry;
+use crate::store::history::MAX_CASES;
 
 /// How thoroughly a case is run again.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -10,12 +10,12 @@ use std::collections::HashSet;
 use crate::base::error::Error;
 use crate::base::job::Watch;
 use crate::compare::failure::Failure;
-use crate::model::case::Case;
-use crate::model::definition::Editing;
-use crate::model::moves::{stretches, widths};
-use crate::model::smaller::Current;
-use crate::model::store::entry::Entry;
-use crate::model::store::history::repeats;
+use crate::edit::moves::{stretches, widths};
+use crate::kind::case::Case;
+use crate::kind::definition::Editing;
+use crate::kind::smaller::Current;
+use crate::store::entry::Entry;
+use crate::store::history::repeats;
 
 /// Gives the first of some entries that fails in the way that is being shrunk, with its place.
 pub(crate) type Attempt<'a> =

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use twinstep_harness::{
-    Disagreement, Draw, Entry, Gate, Generator, Kind, Observer, Property, Registry, Scope, Twin,
-    Twins, Unstructured,
+    Class, Disagreement, Draw, Entry, Gate, Generator, Kind, Observer, Property, Registry, Scope,
+    Twin, Twins, Unstructured,
 };
 
 use crate::{check, the_finding, whole};

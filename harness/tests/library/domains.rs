@@ -217,8 +217,8 @@ fn one_case_that_is_not_compared_is_no_pass() {
     for gate in [
         port(|number| (number != 7).then_some(0)).max_unsupported(1.0),
         gate().against(greeting_as(Greeting::new("old"), |number| (number != 7).then_some(0))),
-        gate().engine(greeted(Greeting::new("small").scope(scope))),
-        gate().against(greeted(Greeting::new("small").scope(scope))),
+        gate().engine(greeted(Greeting::new("small").scope(scope.clone()))),
+        gate().against(greeted(Greeting::new("small").scope(scope.clone()))),
         gate().engine(greeted(Greeting::new("other").kinds(["treble"]))),
     ] {
         let part = low(gate);

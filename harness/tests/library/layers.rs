@@ -4,8 +4,10 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-const LAYERS: [&str; 10] =
-    ["base", "model", "subjects", "compare", "pages", "triage", "runs", "report", "api", "cli"];
+const LAYERS: [&str; 13] = [
+    "base", "edit", "kind", "store", "evidence", "subjects", "compare", "pages", "triage", "runs",
+    "report", "api", "cli",
+];
 
 /// The lines of a layer that are no tests, each with its file.
 fn lines_of(layer: &str) -> Vec<(String, String)> {
@@ -40,8 +42,7 @@ fn no_layer_has_a_word_of_the_built_in_laws() {
     for (file, line) in LAYERS.into_iter().flat_map(lines_of) {
         let lower = line.to_lowercase();
         let mut words = lower.split(|letter: char| !letter.is_alphabetic());
-        let is_laws =
-            |word| ["seat", "seats", "battle", "lanes", "march", "skirmish"].contains(&word);
-        assert!(!words.any(is_laws), "{file}: {line}");
+        let of_laws = "seat seats battle lanes march skirmish mover movers bodies board boards";
+        assert!(!words.any(|word| of_laws.split(' ').any(|it| it == word)), "{file}: {line}");
     }
 }

@@ -16,7 +16,7 @@ fn failing<C: Data>(make: fn(&mut Unstructured) -> C, wrong: fn(&C) -> bool) -> 
 }
 
 fn found<C: Data>(make: fn(&mut Unstructured) -> C, wrong: fn(&C) -> bool) -> Finding {
-    the_finding(failing(make, wrong).gate())
+    the_finding(failing(make, wrong).gate().fail_fast(true))
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_nan_agrees_with_a_nan_and_with_nothing_else() {
 fn keys_of_any_type_and_wide_integers_are_saved() {
     let cells = |u: &mut Unstructured| HashMap::from([((u.int(0..=3_i8), 2_i8), true)]);
     let finding = found(cells, |cells| cells.contains_key(&(3, 2)));
-    assert_eq!(finding.case, json!({ "kind": "typed", "[3,2]": false }));
+    assert_eq!(finding.case, json!({ "kind": "typed", "[3,2]": true }));
     let finding = found(|u| u.pick(&[7, u128::MAX]), |&n| n == u128::MAX);
     assert_eq!(*whole(&finding), u128::MAX.to_string());
     // Too many keys to stand beside `kind`.

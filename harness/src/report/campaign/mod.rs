@@ -9,11 +9,10 @@ use itertools::Itertools;
 
 use crate::base::error::Status;
 use crate::base::text::printable;
-
-use crate::model::evidence::timeline::Sample;
-use crate::model::finding::Finding;
-use crate::model::store::{FINDINGS, PAGES, name_of};
-use crate::model::summary::Summary;
+use crate::evidence::finding::Finding;
+use crate::evidence::summary::Summary;
+use crate::evidence::timeline::Sample;
+use crate::store::{FINDINGS, PAGES, name_of};
 
 /// What the table's columns count.
 const COLUMNS: [(&str, &str); 9] = [
@@ -134,7 +133,7 @@ fn finding((number, finding): (usize, &Finding)) -> String {
     format!("<h3 id=\"finding-{number}\">{number}. {title} {links}</h3>\n<pre>{body}</pre>")
 }
 
-fn missing(summary: &Summary, of: impl Fn(&crate::model::tally::KindTally) -> String) -> String {
+fn missing(summary: &Summary, of: impl Fn(&crate::evidence::tally::KindTally) -> String) -> String {
     let lines = summary.kinds.iter().map(|tally| (&tally.kind, of(tally)));
     let lines = lines
         .filter(|(_, names)| !names.is_empty())

@@ -8,13 +8,13 @@ use super::blank_page;
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::compare::lockstep::frames_in;
-use crate::model::class::Class;
-use crate::model::scene::{Prop, Shape};
-use crate::model::store::read::Located;
+use crate::evidence::class::Class;
+use crate::kind::scene::{Prop, Shape};
 use crate::pages::Page;
 use crate::pages::draw::{Window, draw_pair};
 use crate::pages::frames::{FrameList, FramePair};
 use crate::runs::gate::Gate;
+use crate::store::read::Located;
 
 /// By default a page holds so many ticks, gaps included, and so much of a log's text. A real match is within both.
 const MOST_TICKS: u64 = 20_000;

@@ -5,7 +5,7 @@ mod log;
 use crate::base::error::Error;
 use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::lockstep::frames_in;
-use crate::model::case::Frames;
+use crate::kind::case::Frames;
 use crate::pages::Page;
 use crate::pages::draw::{Sides, Window};
 use crate::pages::frames::FrameList;

@@ -9,13 +9,13 @@ use super::stretch::{Judge, answer};
 use super::tally::{Cause, Group, Tally};
 use crate::base::digest::Digest;
 use crate::base::text::one_line;
-use crate::model::class::Class;
-use crate::model::evidence::run::Plan;
-use crate::model::finding::Finding;
-use crate::model::store::entry::Entry;
-use crate::model::store::read::in_memory;
-use crate::model::tally::KindTally;
+use crate::evidence::class::Class;
+use crate::evidence::finding::Finding;
+use crate::evidence::run::Plan;
+use crate::evidence::tally::KindTally;
 use crate::runs::folder::ledger::Ledger;
+use crate::store::entry::Entry;
+use crate::store::read::in_memory;
 use crate::triage::files::FindingFiles;
 
 /// Only an audit that `is_whole` shrinks the engine's case, and can say what it has not seen.

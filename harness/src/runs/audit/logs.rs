@@ -1,6 +1,5 @@
 //! Sharing out the ticks of many logs among jobs.
 
-use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,10 +9,11 @@ use itertools::Itertools;
 use super::tally::Tally;
 use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
-use crate::model::log_format::LogFormat;
-use crate::model::store::FINDINGS;
-use crate::model::store::read::{has_extension, walk};
-use crate::model::store::ticks::{Line, NoLog, Ticks};
+use crate::base::lock::Mutex;
+use crate::kind::log_format::LogFormat;
+use crate::store::FINDINGS;
+use crate::store::read::{has_extension, walk};
+use crate::store::ticks::{Line, NoLog, Ticks};
 
 /// A stretch ends at so many ticks, or at so much text.
 const STRETCH_TICKS: usize = 64;

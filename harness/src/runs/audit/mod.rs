@@ -9,7 +9,6 @@ mod outcome;
 mod stretch;
 mod tally;
 
-use crate::base::lock::Mutex;
 use std::path::PathBuf;
 use std::sync::{Arc, MutexGuard, OnceLock};
 
@@ -23,9 +22,10 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::job::on_threads;
+use crate::base::lock::Mutex;
 use crate::base::text::one_line;
-use crate::model::evidence::run::{Audited, Duty, Plan};
-pub use crate::model::log_format::{
+use crate::evidence::run::{Audited, Duty, Plan};
+pub use crate::kind::log_format::{
     Judgement, LogFormat, LogReader, LoggedTick, Miss, OBSERVED, UnitTick, Vocabulary,
 };
 

@@ -11,9 +11,9 @@ use serde::{Serialize, Serializer};
 use super::tally::{Tally, Trial};
 use crate::base::error::Status;
 use crate::base::text::{counted, one_line, printable};
-use crate::model::log_format::Vocabulary;
-use crate::model::summary::Summary;
-use crate::model::terms::Terms;
+use crate::evidence::summary::Summary;
+use crate::kind::log_format::Vocabulary;
+use crate::kind::terms::Terms;
 
 /// The most readings that are named.
 const MAX_READINGS: usize = 3;
@@ -201,11 +201,6 @@ impl Audit {
     pub(super) fn judged_by(self, summary: Summary) -> Self {
         let Summary { engine, errors, shortfalls, warnings, seconds, .. } = summary.clone();
         Self { engine, errors, shortfalls, warnings, seconds, summary, ..self }
-    }
-
-    /// Whether the engine failed, or more unit-ticks missed than may.
-    pub(crate) fn has_failed(&self) -> bool {
-        !self.summary.findings.is_empty()
     }
 
     /// The exit status.

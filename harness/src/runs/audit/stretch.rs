@@ -7,17 +7,16 @@ use itertools::Itertools;
 
 use super::logs::Stretch;
 use super::tally::{Cause, Counts, Example, Group, Tally};
+use crate::base::contrast;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
-
-use crate::base::contrast;
 use crate::compare::pair::{Gap, Pair, Verdict};
-use crate::model::case::Frame;
-use crate::model::log_format::{Judgement, LogFormat, Miss, UnitTick};
-use crate::model::store::entry::Entry;
-use crate::model::store::ticks::Line;
-use crate::model::terms::Extent;
+use crate::kind::case::Frame;
+use crate::kind::log_format::{Judgement, LogFormat, Miss, UnitTick};
+use crate::kind::terms::Extent;
 use crate::runs::gate::Gate;
+use crate::store::entry::Entry;
+use crate::store::ticks::Line;
 
 /// The reason of a unit-tick whose log has none of the fields that are compared.
 const NO_FIELD: &str = "no_field";

@@ -7,9 +7,9 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use crate::base::digest::Digest;
-use crate::model::case::Case;
-use crate::model::store::answers::MAX_ANSWERS;
-use crate::model::tally::KindTally;
+use crate::evidence::tally::KindTally;
+use crate::kind::case::Case;
+use crate::store::answers::MAX_ANSWERS;
 
 /// A log may name situations of its own without end, so only the first so many names are kept.
 const MAX_SITUATIONS: usize = 64;

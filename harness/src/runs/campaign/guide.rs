@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use twinstep_observe::{MAX_BOUNDARIES, MAX_RULES};
 
-use crate::model::trace::{NEVER, Nearness, RuleSet, Trace};
+use crate::kind::trace::{NEVER, Nearness, RuleSet, Trace};
 
-/// A program's own kind can have traits without end.
+/// A program's own kind can have facets without end.
 const MAX_TRAITS: usize = 4_096;
 
 /// All that the cases of one kind have reached so far.
@@ -15,7 +15,7 @@ pub struct Guide {
     together: Vec<RuleSet>,
     nearness: Nearness,
     landed: [u8; MAX_BOUNDARIES],
-    traits: BTreeSet<String>,
+    facets: BTreeSet<String>,
 }
 
 impl Default for Guide {
@@ -25,25 +25,25 @@ impl Default for Guide {
             together,
             nearness: [[NEVER; 3]; MAX_BOUNDARIES],
             landed: [0; MAX_BOUNDARIES],
-            traits: BTreeSet::new(),
+            facets: BTreeSet::new(),
         }
     }
 }
 
 impl Guide {
-    /// Whether the trace has a new rule, pair of rules or trait, or is nearer to a boundary by a half or more.
+    /// Whether the trace has a new rule, pair of rules or facet, or is nearer to a boundary by a half or more.
     pub fn is_new(&self, trace: &Trace) -> bool {
         let has_new_pair =
             |turn: &RuleSet| turn.indices().any(|rule| !self.together[rule].includes(turn));
         let ours = self.nearness.as_flattened();
         trace.turns.iter().flatten().any(has_new_pair)
-            || self.traits.len() < MAX_TRAITS && !trace.traits.is_subset(&self.traits)
+            || self.facets.len() < MAX_TRAITS && !trace.facets.is_subset(&self.facets)
             || trace.nearness.as_flattened().iter().zip(ours).any(|(theirs, ours)| theirs < ours)
             || trace.landed.iter().zip(self.landed).any(|(theirs, ours)| theirs & !ours != 0)
     }
 
     pub fn learn(&mut self, trace: &Trace) {
-        self.traits.extend(trace.traits.iter().cloned());
+        self.facets.extend(trace.facets.iter().cloned());
         for turn in trace.turns.iter().flatten() {
             turn.indices().for_each(|rule| self.together[rule].extend(turn));
         }

@@ -9,7 +9,6 @@ mod pool;
 mod pulse;
 
 use std::hash::{BuildHasher, RandomState};
-
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::thread;
@@ -27,8 +26,7 @@ use super::round::{Backlog, Bounds};
 use super::run::Run;
 use crate::base::error::Error;
 use crate::base::job::after;
-
-use crate::model::evidence::run::{Duty, Plan};
+use crate::evidence::run::{Duty, Plan};
 
 const SLICE: Duration = Duration::from_secs(1);
 /// The least time past its end in which a campaign may finish what it has begun.

@@ -5,19 +5,18 @@ use std::mem::take;
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::model::draws::Unstructured;
-
 use super::guide::Guide;
 use crate::base::digest::fingerprint;
 use crate::base::error::Error;
 use crate::base::panic::catch;
 use crate::base::write::{remove, write_atomically};
-use crate::model::case::Case;
-use crate::model::definition::AnyKind;
-use crate::model::draws::Draw;
-use crate::model::mutate::{MAX_FUZZED_WORK, Parent, mutant};
-use crate::model::origin::{Generated, Origin};
-use crate::model::trace::Trace;
+use crate::edit::draws::Draw;
+use crate::edit::draws::Unstructured;
+use crate::kind::case::Case;
+use crate::kind::definition::AnyKind;
+use crate::kind::mutate::{MAX_FUZZED_WORK, Parent, mutant};
+use crate::kind::origin::{Generated, Origin};
+use crate::kind::trace::Trace;
 use crate::runs::check::Seeded;
 use crate::runs::folder::{POOL, case_files};
 use crate::runs::round::{Item, Source};

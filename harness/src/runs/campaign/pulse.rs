@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::base::error::Error;
 use crate::base::text::counted;
-use crate::model::evidence::timeline::Sample;
+use crate::evidence::timeline::Sample;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 

@@ -6,16 +6,15 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::digest::{Digest, fingerprint};
-use crate::model::draws::DEFAULT_SEED;
-use crate::model::evidence;
-use crate::model::evidence::run::{Duty, Ending, Plan, RunId, RunRecord};
-use crate::model::evidence::saved::SavedCase;
-use crate::model::evidence::timeline::Timeline;
-
 use crate::base::secrets;
-use crate::model::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE, ReplayCommand};
-use crate::model::store::name_of;
-use crate::model::summary::Summary;
+use crate::edit::draws::DEFAULT_SEED;
+use crate::evidence;
+use crate::evidence::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE, ReplayCommand};
+use crate::evidence::run::{Duty, Ending, Plan, RunId, RunRecord};
+use crate::evidence::saved::SavedCase;
+use crate::evidence::summary::Summary;
+use crate::evidence::timeline::Timeline;
+use crate::store::name_of;
 use crate::subjects::command_line;
 
 #[derive(Deserialize)]

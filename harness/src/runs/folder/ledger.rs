@@ -2,7 +2,6 @@
 //!
 //! Any thread may add to it or close it, so a run that is stuck can still be saved and reported.
 
-use crate::base::lock::Mutex;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::MutexGuard;
@@ -12,16 +11,17 @@ use super::record::{Cursor, Record};
 use super::{Folder, RenderReport};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
+use crate::base::lock::Mutex;
 use crate::compare::failure::Failure;
-use crate::model::evidence::run::{Ending, RunRecord};
-use crate::model::evidence::{Claim, Evidence};
-use crate::model::finding::Finding;
-use crate::model::origin::Origin;
-use crate::model::store::FINDINGS;
-use crate::model::store::answers::{self, Answers, MAX_ANSWERS};
-use crate::model::store::entry::Entry;
-use crate::model::store::read::SUMMARY_FILE;
-use crate::model::summary::Summary;
+use crate::evidence::finding::Finding;
+use crate::evidence::run::{Ending, RunRecord};
+use crate::evidence::summary::Summary;
+use crate::evidence::{Claim, Evidence};
+use crate::kind::origin::Origin;
+use crate::store::FINDINGS;
+use crate::store::answers::{self, Answers, MAX_ANSWERS};
+use crate::store::entry::Entry;
+use crate::store::read::SUMMARY_FILE;
 
 /// Excused failures past so many groups are counted with an earlier one.
 const MAX_EXCUSED_GROUPS: usize = 64;

@@ -19,16 +19,16 @@ mod lock;
 pub mod record;
 pub mod saved;
 
-use crate::base::lock::Mutex;
 use std::path::{Path, PathBuf};
 
 use self::lock::Lock;
 use self::record::{Cursor, RECORDS, Record};
 use crate::base::error::Error;
+use crate::base::lock::Mutex;
 use crate::base::write::{empty, refuse_unless_ours, write_report};
-use crate::model::evidence::Claim;
-use crate::model::store::read::{CASE_EXTENSIONS, files_in};
-use crate::model::summary::Summary;
+use crate::evidence::Claim;
+use crate::evidence::summary::Summary;
+use crate::store::read::{CASE_EXTENSIONS, files_in};
 
 pub const POOL: &str = "pool";
 pub const REPORT: &str = "report.html";

@@ -14,14 +14,14 @@ use crate::base::error::Error;
 use crate::base::json::{self, Fields};
 use crate::base::text::one_line;
 use crate::base::write::{move_aside, remove, write_atomically};
-use crate::model::evidence::Evidence;
-use crate::model::evidence::run::RunId;
-use crate::model::evidence::timeline::Timeline;
-use crate::model::shard::Shard;
-use crate::model::store::FINDINGS;
-use crate::model::store::entry::check_format;
-use crate::model::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
-use crate::model::summary::Summary;
+use crate::evidence::Evidence;
+use crate::evidence::run::RunId;
+use crate::evidence::shard::Shard;
+use crate::evidence::summary::Summary;
+use crate::evidence::timeline::Timeline;
+use crate::store::FINDINGS;
+use crate::store::entry::check_format;
+use crate::store::read::{CAMPAIGN_FILE, SUMMARY_FILE};
 
 /// The names of a folder's record. Where it has both, they hold the same.
 pub const RECORDS: [&str; 2] = [CAMPAIGN_FILE, SUMMARY_FILE];

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::case_files;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
-use crate::model::evidence::Evidence;
-use crate::model::evidence::saved::SavedCase;
-use crate::model::registry::Registry;
-use crate::model::store::{FINDINGS, journal, name_of};
+use crate::evidence::Evidence;
+use crate::evidence::saved::SavedCase;
+use crate::kind::registry::Registry;
+use crate::store::{FINDINGS, journal, name_of};
 
 /// Adds the cases in `folder` that no record names, as failures of its last run. They were saved just
 /// before a kill, or a run died on them. It is an error if they cannot all be listed.

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex};
 
-use crate::model::draws::Unstructured;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use twinstep_observe::Observer;
@@ -13,14 +12,15 @@ use twinstep_observe::limits::Invalid;
 
 use crate::base::error::Error;
 use crate::base::job::Progress;
-use crate::model::case::{Case, Frame, Frames};
-use crate::model::definition::AnyKind;
-use crate::model::draws::Draw;
-use crate::model::kind::{Kind, Recorded};
-use crate::model::log_format::{
+use crate::edit::draws::Draw;
+use crate::edit::draws::Unstructured;
+use crate::kind::case::{Case, Frame, Frames};
+use crate::kind::definition::AnyKind;
+use crate::kind::law::{Kind, Recorded};
+use crate::kind::log_format::{
     Judgement, LogFormat, LogReader, LoggedTick, Miss, UnitTick, Vocabulary,
 };
-use crate::model::scope::Scope;
+use crate::kind::scope::Scope;
 use crate::subjects::fault::Fault;
 use crate::subjects::protocol::Greeting;
 use crate::subjects::{Answer, Subject};

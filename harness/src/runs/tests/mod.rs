@@ -30,10 +30,10 @@ use super::gate::Gate;
 use crate::base::error::Status;
 use crate::base::json::to_value;
 use crate::base::kill;
-use crate::model::registry::Registry;
-use crate::model::scope::Scope;
-use crate::model::store::FINDINGS;
+use crate::kind::registry::Registry;
+use crate::kind::scope::Scope;
 use crate::report::campaign::render;
+use crate::store::FINDINGS;
 use crate::subjects::engine::Engine;
 
 const FOLDERS: usize = 3;

@@ -1,0 +1,64 @@
+//! What a passing case costs, beside proptest. Both run on one thread, in turns, and the best turn counts.
+
+use std::fmt::Debug;
+use std::time::Instant;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, TestRunner};
+use twinstep_harness::{Data, Draw, Generator, Property, Unstructured};
+
+const CASES: u32 = 200_000;
+const TURNS: usize = 7;
+
+fn nanoseconds_per_case(run: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    run();
+    start.elapsed().as_nanos() as f64 / f64::from(CASES)
+}
+
+fn row<C: Data, F: Data + Debug>(
+    name: &str,
+    generate: fn(&mut Unstructured) -> C,
+    strategy: impl Strategy<Value = C>,
+    [reference, engine]: [fn(&C) -> F; 2],
+) {
+    let twinstep = || {
+        let property = Property::new(name, Generator::from_fn(generate), reference, engine);
+        property.gate().cases(CASES.into()).jobs(1).assert();
+    };
+    let proptest = || {
+        let config = Config { cases: CASES, failure_persistence: None, ..Config::default() };
+        let agree = |case: C| {
+            prop_assert_eq!(reference(&case), engine(&case));
+            Ok(())
+        };
+        TestRunner::new(config).run(&strategy, agree).unwrap();
+    };
+    let turns =
+        (0..TURNS).map(|_| (nanoseconds_per_case(twinstep), nanoseconds_per_case(proptest)));
+    let (ours, theirs) = turns.reduce(|best, it| (best.0.min(it.0), best.1.min(it.1))).unwrap();
+    println!("| {name} | {ours:.0} ns | {theirs:.0} ns | {:.2} |", ours / theirs);
+}
+
+fn sorted(numbers: &[u32], sort: fn(&mut [u32])) -> Vec<u32> {
+    let mut numbers = numbers.to_vec();
+    sort(&mut numbers);
+    numbers
+}
+
+fn main() {
+    println!("| Case | Twinstep | proptest | Ratio |\n|---|--:|--:|--:|");
+    row(
+        "u64",
+        |u| u.int(0..=u64::MAX),
+        any::<u64>(),
+        [|n| n.count_ones(), |n| 64 - n.count_zeros()],
+    );
+    row(
+        "sort",
+        |u| (0..u.int(0..=100)).map(|_| u.int(0..=u32::MAX)).collect(),
+        vec(any::<u32>(), 0..=100),
+        [|it: &Vec<u32>| sorted(it, <[_]>::sort), |it| sorted(it, <[_]>::sort_unstable)],
+    );
+}

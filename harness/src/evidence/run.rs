@@ -1,0 +1,323 @@
+//! The record of one run: what it was to do, which engine answered, what failed, and how it ended.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
+use std::time::SystemTime;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Floors;
+use super::finding::Finding;
+use super::saved::Rerun;
+use super::shard::Shard;
+use super::tally::{KindTally, total};
+use super::timeline::Timeline;
+use super::variety::Variety;
+use crate::base::digest::Digest;
+use crate::kind::finite::DomainId;
+use crate::kind::terms::Terms;
+
+pub type RunId = String;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunRecord {
+    pub id: RunId,
+    /// It grows each time that the record is saved.
+    pub revision: u64,
+    /// Milliseconds since 1970, but later than all that its folder knew, whatever the clock says.
+    pub started: u64,
+    pub plan: Plan,
+    /// How the engine was called, as far as that may be stored.
+    pub command: String,
+    /// The digest of the whole of that command.
+    pub command_digest: Digest,
+    /// The label that the user gave to the engine's build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    /// The name in the engine's greeting, once it has given one.
+    pub engine: Option<String>,
+    /// The name in the greeting of a program that stood as the reference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    #[serde(skip_serializing_if = "Terms::is_exact")]
+    pub terms: Terms,
+    /// The bounds in the greetings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bounds: Vec<String>,
+    /// The names in `--fields` that no outcome has had so far.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unmet_fields: BTreeSet<String>,
+    /// The kinds that were not run, since they have none of the fields that were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kinds_left_out: Vec<String>,
+    pub duties: Vec<Duty>,
+    pub max_unsupported: f64,
+    pub ending: Ending,
+    pub seconds: f64,
+    pub findings: Vec<Finding>,
+    /// The failures that were excused, in groups.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<Finding>,
+    /// Where the known cases that it passes were read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mended: Vec<String>,
+    /// The saved cases that it has yet to run again, by their files' names.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub owed: BTreeSet<String>,
+    /// Those that it has run again, and that have not become findings of its own.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub reran: BTreeMap<String, Rerun>,
+    pub unknown_kinds: Vec<String>,
+    pub passed_over: u64,
+    pub passed_over_files: Vec<String>,
+    /// The inputs that were refused.
+    pub errors: Vec<String>,
+    /// What it had to leave undone, other than by ending.
+    pub shortfalls: Vec<String>,
+    pub warnings: Vec<String>,
+    pub timeline: Timeline,
+    pub tallies: Vec<KindTally>,
+    /// That of each kind's generated cases.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub variety: BTreeMap<String, Variety>,
+}
+
+/// How the unit-ticks of an audit's logs fared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Audited {
+    pub exact: u64,
+    /// The misses that are known.
+    pub excused: u64,
+    pub judged: u64,
+    pub not_judged: u64,
+    /// The share of the judged ones that must be exact or excused.
+    pub at_least: f64,
+    /// The situations that were not judged, as was asked.
+    pub excepted: Vec<String>,
+    /// The fields that were compared in no unit-tick.
+    pub left_out: Vec<String>,
+}
+
+impl Audited {
+    /// Whether more unit-ticks missed than may.
+    pub fn is_short(&self) -> bool {
+        let good = self.exact.saturating_add(self.excused);
+        good < self.judged
+            && (self.at_least >= 1.0 || (good as f64 / self.judged as f64) < self.at_least)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Plan {
+    Check {
+        seed: u64,
+        shard: Shard,
+    },
+    /// A check of a finite domain.
+    Exhaust {
+        domain: DomainId,
+        shard: Shard,
+    },
+    Campaign {
+        seed: u64,
+        shard: Shard,
+    },
+    #[default]
+    Replay,
+    Audit(Audited),
+    /// Runs of which only the sum is known, each with its own plan.
+    Joined(Vec<(RunId, Plan)>),
+}
+
+/// The numbered cases that the shards of a check share out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Series<'a> {
+    Seed(u64),
+    Domain(&'a DomainId),
+}
+
+impl fmt::Display for Series<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Seed(seed) => write!(f, "seed {seed}"),
+            Self::Domain(it) => write!(f, "domain {} (version {})", it.name, it.fingerprint),
+        }
+    }
+}
+
+/// A kind that a run was asked to test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Duty {
+    pub kind: String,
+    /// Whether it was asked for by name. If not, an engine may leave it out.
+    pub named: bool,
+    /// False once the engine has greeted without it.
+    pub served: bool,
+    /// How many cases the whole check has, over all its shards.
+    pub cases: Option<u64>,
+    pub floors: Option<Floors>,
+    /// The least share of a check's cases that must have each of these labels.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub shares: BTreeMap<String, f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// It is still going, or it was killed.
+    #[default]
+    Unknown,
+    Finished,
+    /// It stopped at its first finding, as it was asked to.
+    FailedFast,
+    Interrupted,
+    /// It could not go on, for this reason.
+    Stopped(String),
+}
+
+impl Plan {
+    pub fn as_check(&self) -> Option<(Series<'_>, Shard)> {
+        match self {
+            Self::Check { seed, shard } => Some((Series::Seed(*seed), *shard)),
+            Self::Exhaust { domain, shard } => Some((Series::Domain(domain), *shard)),
+            _ => None,
+        }
+    }
+
+    /// The share that it has of a larger job, unless it is all of one.
+    pub fn shard(&self) -> Option<Shard> {
+        match self {
+            Self::Check { shard, .. }
+            | Self::Exhaust { shard, .. }
+            | Self::Campaign { shard, .. } => Some(*shard).filter(|&shard| shard != Shard::WHOLE),
+            _ => None,
+        }
+    }
+
+    pub fn is_campaign(&self) -> bool {
+        matches!(self, Self::Campaign { .. })
+    }
+
+    pub fn is_exhaustive(&self) -> bool {
+        matches!(self, Self::Exhaust { .. })
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Check { seed, .. } | Self::Campaign { seed, .. } => Some(*seed),
+            Self::Exhaust { .. } | Self::Replay | Self::Audit(_) => None,
+            Self::Joined(parts) => common(parts.iter().map(|(_, plan)| plan.seed())),
+        }
+    }
+
+    /// The plans of the runs that it stands for.
+    pub fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Joined(parts) => parts.iter().map(|(_, plan)| plan).collect(),
+            plan => vec![plan],
+        }
+    }
+}
+
+/// The seed that all have, if they do.
+pub fn common(mut seeds: impl Iterator<Item = Option<u64>>) -> Option<u64> {
+    seeds.all_equal_value().ok().flatten()
+}
+
+impl Duty {
+    pub fn new(kind: &str, named: bool) -> Self {
+        Self {
+            kind: kind.to_owned(),
+            named,
+            served: true,
+            cases: None,
+            floors: None,
+            shares: BTreeMap::new(),
+        }
+    }
+}
+
+impl RunRecord {
+    /// A run that begins now.
+    pub fn new(plan: Plan) -> Self {
+        let unique = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
+        let id = match &plan {
+            Plan::Check { shard, .. } => format!("check {unique}, shard {shard}"),
+            Plan::Exhaust { domain, shard } => {
+                format!("check {unique}, shard {shard} of the domain {}", domain.name)
+            }
+            Plan::Campaign { seed, shard } => {
+                format!("campaign {unique}, shard {shard} of seed {seed}")
+            }
+            Plan::Replay | Plan::Audit(_) | Plan::Joined(_) => format!("run {unique}"),
+        };
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        Self { id, started, plan, ..Self::default() }
+    }
+
+    pub(super) fn keep_only_counts(&mut self) {
+        (self.findings, self.owed, self.reran, self.variety) = Default::default();
+        (self.errors, self.shortfalls, self.warnings, self.mended) = Default::default();
+    }
+
+    /// The ids of the runs that it stands for.
+    pub fn ids(&self) -> Vec<&RunId> {
+        match &self.plan {
+            Plan::Joined(parts) if !parts.is_empty() => parts.iter().map(|(id, _)| id).collect(),
+            _ => vec![&self.id],
+        }
+    }
+
+    /// What reports call its engine.
+    pub fn engine_name(&self) -> &str {
+        self.engine.as_deref().unwrap_or(&self.command)
+    }
+
+    /// Two programs may greet alike, so the parts of a proof must have been called alike too.
+    fn binding_command(&self) -> Option<&str> {
+        Some(self.command.as_str()).filter(|it| self.plan.is_exhaustive() && !it.is_empty())
+    }
+
+    /// Whether both put the same question: one engine, against one reference, on the same terms.
+    pub fn tests_the_same(&self, other: &Self) -> bool {
+        let call = |run: &Self| run.plan.is_exhaustive().then_some(run.command_digest);
+        (&self.engine, &self.build, &self.reference, &self.terms, call(self))
+            == (&other.engine, &other.build, &other.reference, &other.terms, call(other))
+    }
+
+    /// That question, in words.
+    pub fn test_name(&self) -> String {
+        let against = self.reference.iter().map(|name| format!("against {name}"));
+        [self.engine_name().to_owned()]
+            .into_iter()
+            .chain(self.build.iter().map(|label| format!("build {label}")))
+            .chain(against)
+            .chain(self.terms.flags())
+            .chain(self.binding_command().map(|command| format!("({command})")))
+            .join(" ")
+    }
+
+    pub fn duty(&self, kind: &str) -> Option<&Duty> {
+        self.duties.iter().find(|duty| duty.kind == kind)
+    }
+
+    pub fn tally(&self, kind: &str) -> Option<&KindTally> {
+        self.tallies.iter().find(|tally| tally.kind == kind)
+    }
+
+    pub fn compared(&self) -> u64 {
+        total(self.tallies.iter().map(|tally| tally.compared))
+    }
+
+    /// Notes a warning once. A night has room for only so many.
+    pub fn warn(&mut self, warning: String) {
+        const MAX_WARNINGS: usize = 100;
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}

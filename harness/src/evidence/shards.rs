@@ -1,0 +1,91 @@
+//! How the runs of a merge fit together: which repeat others, and which shards are missing.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::run::{Duty, Ending, RunRecord};
+use super::shard::Shard;
+use super::tally::KindTally;
+
+/// Whether `later` did all that `run` set out to do and did not finish, on the same engine.
+pub fn makes_up_for(later: &RunRecord, run: &RunRecord) -> bool {
+    let (Some(ours), Some(theirs)) = (later.plan.as_check(), run.plan.as_check()) else {
+        return false;
+    };
+    let is_done = |duty: &Duty| {
+        later.duty(&duty.kind).is_some_and(|done| {
+            done.cases >= duty.cases && (done.served || run.engine.is_none() && !duty.named)
+        })
+    };
+    (later.ending == Ending::Finished && run.ending != Ending::Finished)
+        && (ours.0 == theirs.0 && ours.1.contains(theirs.1))
+        && (later.command_digest, &later.build) == (run.command_digest, &run.build)
+        && (run.engine.is_none() || run.tests_the_same(later))
+        && run.errors.is_empty()
+        && run.findings.is_empty()
+        && !run.duties.is_empty()
+        && run.duties.iter().filter(|duty| duty.served || duty.named).all(is_done)
+}
+
+/// The tallies of `runs`, less those of a check whose cases another check of that engine has too.
+pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a KindTally)> {
+    let all = runs.iter().flat_map(|&run| run.tallies.iter().map(move |tally| (run, tally)));
+    let all = all.enumerate().collect_vec();
+    let rank = |&(place, (run, tally)): &(usize, (&RunRecord, &KindTally))| {
+        let width = run.plan.as_check().map(|(_, shard)| Reverse(shard.siblings()));
+        (tally.cases, width, tally.compared, Reverse(place))
+    };
+    let is_repeat = |ours: &&(usize, (&RunRecord, &KindTally))| {
+        let (run, tally) = ours.1;
+        let Some((series, shard)) = run.plan.as_check() else { return false };
+        let end = |shard: Shard, tally: &KindTally| shard.index(tally.cases);
+        all.iter().any(|theirs @ (_, (other, more))| {
+            other.plan.as_check().is_some_and(|(their_series, their_shard)| {
+                (their_series, &more.kind) == (series, &tally.kind)
+                    && other.tests_the_same(run)
+                    && their_shard.contains(shard)
+                    && shard.share_of(end(their_shard, more)) >= tally.cases
+                    && rank(theirs) > rank(ours)
+            })
+        })
+    };
+    all.iter().filter(|part| !is_repeat(part)).map(|&(_, part)| part).collect()
+}
+
+/// The shards that `present` lacks, of the coarsest split among them. There can be very many.
+pub fn missing(present: &[Shard]) -> impl Iterator<Item = Shard> {
+    let parts = present.iter().map(|shard| shard.siblings()).min();
+    let parts = parts.filter(|_| !is_covered(Shard::WHOLE, present));
+    let all = parts.into_iter().flat_map(|parts| Shard::WHOLE.split(parts));
+    all.filter(move |&shard| !is_covered(shard, present))
+}
+
+/// Whether `present` has `shard`: within a larger one, or as several smaller ones.
+pub fn is_covered(shard: Shard, present: &[Shard]) -> bool {
+    let finer = present.iter().map(|other| other.siblings()).unique();
+    let mut finer =
+        finer.filter(|&parts| parts > shard.siblings() && parts.is_multiple_of(shard.siblings()));
+    present.iter().any(|other| other.contains(shard))
+        || finer.any(|parts| shard.split(parts).all(|part| is_covered(part, present)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn missing_of(present: &str) -> String {
+        let present = present.split(' ').map(|it| it.parse::<Shard>().unwrap()).collect_vec();
+        missing(&present).take(3).join(" ")
+    }
+
+    #[test]
+    fn a_shard_can_be_part_of_a_larger_one_or_made_of_smaller_ones() {
+        assert_eq!(missing_of("1/4 2/4"), "3/4 4/4");
+        assert_eq!(missing_of("1/2 2/4 4/4"), "");
+        assert_eq!(missing_of("1/2 2/4"), "2/2");
+        assert_eq!(missing_of("1/2 2/3"), "2/2");
+        assert_eq!(missing_of("1/1 7/4000000000"), "");
+        assert_eq!(missing_of("2/4000000000"), "1/4000000000 3/4000000000 4/4000000000");
+    }
+}
