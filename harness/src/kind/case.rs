@@ -1,6 +1,7 @@
 //! Cases and frames of any kind.
 
 use std::any::Any;
+use std::cell::LazyCell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -184,7 +185,8 @@ pub type Frames<'a> = Box<dyn Iterator<Item = Frame> + 'a>;
 /// Puts off `start` until the first frame is wanted, so that all of a side's work, and so any
 /// panic, happens in `next`.
 fn lazily<'a>(start: impl FnOnce() -> Frames<'a> + 'a) -> Frames<'a> {
-    Box::new(std::iter::once_with(start).flatten())
+    let mut frames = LazyCell::new(start);
+    Box::new(std::iter::from_fn(move || frames.next()))
 }
 
 /// The observer that does not listen.

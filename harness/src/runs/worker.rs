@@ -187,7 +187,10 @@ impl Worker {
             pair.reset();
             return Ok(true);
         }
-        let (mut mirrored, mut trace) = (Vec::new(), Trace::new(kind, round.source.wants_turns()));
+        let wants_turns = round.source.wants_turns();
+        let is_traced = round.source.is_sample() && (wants_turns || kind.has_rules());
+        let mut mirrored = Vec::new();
+        let mut trace = is_traced.then(|| Box::new(Trace::new(kind, wants_turns)));
         // Only the kind's own reference is held to the law's symmetry.
         let is_own = pair.against().is_none();
         let is_sampled = round.source.is_sample()
@@ -201,25 +204,27 @@ impl Worker {
             mirrored
                 .extend(twin.iter().filter(|_| is_own).map(|_| (kind.mirror)(&entry.case, frame)))
         };
-        let observer = round.source.is_sample().then_some(&mut trace as _);
+        let observer = trace.as_deref_mut().map(|trace| trace as _);
         let mut verdict = pair.judge(entry, observer, mirror)?;
         self.time(round, pair, &verdict, start);
         let case_agreed = matches!(verdict, Verdict::Agreed);
         if is_sampled {
-            let is_idle = may_be_idle && case_agreed && (is_empty || trace.rules.len() == 0);
+            let has_fired = trace.as_ref().is_some_and(|trace| trace.rules.len() > 0);
+            let is_idle = may_be_idle && case_agreed && (is_empty || !has_fired);
             let is_compared = !matches!(verdict, Verdict::Unsupported(..));
             let case = is_compared.then(|| Digest::of(entry.case.canonical_json()));
             self.sampled.push(Sampled { number: *number, kind: kind.name, case, is_idle });
         }
         let is_hang = |verdict: &Verdict| verdict.seen().is_some_and(Failure::is_hang);
         let mut has_hung = is_hang(&verdict);
-        if case_agreed || verdict.seen().is_some_and(|it| !it.is_fatal()) {
-            KindTally::of(&mut self.tallies, kind).record(kind, &trace);
+        let is_answered = case_agreed || verdict.seen().is_some_and(|it| !it.is_fatal());
+        if let Some(trace) = trace.as_ref().filter(|_| is_answered) {
+            KindTally::of(&mut self.tallies, kind).record(kind, trace);
         }
-        if case_agreed {
+        if let Some(trace) = trace.as_mut().filter(|_| case_agreed) {
             trace.note(entry.case.data());
             pair.expected.iter().flatten().for_each(|frame| trace.note(frame.data()));
-            round.source.agreed(&entry.case, &trace);
+            round.source.agreed(&entry.case, trace);
         }
         let given = |relative| match item.stored_bytes {
             Some(bytes) => Given::Stored { case: entry.case.clone(), bytes },

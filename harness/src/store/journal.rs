@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -22,12 +22,17 @@ use crate::kind::registry::Registry;
 use crate::kind::tagging::whole_line;
 
 const PREFIX: &str = "running-";
+/// The least length of the file, which is room for a seed and an index.
+const HEAD: usize = 128;
 
 /// The folders that were made only to hold journals. A run that passes leaves none behind.
 static MADE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 pub struct Journal {
     file: NamedTempFile,
+    /// Its first bytes as memory, since a call to the system costs more than a quick case does.
+    #[cfg(all(unix, target_pointer_width = "64"))]
+    head: Option<vm_memory::MmapRegion>,
     /// What the file holds.
     text: Vec<u8>,
     /// Dropped after the file.
@@ -52,8 +57,19 @@ impl Journal {
             .prefix(PREFIX)
             .suffix(".json")
             .make_in(folder, |it| File::create_new(it))?;
+        let text = vec![b' '; HEAD];
+        file.as_file().write_all(&text)?;
         file.as_file().lock()?;
-        Ok(Self { file, text: Vec::new(), _folders })
+        Ok(Self {
+            #[cfg(all(unix, target_pointer_width = "64"))]
+            head: {
+                let start = vm_memory::FileOffset::new(file.as_file().try_clone()?, 0);
+                vm_memory::MmapRegion::from_file(start, HEAD).ok()
+            },
+            file,
+            text,
+            _folders,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -74,13 +90,18 @@ impl Journal {
         }
         let needed = text.len();
         text.resize(needed.max(before), b' ');
+        #[cfg(all(unix, target_pointer_width = "64"))]
+        if let Some(head) = self.head.as_ref().filter(|_| text.len() == HEAD) {
+            vm_memory::VolatileMemory::as_volatile_slice(head).copy_from(text);
+            return Ok(());
+        }
         #[cfg(unix)]
         std::os::unix::fs::FileExt::write_all_at(file, text, 0)?;
         #[cfg(windows)]
         std::os::windows::fs::FileExt::seek_write(file, text, 0)?;
-        if before > 4 * needed + 8_192 {
-            file.set_len(needed as u64)?;
-            text.truncate(needed);
+        if before > HEAD && needed <= HEAD || before > 4 * needed + 8_192 {
+            text.truncate(needed.max(HEAD));
+            file.set_len(text.len() as u64)?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! A kind's own reference and engine, called directly.
 
+use rustc_hash::FxHashMap;
 use std::any::Any;
-use std::collections::HashMap;
 
 use twinstep_observe::Observer;
 
@@ -33,14 +33,14 @@ impl Subject for OwnReference {
 
 pub struct OwnEngine {
     canaries: Vec<String>,
-    scratch: HashMap<&'static str, Box<dyn Any + Send>>,
+    scratch: FxHashMap<&'static str, Box<dyn Any + Send>>,
     /// The case as the canaries read it, kept while its frames are.
     misread: Option<Case>,
 }
 
 impl OwnEngine {
     pub fn new(canaries: &[String]) -> Self {
-        Self { canaries: canaries.to_vec(), scratch: HashMap::new(), misread: None }
+        Self { canaries: canaries.to_vec(), scratch: FxHashMap::default(), misread: None }
     }
 }
 
