@@ -60,7 +60,7 @@ impl Law {
 
 #[cfg(feature = "engine")]
 #[path = "../../src/laws/lanes/adapter/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "frame pairs are not measured")]
+#[allow(dead_code, reason = "frame pairs are not measured")]
 mod lanes;
 #[cfg(feature = "engine")]
 #[path = "../../src/laws/march/adapter.rs"]

@@ -6,7 +6,8 @@
 //!   What it has been used for never changes a result.
 //! - [`Workers`] step many worlds across threads.
 //! - [`Scratch::route`] answers one route request, and a [`Crowd`] runs the contact law alone.
-//! - A [`Replay`] plays one tick of a log, a unit at a time.
+//! - A [`Replay`] plays one tick of a log, a unit at a time. A [`LoggedTick`] plays it from the
+//!   frames on either side.
 //!
 //! Every result is exact, and the same on every machine. A tick is 50 ms, and a cell is 500 units
 //! square. An argument outside the law's limits is an [`Error`], and changes nothing.
@@ -42,4 +43,7 @@ pub use geometry::{Cell, Vec2};
 pub use route::{Building, Mover, Route, RouteRequest};
 pub use rules::{BoxRule, FrameRule, Rules, Side, WaterRule};
 pub use scratch::Scratch;
-pub use world::{Gate, LoggedUnit, Mode, Replay, Tunnel, Turn, UnitSpec, UnitView, Workers, World};
+pub use world::{
+    FrameBody, FrameUnit, Gate, LoggedTick, LoggedUnit, Mode, Replay, Tunnel, Turn, UnitSpec,
+    UnitView, Workers, World,
+};

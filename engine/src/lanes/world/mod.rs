@@ -4,6 +4,7 @@
 //! drops removed entities, rebuilds the boxes and picks targets again.
 
 mod buffs;
+mod frames;
 mod knockback;
 mod logged;
 mod parallel;
@@ -16,6 +17,7 @@ mod unit;
 mod update;
 mod view;
 
+pub use frames::{FrameBody, FrameUnit, LoggedTick};
 pub use logged::{Gate, LoggedUnit};
 pub use parallel::Workers;
 pub use replay::Replay;

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use twinstep_engine::lanes as engine;
-use twinstep_reference::lanes::{self as law, battle, contact};
+use twinstep_reference::lanes::{self as law, battle, contact, trace};
 
 use super::VALID;
 
@@ -36,6 +36,33 @@ pub fn building(
         radius: narrow(radius),
         mass: narrow(mass),
     }
+}
+
+pub fn frame_body(body: &trace::Body) -> engine::FrameBody {
+    let trace::Body { side, pos, radius, mass, .. } = *body;
+    let unit = (!body.is_static).then(|| engine::FrameUnit {
+        mover: mover(body.mover),
+        mode: match body.mode.expect("a valid unit has a mode") {
+            trace::Mode::Tunnelling => engine::Mode::Tunnelling,
+            trace::Mode::Leaping => engine::Mode::Leaping,
+            trace::Mode::Knocked | trace::Mode::Other => engine::Mode::Knocked,
+            trace::Mode::Deploying => engine::Mode::Deploying,
+            trace::Mode::Held => engine::Mode::Held,
+            trace::Mode::Attacking => engine::Mode::Attacking,
+            trace::Mode::Walking => engine::Mode::Walking,
+        },
+        speed: body.speed.map_or(0, narrow),
+        stomps: body.stomps,
+        charged: body.charged,
+        target: body.target.map(|target| target.map(narrow)),
+        reach: body.reach.map(narrow),
+        facing: body.facing.map(vec2),
+        offset: body.offset.map(narrow),
+        segment: body.segment.map(vec2),
+        nodes: body.nodes.as_deref().unwrap_or_default().iter().copied().map(node).collect(),
+    });
+    let shape = building(&law::Building { side, pos, radius, mass });
+    engine::FrameBody { id: narrow(body.id), shape, unit }
 }
 
 pub fn convert_board(board: &law::Board) -> engine::Board {
@@ -78,7 +105,7 @@ pub fn vec2([x, y]: law::Point) -> engine::Vec2 {
     engine::Vec2::new(narrow(x), narrow(y))
 }
 
-pub fn node([col, row]: law::Cell) -> engine::Cell {
+fn node([col, row]: law::Cell) -> engine::Cell {
     engine::Cell::new(narrow(col), narrow(row))
 }
 
@@ -117,7 +144,12 @@ pub fn unit_state(unit: engine::UnitView<'_>) -> battle::UnitState {
     }
 }
 
-pub fn point(vector: engine::Vec2) -> law::Point {
+pub fn updated(unit: engine::UnitView<'_>) -> trace::Updated {
+    let battle::UnitState { id, pos, facing, offset, segment, nodes, .. } = unit_state(unit);
+    trace::Updated { id, pos, facing, offset, segment, nodes }
+}
+
+fn point(vector: engine::Vec2) -> law::Point {
     [vector.x.into(), vector.y.into()]
 }
 

@@ -1,21 +1,22 @@
 //! Runs the reference's cases on the engine, through the engine's public interface alone.
 //!
+//! An adapter only converts. It reads a case's fields, and calls none of the reference's law.
+//!
 //! Every case runs on every instruction set that the machine has. If two disagree, or the engine
 //! refuses a valid case, the adapter panics, and the harness reports that as a finding.
 
 mod convert;
-mod replay;
 
 use std::collections::HashSet;
 use std::fmt::Debug;
 
 use twinstep_engine::lanes as engine;
-use twinstep_reference::lanes::{self as law, battle, contact, reloaded, route};
+use twinstep_reference::lanes::{self as law, battle, contact, reloaded, route, trace};
 
 use self::convert::{
-    building, cell, convert_board, moved, mover, narrow, rules, side, unit_spec, unit_state, vec2,
+    building, cell, convert_board, frame_body, moved, mover, narrow, rules, side, unit_spec,
+    unit_state, updated, vec2,
 };
-pub use self::replay::frame_pair;
 
 const VALID: &str = "the engine accepts every valid case";
 
@@ -109,6 +110,23 @@ pub fn reloaded_battle<'a>(
     case: &'a reloaded::Case,
 ) -> impl Iterator<Item = battle::Frame> + 'a {
     play(scratch, &case.battle, case.reloads.iter().copied().collect())
+}
+
+/// The engine's answer to a valid frame pair.
+pub fn frame_pair(scratch: &mut Scratch, case: &trace::Pair) -> trace::Outcome {
+    let board = scratch.board(&case.board);
+    let Scratch { paths, replay, .. } = scratch;
+    replay.reset(board, rules(case.rules));
+    case.later.changed.iter().for_each(|&changed| replay.mark_buildings_changed(side(changed)));
+    let [earlier, later] =
+        [&case.earlier, &case.later.bodies].map(|it| Vec::from_iter(it.iter().map(frame_body)));
+    let mut tick = engine::LoggedTick::new(replay, &earlier, &later).expect(VALID);
+    let units = agreed(paths.iter_mut().map(|Path { name, scratch }| {
+        let mut units = Vec::with_capacity(later.len());
+        tick.play(scratch, |unit| units.push(updated(unit))).expect(VALID);
+        (*name, units)
+    }));
+    trace::Outcome { units }
 }
 
 fn reload(world: &mut engine::World) {
