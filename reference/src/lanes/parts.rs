@@ -3,14 +3,11 @@
 //! A part is as near as a one-step case can come, and need not be valid: an aim may be off the
 //! board, and a contact pass has no knockback. Whoever uses one checks that it still shows the fault.
 
-use std::collections::BTreeMap;
-
 use super::battle::{Case, Mode};
 use super::law::battle::{World, ticks};
 use super::law::body::Body;
 use super::law::seat::{is_rotated, negate, rotate_point};
-use super::{Mover, Point, contact, route, rules};
-use crate::observe::{Observer, Rule, Value};
+use super::{contact, route};
 
 /// The route requests and the contact pass of one tick.
 #[derive(Clone, Debug)]
@@ -35,37 +32,17 @@ pub fn parts(case: &Case, tick: i64) -> Option<Parts> {
 }
 
 fn pose(case: &Case, world: &mut World) -> Parts {
-    let (bodies, buildings) = (world.field.bodies.clone(), world.field.buildings());
-    let units: Vec<_> =
-        world.units.iter().map(|unit| unit.as_ref().map(|it| (it.mode, it.card.mover))).collect();
-    let mut heard = Heard::default();
-    world.move_pass(&mut heard);
-
-    let (board, rules) = (&case.board, case.rules);
-    let mut parts = Parts {
-        routes: Vec::new(),
-        contact: contact::Case { board: board.clone(), rules, bodies: Vec::new() },
-    };
-    for (body, unit) in bodies.into_iter().zip(units) {
-        let Body {
-            name, side, pos, radius, mass, tangible, flies, charged, facing, offset, ..
-        } = body;
+    let (board, rules, buildings) = (&case.board, case.rules, world.field.buildings());
+    let (mut routes, mut bodies) = (Vec::new(), Vec::new());
+    for (index, body) in world.field.bodies.clone().into_iter().enumerate() {
+        let Body { side, pos, radius, mass, tangible, flies, charged, facing, offset, .. } = body;
+        let mode = world.units[index].as_ref().map(|unit| unit.mode);
+        let given = world.in_own_frame(index, &mut (), |turn| turn.update()).unwrap_or_default();
         let rotated = is_rotated(rules, side);
-        let value =
-            |rule: &Rule, field| heard.values.get(&(Some(name as u64), rule.index, field)).copied();
-        let pair = |rule, field| {
-            if let Some(Value::Pair(pair)) = value(rule, field) { Some(pair) } else { None }
-        };
-        let number = |rule, field| {
-            if let Some(Value::Number(number)) = value(rule, field) { number } else { 0 }
-        };
-        let point = |rule, field| {
-            pair(rule, field).map(|at: Point| if rotated { rotate_point(board, at) } else { at })
-        };
-        let segment = pair(&rules::REACHED, "segment")
-            .or(pair(&rules::NOT_REACHED, "segment"))
-            .unwrap_or_default();
-        let motion = unit.map(|(mode, _)| contact::Motion {
+        let on_board = |point| if rotated { rotate_point(board, point) } else { point };
+        let aim = given.step.map(|step| on_board(step.aim));
+        let segment = given.segment.unwrap_or_default();
+        let motion = mode.map(|mode| contact::Motion {
             flies,
             deploying: mode == Mode::Deploying,
             // Only an attacking unit of a contact pass does not avoid.
@@ -73,53 +50,20 @@ fn pose(case: &Case, world: &mut World) -> Parts {
             charged,
             facing,
             offset,
-            aim: point(&rules::STEP, "aim").filter(|&aim| board.has_point(aim)).unwrap_or(pos),
-            speed: number(&rules::STEP, "speed").clamp(0, 250),
+            aim: aim.filter(|&aim| board.has_point(aim)).unwrap_or(pos),
+            speed: given.step.map_or(0, |step| step.speed.clamp(0, 250)),
             segment: if rotated { negate(segment) } else { segment },
-            waypoint: point(&rules::WAYPOINT, "waypoint"),
+            waypoint: given.waypoint.map(on_board),
         });
-        parts.contact.bodies.push(contact::Body { side, pos, radius, mass, tangible, motion });
-
-        let Some((_, mover)) = unit else { continue };
-        for (rule, mover) in [(&rules::GATE, mover), (&rules::TUNNEL_PLANNED, Mover::Tunneller)] {
-            parts.routes.extend(point(rule, "from").zip(point(rule, "target")).map(
-                |(start, target)| {
-                    let (reach, target_flies) =
-                        (number(rule, "reach"), value(rule, "flies") == Some(Value::Flag(true)));
-                    let (board, buildings) = (board.clone(), buildings.clone());
-                    route::Case {
-                        board,
-                        rules,
-                        side,
-                        start,
-                        target,
-                        reach,
-                        mover,
-                        target_flies,
-                        buildings,
-                    }
-                },
-            ));
-        }
+        bodies.push(contact::Body { side, pos, radius, mass, tangible, motion });
+        routes.extend(given.request.map(|request| route::Case {
+            board: board.clone(),
+            side,
+            start: on_board(request.start),
+            target: on_board(request.target),
+            buildings: buildings.clone(),
+            ..request
+        }));
     }
-    parts
-}
-
-/// The values with which each rule first fired in each unit's turn.
-#[derive(Default)]
-struct Heard {
-    unit: Option<u64>,
-    values: BTreeMap<(Option<u64>, usize, &'static str), Value>,
-}
-
-impl Observer for Heard {
-    fn turn(&mut self, unit: Option<u64>) {
-        self.unit = unit;
-    }
-
-    fn fired(&mut self, rule: &'static Rule, values: &[(&'static str, Value)]) {
-        for &(field, value) in values {
-            self.values.entry((self.unit, rule.index, field)).or_insert(value);
-        }
-    }
+    Parts { routes, contact: contact::Case { board: board.clone(), rules, bodies } }
 }

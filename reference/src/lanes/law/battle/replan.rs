@@ -42,16 +42,16 @@ impl Turn<'_> {
         let reach = self.reach();
         let request = self.request(self.unit.card.mover, target.pos, reach);
         let request = route::Case { target_flies: target.flies, ..request };
-        note!(
-            self.observer,
-            GATE,
-            from = request.start,
-            target = target.pos,
-            reach,
-            flies = target.flies
-        );
+        let failed = self.gate(&request);
+        note!(self.given.request = Some(request));
+        failed
+    }
+
+    fn gate(&mut self, request: &route::Case) -> bool {
+        let route::Case { start: from, target, reach, target_flies: flies, .. } = *request;
+        note!(self.observer, GATE, from, target, reach, flies);
         let boxes = self.boxes(&request.buildings);
-        let goal = goal_cell(&request, &boxes, self.observer);
+        let goal = goal_cell(request, &boxes, self.observer);
 
         let is_empty = self.unit.path.is_empty();
         let goal_moved = goal != self.unit.path.first().copied();
@@ -64,7 +64,7 @@ impl Turn<'_> {
             return false;
         }
 
-        let answer = answer(&request, &boxes, goal, self.observer);
+        let answer = answer(request, &boxes, goal, self.observer);
         let failed = answer.is_none();
         let nodes = answer.unwrap_or_default();
         if is_empty || goal_moved || !self.keeps_old_path(&nodes, &boxes) {

@@ -14,7 +14,9 @@ impl Turn<'_> {
         // The path is empty only in the first tick, because the unit surfaces when it runs out.
         if self.unit.path.is_empty() {
             note!(self.observer, TUNNEL_PLANNED, from = self.pos(), target = to);
-            let answer = route::run(&self.request(Mover::Tunneller, to, 0), self.observer);
+            let request = self.request(Mover::Tunneller, to, 0);
+            let answer = route::run(&request, self.observer);
+            note!(self.given.request = Some(request));
             self.unit.path = answer.nodes;
             if self.unit.path.is_empty() {
                 note!(self.observer, TUNNEL_SHORT);

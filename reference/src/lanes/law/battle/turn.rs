@@ -8,7 +8,7 @@ use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::{ZERO, centre, dir, sub};
 use crate::lanes::law::separation::separate;
 use crate::lanes::law::step::{Step, step};
-use crate::lanes::{Point, rules};
+use crate::lanes::{Point, route, rules};
 use crate::observe::Observer;
 use crate::report::{ge, min, note};
 
@@ -18,6 +18,17 @@ pub struct Turn<'a> {
     pub index: usize,
     pub unit: &'a mut Unit,
     pub observer: &'a mut dyn Observer,
+    pub given: &'a mut Given,
+}
+
+/// What a turn first gave to each part of the law, in the unit's own frame. No outcome depends on it.
+#[derive(Default)]
+pub struct Given {
+    /// The route request that it made, or would have made had the gate opened.
+    pub request: Option<route::Case>,
+    pub waypoint: Option<Point>,
+    pub step: Option<Step>,
+    pub segment: Option<Point>,
 }
 
 impl Turn<'_> {
@@ -67,6 +78,7 @@ impl Turn<'_> {
     pub fn avoid(&mut self) {
         let has_waypoint = ge(self.observer, &HAS_WAYPOINT, self.unit.path.len() as i64, 2);
         let waypoint = self.next_centre().filter(|_| has_waypoint);
+        note!(self.given.waypoint = waypoint);
         if avoid(&self.field.board, &mut self.field.bodies, self.index, waypoint, self.observer) {
             note!(self.observer, NODE_DROPPED);
             self.unit.path.pop();
@@ -85,6 +97,7 @@ impl Turn<'_> {
         let deploying = self.unit.card.deploy_ms > 0 && self.unit.mode != Mode::Tunnelling;
         let keeps_facing = self.unit.mode == Mode::Knocked;
         let given = Step { aim, speed, push, deploying, keeps_facing };
+        note!(self.given.step.get_or_insert(given));
         step(&self.field.board, &mut self.field.bodies[self.index], given, self.observer);
     }
 }

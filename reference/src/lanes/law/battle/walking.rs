@@ -73,6 +73,7 @@ impl Turn<'_> {
                 self.aim_segment();
                 note!(self.observer, SEGMENT_SET, segment = self.unit.segment);
             }
+            note!(self.given.segment.get_or_insert(self.unit.segment));
             self.step(aim, left, push);
             if is_reached(self.pos(), aim, self.unit.segment, self.observer) {
                 self.unit.path.pop();

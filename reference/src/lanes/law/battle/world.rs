@@ -1,6 +1,6 @@
 //! What a battle keeps from tick to tick, and the order of a tick.
 
-use super::turn::Turn;
+use super::turn::{Given, Turn};
 use crate::lanes::battle::{self, Event, Frame, Mode, UnitState};
 use crate::lanes::law::body::Body;
 use crate::lanes::law::numbers::ZERO;
@@ -97,25 +97,27 @@ impl World {
     }
 
     /// Runs `work` for body `index` if it is a unit. The world is rotated meanwhile if section 5
-    /// says so.
+    /// says so. Returns what the turn gave to the parts of the law.
     pub fn in_own_frame(
         &mut self,
         index: usize,
         observer: &mut dyn Observer,
         work: impl FnOnce(&mut Turn),
-    ) {
+    ) -> Option<Given> {
         let Body { name, side, .. } = self.field.bodies[index];
-        let Some(unit) = &mut self.units[index] else { return };
+        let unit = self.units[index].as_mut()?;
         observer.turn(Some(name as u64));
         let rotated = is_rotated(self.field.rules, side);
         if rotated {
             note!(observer, CONTACT_SEAT);
             rotate(&mut self.field, &mut self.other_board, unit);
         }
-        work(&mut Turn { field: &mut self.field, index, unit, observer });
+        let mut given = Given::default();
+        work(&mut Turn { field: &mut self.field, index, unit, observer, given: &mut given });
         if rotated {
             rotate(&mut self.field, &mut self.other_board, unit);
         }
+        Some(given)
     }
 }
 
