@@ -46,10 +46,7 @@ impl Law {
         match kind {
             "route" => json(lanes::route::run(&read(case), &mut ())),
             "contact" => json(lanes::contact::run(&read(case), &mut ())),
-            "battle" => frames(lanes::battle::run(&read(case), &mut ())),
-            "reloaded-battle" => {
-                frames(lanes::battle::run(&read::<lanes::reloaded::Case>(case).battle, &mut ()))
-            }
+            "battle" | "reloaded-battle" => frames(lanes::battle::run(&read(case), &mut ())),
             "march" => json(march::run(&read(case), &mut ())),
             "skirmish-route" => json(skirmish::route(&read(case), &mut ())),
             "skirmish" => frames(skirmish::fight(&read(case), &mut ())),
@@ -83,8 +80,7 @@ impl Law {
         match kind {
             "route" => json(lanes::route(&mut self.lanes, &read(case))),
             "contact" => json(lanes::contact(&mut self.lanes, &read(case))),
-            "battle" => frames(lanes::battle(&mut self.lanes, &read(case))),
-            "reloaded-battle" => frames(lanes::reloaded_battle(&mut self.lanes, &read(case))),
+            "battle" | "reloaded-battle" => frames(lanes::battle(&mut self.lanes, &read(case))),
             "march" => json(march::march(&mut self.march, &read(case))),
             "skirmish-route" => json(skirmish::route(&mut self.skirmish, &read(case))),
             "skirmish" => frames(skirmish::fight(&mut self.skirmish, &read(case))),

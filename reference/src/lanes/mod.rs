@@ -48,11 +48,6 @@ pub mod battle {
     pub use super::parts::{Parts, parts};
 }
 
-/// A battle that the engine saves and restores on the way. Its outcome is the battle's.
-pub mod reloaded {
-    pub use super::case::reloaded::Case;
-}
-
 /// A log of what an engine did, and the law's answer to one tick of it (`docs/traces.md`).
 pub mod trace {
     pub use super::case::trace::{Body, Frame, Mode, Outcome, Pair, Updated};

@@ -101,10 +101,13 @@ fn the_fields_of_a_battle() {
         {"tick": 9, "event": "knockback", "id": 9, "from": [9, 9], "distance": 9},
         {"tick": 9, "event": "targets", "id": 9, "targets": [9]}]);
     // No event runs in so short a battle, but each must be valid.
-    let mut sample =
-        Sample { json: json!({"ticks": 1, "script": script}), validate: battle::Case::validate };
+    let mut sample = Sample {
+        json: json!({"ticks": 1, "script": script, "reloads": [9]}),
+        validate: battle::Case::validate,
+    };
     sample.ranges(&[
         ("ticks", 0, 100_000),
+        ("reloads[0]", 0, 100_000),
         ("script[0].tick", 0, 100_000),
         ("script[0].id", 0, 4_294_967_295),
         ("script[0].side", 0, 1),

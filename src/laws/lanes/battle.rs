@@ -1,4 +1,4 @@
-//! The kind `battle`.
+//! The kinds `battle` and `reloaded-battle`.
 
 use crate::Unstructured;
 use itertools::iproduct;
@@ -18,35 +18,58 @@ use crate::scene::{Shape, Stage};
 use crate::{Canary, Kind, Recorded, Schemas, Scope, Twins};
 
 /// A scripted battle, compared tick by tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Battle;
+pub type Battle = Scripted<false>;
 
-impl Kind for Battle {
-    const NAME: &'static str = "battle";
+/// A battle during which the engine saves its state, restores it and goes on.
+pub type ReloadedBattle = Scripted<true>;
+
+/// A [`Battle`] or a [`ReloadedBattle`]. To the reference they are the same.
+#[derive(Clone, Copy, Debug)]
+pub struct Scripted<const RELOADS: bool>;
+
+/// The rules that read state which a frame does not show, and which a save can therefore lose.
+const HIDDEN_STATE: &[&Rule] = &[
+    &rules::ABSTAIN_LIGHTER,
+    &rules::OLD_PATH_STAYS,
+    &rules::OLD_PATH_FREED,
+    &rules::WALK_ON,
+    &rules::STOMP_PAUSE,
+    &rules::BUFFS_SEVERAL,
+    &rules::KNOCK_ENDS,
+    &rules::HOP_LANDS,
+    &rules::SURFACES,
+];
+
+impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
+    const NAME: &'static str = if RELOADS { "reloaded-battle" } else { "battle" };
 
     type Case = Case;
     type Frame = Frame;
     type Scratch = adapter::Scratch;
 
     const FRAMED: bool = true;
-    const CASES: u64 = 2_000;
+    const CASES: u64 = if RELOADS { 600 } else { 2_000 };
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
-    const RULES: &'static [&'static Rule] = rules::BATTLE;
-    const BOUNDARIES: &'static [&'static Boundary] = boundaries::BATTLE;
+    const RULES: &'static [&'static Rule] = if RELOADS { HIDDEN_STATE } else { rules::BATTLE };
+    const BOUNDARIES: &'static [&'static Boundary] = if RELOADS { &[] } else { boundaries::BATTLE };
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =
         &choices::with(&choices::MOVER);
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_battle, twin::of_battle_frame));
-    const CANARIES: &'static [Canary<Case>] = canaries::BATTLE;
-    const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("bridge-battle", include_str!("examples/bridge-battle.json"))];
+    const CANARIES: &'static [Canary<Case>] =
+        if RELOADS { canaries::RELOADED } else { canaries::BATTLE };
+    const EXAMPLES: &'static [(&'static str, &'static str)] = if RELOADS {
+        &[("saved-in-a-hop", include_str!("examples/saved-in-a-hop.json"))]
+    } else {
+        &[("bridge-battle", include_str!("examples/bridge-battle.json"))]
+    };
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
-        generate::battle(u, scope)
+        if RELOADS { generate::reloaded_battle(u, scope) } else { generate::battle(u, scope) }
     }
 
     fn echo(u: &mut Unstructured, case: &Case, scope: &Scope) -> Option<Case> {
-        generate::echo::of_battle(u, case, scope)
+        if RELOADS { None } else { generate::echo::of_battle(u, case, scope) }
     }
 
     fn reference<'a>(
@@ -64,6 +87,9 @@ impl Kind for Battle {
     }
 
     fn validate(case: &Case) -> Result<(), Invalid> {
+        if !RELOADS && !case.reloads.is_empty() {
+            return Err(Invalid::new("reloads", "only a `reloaded-battle` has reloads"));
+        }
         case.validate()
     }
 
@@ -89,7 +115,9 @@ impl Kind for Battle {
         // A unit plans at once, and then seldom more than once in 32 ticks. But a request that
         // fails searches all that it can reach, and is made again in every tick.
         let searching = if may_strand_a_walker(case) { search } else { search / 32 };
-        units * search + case.ticks as u64 * (1 + units) * (searching + 2 * spawns(case) as u64)
+        let tick = (1 + units) * (searching + 2 * spawns(case) as u64);
+        let saves = case.reloads.len() * (case.cells() + 200 * case.script.len());
+        units * search + case.ticks as u64 * tick + saves as u64
     }
 
     fn passes() -> Vec<Pass<Case>> {
@@ -100,18 +128,28 @@ impl Kind for Battle {
         shrink::battle::size(case)
     }
 
+    /// A mistake that has nothing to do with saving shows in the plain battle too.
     fn steps(case: &Case, frame: usize) -> Vec<crate::Case> {
-        let Some(parts) = battle::parts(case, frame as i64) else { return Vec::new() };
-        let routes = parts.routes.into_iter().map(crate::Case::new::<Route>);
-        routes.chain([crate::Case::new::<Contact>(parts.contact)]).collect()
+        let mut steps = Vec::new();
+        if let Some(parts) = battle::parts(case, frame as i64) {
+            steps.extend(parts.routes.into_iter().map(crate::Case::new::<Route>));
+            steps.push(crate::Case::new::<Contact>(parts.contact));
+        }
+        if RELOADS {
+            steps.push(crate::Case::new::<Battle>(case.with(|case| case.reloads.clear())));
+        }
+        steps
     }
 
     fn unit_at(_: &Case, frame: &Frame, position: usize) -> Option<u64> {
         frame.get(position)?.id.try_into().ok()
     }
 
-    fn explain(_: &Case, _: usize, reference: &Frame, engine: &Frame) -> Vec<String> {
-        explain::battle(reference, engine)
+    fn explain(case: &Case, tick: usize, reference: &Frame, engine: &Frame) -> Vec<String> {
+        let last = case.reloads.iter().filter(|&&reload| reload <= tick as i64).max();
+        let reload =
+            last.map(|last| format!("the engine last saved and restored before tick {last}"));
+        reload.into_iter().chain(explain::battle(reference, engine)).collect()
     }
 
     fn bearing(_: &Case, question: Question, step: Event) -> Bearing {

@@ -3,9 +3,7 @@
 
 use twinstep_reference::lanes::battle::{Action, Unit};
 use twinstep_reference::lanes::contact::Motion;
-use twinstep_reference::lanes::{
-    BoxRule, Mover, WaterRule, battle, contact, reloaded, route, trace,
-};
+use twinstep_reference::lanes::{BoxRule, Mover, WaterRule, battle, contact, route, trace};
 
 use super::layout::Layout;
 use crate::Canary;
@@ -85,11 +83,11 @@ pub const BATTLE: &[Canary<battle::Case>] = &[
     },
 ];
 
-pub const RELOADED: &[Canary<reloaded::Case>] = &[Canary {
+pub const RELOADED: &[Canary<battle::Case>] = &[Canary {
     name: "unsaved-buffs",
     mistake: "a saved battle lacks its units' buffs",
     misread: |case| {
-        for event in &mut case.battle.script {
+        for event in &mut case.script {
             let later = case.reloads.iter().filter(|&&reload| reload > event.tick);
             if let (Action::Buff { ticks, .. }, Some(reload)) = (&mut event.action, later.min()) {
                 *ticks = (reload - event.tick).min(*ticks);

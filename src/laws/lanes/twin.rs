@@ -4,9 +4,7 @@
 
 use twinstep_reference::lanes::battle::{Action, UnitState};
 use twinstep_reference::lanes::contact::Moved;
-use twinstep_reference::lanes::{
-    Board, Cell, FrameRule, Point, Rules, battle, contact, reloaded, route,
-};
+use twinstep_reference::lanes::{Board, Cell, FrameRule, Point, Rules, battle, contact, route};
 
 use super::layout::Layout;
 use crate::Twin;
@@ -79,11 +77,6 @@ pub fn of_battle(case: &battle::Case) -> Option<Twin<battle::Case>> {
             }
         }
     })
-}
-
-pub fn of_reloaded(case: &reloaded::Case) -> Option<Twin<reloaded::Case>> {
-    let Twin { case: battle, exact } = of_battle(&case.battle)?;
-    Some(Twin { case: reloaded::Case { battle, reloads: case.reloads.clone() }, exact })
 }
 
 pub fn of_route_outcome(case: &route::Case, outcome: &route::Outcome) -> route::Outcome {

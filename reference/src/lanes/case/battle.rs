@@ -1,4 +1,4 @@
-//! The case kind `battle`.
+//! The case kinds `battle` and `reloaded-battle`.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use super::json::is_default;
 use super::setting::Area;
 use crate::lanes::limits::{
     BUFF_TICKS, COORDINATE, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_BODIES, MAX_EVENTS,
-    MAX_UNIT_TICKS, PERCENT, RADIUS, REACH, SIDE, SPEED, TICKS, TUNNEL_SPEED,
+    MAX_RELOADS, MAX_UNIT_TICKS, PERCENT, RADIUS, REACH, SIDE, SPEED, TICKS, TUNNEL_SPEED,
 };
 use crate::lanes::{Board, Building, Mover, Point, Rules};
 use crate::limits::{Invalid, at_most, counted, each, within};
@@ -18,7 +18,10 @@ use crate::schema::{each_ranged, except, ranged};
 /// A scripted battle.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a battle case, as an object")]
-#[schemars(rename = "BattleCase")]
+#[schemars(rename = "BattleCase", extend(
+    "if" = { "properties": { "kind": { "const": "battle" } } },
+    "then" = { "properties": { "reloads": { "maxItems": 0 } } },
+))]
 pub struct Case {
     /// The terrain.
     #[serde(default, skip_serializing_if = "Board::is_standard")]
@@ -33,6 +36,12 @@ pub struct Case {
     #[serde(deserialize_with = "at_most::<MAX_EVENTS, _, _>")]
     #[schemars(length(max = MAX_EVENTS))]
     pub script: Vec<Event>,
+    /// The ticks before whose events the engine saves and restores, in any order. Only a
+    /// `reloaded-battle` has any, and they change no outcome.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "at_most::<MAX_RELOADS, _, _>")]
+    #[schemars(length(max = MAX_RELOADS), transform = each_ranged(TICKS))]
+    pub reloads: Vec<i64>,
 }
 
 /// One entry of a script.
@@ -185,7 +194,8 @@ impl Case {
             let problem = format!("{} ticks × {units} units is over {MAX_UNIT_TICKS}", self.ticks);
             return Err(Invalid::new("ticks", problem));
         }
-        Ok(())
+        counted("reloads", self.reloads.len(), "ticks", MAX_RELOADS)?;
+        each("reloads", &self.reloads, |&tick| within("", tick, TICKS))
     }
 }
 

@@ -5,7 +5,6 @@ pub mod board;
 pub mod contact;
 mod event_json;
 mod json;
-pub mod reloaded;
 pub mod route;
 pub mod setting;
 pub mod trace;

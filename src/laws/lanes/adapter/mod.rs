@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use twinstep_engine::lanes as engine;
-use twinstep_reference::lanes::{self as law, battle, contact, reloaded, route, trace};
+use twinstep_reference::lanes::{self as law, battle, contact, route, trace};
 
 use self::convert::{
     building, cell, convert_board, frame_body, moved, mover, narrow, rules, side, unit_spec,
@@ -96,20 +96,31 @@ pub fn contact(scratch: &mut Scratch, case: &contact::Case) -> contact::Outcome 
     contact::Outcome { units }
 }
 
-/// The engine's frames for a valid battle. Each is worked out when it is asked for.
+/// The engine's frames for a valid battle. Each is worked out when it is asked for, and each world
+/// goes through serde at every reload.
 pub fn battle<'a>(
     scratch: &'a mut Scratch,
     case: &'a battle::Case,
 ) -> impl Iterator<Item = battle::Frame> + 'a {
-    play(scratch, case, HashSet::new())
-}
-
-/// The engine's frames for a valid battle, each world going through serde before the listed ticks.
-pub fn reloaded_battle<'a>(
-    scratch: &'a mut Scratch,
-    case: &'a reloaded::Case,
-) -> impl Iterator<Item = battle::Frame> + 'a {
-    play(scratch, &case.battle, case.reloads.iter().copied().collect())
+    let reloads: HashSet<i64> = case.reloads.iter().copied().collect();
+    let mut worlds = vec![empty_world(scratch, case); scratch.paths.len()];
+    let mut script: Vec<_> = case.script.iter().collect();
+    script.sort_by_key(|event| event.tick);
+    let mut script = script.into_iter().peekable();
+    (0..case.ticks).map(move |tick| {
+        if reloads.contains(&tick) {
+            worlds.iter_mut().for_each(reload);
+        }
+        while let Some(event) = script.next_if(|event| event.tick == tick) {
+            worlds.iter_mut().for_each(|world| apply(world, event).expect(VALID));
+        }
+        let Units(world) =
+            agreed(scratch.paths.iter_mut().zip(&mut worlds).map(|(path, world)| {
+                world.step(&mut path.scratch);
+                (path.name, Units(world))
+            }));
+        world.units().map(unit_state).collect()
+    })
 }
 
 /// The engine's answer to a valid frame pair.
@@ -132,31 +143,6 @@ pub fn frame_pair(scratch: &mut Scratch, case: &trace::Pair) -> trace::Outcome {
 fn reload(world: &mut engine::World) {
     let saved = serde_json::to_vec(world).expect("a world can be saved");
     *world = serde_json::from_slice(&saved).expect("a saved world can be restored");
-}
-
-fn play<'a>(
-    scratch: &'a mut Scratch,
-    case: &'a battle::Case,
-    reloads: HashSet<i64>,
-) -> impl Iterator<Item = battle::Frame> + 'a {
-    let mut worlds = vec![empty_world(scratch, case); scratch.paths.len()];
-    let mut script: Vec<_> = case.script.iter().collect();
-    script.sort_by_key(|event| event.tick);
-    let mut script = script.into_iter().peekable();
-    (0..case.ticks).map(move |tick| {
-        if reloads.contains(&tick) {
-            worlds.iter_mut().for_each(reload);
-        }
-        while let Some(event) = script.next_if(|event| event.tick == tick) {
-            worlds.iter_mut().for_each(|world| apply(world, event).expect(VALID));
-        }
-        let Units(world) =
-            agreed(scratch.paths.iter_mut().zip(&mut worlds).map(|(path, world)| {
-                world.step(&mut path.scratch);
-                (path.name, Units(world))
-            }));
-        world.units().map(unit_state).collect()
-    })
 }
 
 /// The answer that every instruction set gives.

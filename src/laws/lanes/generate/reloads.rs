@@ -3,8 +3,7 @@
 
 use crate::Unstructured;
 use itertools::Itertools;
-use twinstep_reference::lanes::battle;
-use twinstep_reference::lanes::reloaded::Case;
+use twinstep_reference::lanes::battle::Case;
 
 use super::battle::{long_battle, short_battle};
 use crate::laws::edges::rarely;
@@ -34,11 +33,11 @@ pub fn reloaded_battle(u: &mut Unstructured, scope: &Scope) -> Case {
         _ => (0..u.int(1..=3)).map(|_| awkward_tick(u, &battle)).collect_vec(),
     };
     let reloads = reloads.into_iter().filter(|&tick| tick <= last).sorted().dedup().collect();
-    Case { battle, reloads }
+    Case { reloads, ..battle }
 }
 
 /// Any tick, or one that has an event or closely follows one.
-fn awkward_tick(u: &mut Unstructured, battle: &battle::Case) -> i64 {
+fn awkward_tick(u: &mut Unstructured, battle: &Case) -> i64 {
     let event = battle.script.get(u.int(0..=battle.script.len().max(1) - 1));
     match event.filter(|event| event.tick > 0 && event.tick < battle.ticks) {
         Some(event) => event.tick + u.pick(&[0, 1, 1, 2, 4]),

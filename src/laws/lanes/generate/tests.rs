@@ -77,7 +77,8 @@ fn any_bytes_make_a_valid_reloaded_battle_within_the_scope() {
         for bytes in inputs(200) {
             let case = reloaded_battle(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
-            assert!(Battle::fits(&case.battle, &scope), "{scope:?}");
+            assert!(Battle::fits(&case, &scope), "{scope:?}");
+            assert_eq!(Battle::validate(&case).is_ok(), case.reloads.is_empty());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The passes of the kind `battle`.
+//! The passes of the kinds `battle` and `reloaded-battle`.
 
 use std::collections::{HashMap, HashSet};
 use std::iter::successors;
@@ -17,25 +17,14 @@ use crate::moves::{Moves, Pass, Site, Size, stretches};
 /// Passes that make an offer for each event wait until no more than this many are left.
 const FEW_EVENTS: usize = 12;
 
-/// A case that is a battle, or has one in it.
-pub trait Scripted: Sized {
-    /// What a pass for battles makes of this case.
-    fn offers(&self, site: Site, pass: fn(&Case, Site) -> Moves<'_, Case>) -> Moves<'_, Self>;
-}
-
-impl Scripted for Case {
-    fn offers(&self, site: Site, pass: fn(&Case, Site) -> Moves<'_, Case>) -> Moves<'_, Self> {
-        pass(self, site)
-    }
-}
-
-pub fn passes<C: Scripted>() -> Vec<Pass<C>> {
+/// The reloads go last. While there are many, one is still in the right tick after events have moved.
+pub fn passes() -> Vec<Pass<Case>> {
     macro_rules! passes {
         ($($name:literal: $pass:expr,)*) => {
-            vec![$(Pass { name: $name, moves: |case: &C, site| case.offers(site, $pass) }),*]
+            [$(Pass { name: $name, moves: |case, site| keeping_reloads(case, site, $pass) }),*]
         };
     }
-    passes! {
+    let of_script = passes! {
         "cut ticks": cut_ticks,
         "keep the unit's story": keep_story,
         "drop events": |case, _| without_stretches(case, |case| &mut case.script),
@@ -56,15 +45,51 @@ pub fn passes<C: Scripted>() -> Vec<Pass<C>> {
         "move singly": places::move_singly,
         "round numbers": fields::round_numbers,
         "tidy the script": tidy,
-    }
+    };
+    let of_reloads = [
+        Pass {
+            name: "drop reloads",
+            moves: |case: &Case, _| without_stretches(case, |case| &mut case.reloads),
+        },
+        Pass { name: "reload later", moves: reload_later },
+    ];
+    of_script.into_iter().chain(of_reloads).collect()
 }
 
-/// The shared measure; then how late the events are, how large the ids, and whether it is sorted.
+/// Where a move changes the battle's length it may have cut either end, so the reloads are offered
+/// both ways.
+fn keeping_reloads(
+    case: &Case,
+    site: Site,
+    pass: fn(&Case, Site) -> Moves<'_, Case>,
+) -> Moves<'_, Case> {
+    Box::new(pass(case, site).flat_map(move |moved| {
+        let shifted = |by: i64| {
+            let reloads = case.reloads.iter().map(|tick| tick + by);
+            reloads.filter(|tick| (0..moved.ticks).contains(tick)).collect_vec()
+        };
+        let lists = [0, (moved.ticks - case.ticks).min(0)].map(shifted).into_iter().dedup();
+        lists.map(move |reloads| Case { reloads, ..moved.clone() })
+    }))
+}
+
+/// Brings the last reload toward the bad tick, so that the ticks between can then be cut.
+fn reload_later(case: &Case, _: Site) -> Moves<'_, Case> {
+    Box::new(case.reloads.iter().position_max().into_iter().flat_map(move |last| {
+        let steps = halvings(case.ticks - 1 - case.reloads[last]);
+        steps.map(move |step| case.with(|case| case.reloads[last] += step))
+    }))
+}
+
+/// The shared measure; then how late the events are, how large the ids, and whether it is sorted;
+/// then how many reloads there are, and how long before the end.
 pub fn size(case: &Case) -> Size {
     let ticks = case.script.iter().map(|event| event.tick as u64);
     let ids = case.script.iter().map(|event| event.id as u64).sum();
     let mut size = super::size(case);
     size.extend([ticks.clone().sum(), ids, u64::from(!ticks.is_sorted())]);
+    let early = case.reloads.iter().map(|&tick| case.ticks.abs_diff(tick)).sum();
+    size.extend([case.reloads.len() as u64, early]);
     size
 }
 
@@ -158,7 +183,7 @@ fn few_events(case: &Case) -> std::ops::Range<usize> {
 }
 
 /// `most`, its half, its quarter, and so on to 1.
-pub fn halvings(most: i64) -> impl Iterator<Item = i64> {
+fn halvings(most: i64) -> impl Iterator<Item = i64> {
     successors(Some(most), |amount| Some(amount / 2)).take_while(|&amount| amount > 0)
 }
 

@@ -9,7 +9,6 @@ mod board;
 pub mod contact;
 mod fields;
 mod places;
-pub mod reloaded;
 pub mod route;
 
 use itertools::Itertools;

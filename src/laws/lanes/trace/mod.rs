@@ -66,7 +66,7 @@ impl LogFormat for Traces {
         source: &str,
         frames: Frames<'a>,
     ) -> Option<Box<dyn Iterator<Item = String> + 'a>> {
-        let reloaded = || Some(&case.get::<ReloadedBattle>()?.battle);
+        let reloaded = || case.get::<ReloadedBattle>();
         Some(Box::new(write::battle(case.get::<Battle>().or_else(reloaded)?, source, frames)))
     }
 }

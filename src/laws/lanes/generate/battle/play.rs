@@ -223,7 +223,7 @@ impl Play {
         if !u.chance(1, 3) {
             self.script.sort_by_key(|event| event.tick);
         }
-        Case { board: self.arena.board, rules: self.arena.rules, ticks, script: self.script }
+        Case { board: self.arena.board, rules: self.arena.rules, ..Case::new(ticks, self.script) }
     }
 
     /// Has everything happen so many ticks later. But the first buildings and a few of the units are
