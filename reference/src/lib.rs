@@ -6,11 +6,11 @@
 
 #![forbid(unsafe_code)]
 
+pub mod fields;
 pub mod lanes;
 pub mod march;
 mod omit;
 mod report;
-mod schema;
 pub mod skirmish;
 
 pub use twinstep_observe::{self as observe, boundaries, fire, limits, rules};

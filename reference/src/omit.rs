@@ -4,7 +4,7 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-pub(crate) fn number<const N: i64>() -> i64 {
+pub(crate) fn usual<const N: i64>() -> i64 {
     N
 }
 

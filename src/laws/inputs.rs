@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::Unstructured;
 use itertools::Itertools;
+use twinstep_reference::fields::{Field, Value};
 
 use super::edges::special;
 use crate::{Draw, Kind, Scope};
@@ -27,60 +28,38 @@ pub struct Grid {
     pub last: [i64; 2],
 }
 
-enum Input<'a> {
-    Number(&'a mut i64, RangeInclusive<i64>),
-    Point(&'a mut [i64; 2]),
-    Flag(&'a mut bool),
-}
-
-/// The numbers, points and flags of a case, each under the name of its field. A field is drawn
-/// before an entry is, so a lone `reach` is changed as often as the radii of a hundred bodies.
+/// The numbers, points and flags of a case. A field is drawn before an entry is, so a lone
+/// `reach` is changed as often as the radii of a hundred bodies.
 pub struct Inputs<'a> {
-    grid: Grid,
-    named: Vec<(&'static str, Input<'a>)>,
+    pub grid: Grid,
+    pub fields: Vec<Field<'a>>,
 }
 
-impl<'a> Inputs<'a> {
-    pub fn on(grid: Grid) -> Self {
-        Self { grid, named: Vec::new() }
-    }
-
-    pub fn number(&mut self, name: &'static str, value: &'a mut i64, limit: RangeInclusive<i64>) {
-        self.named.push((name, Input::Number(value, limit)));
-    }
-
-    pub fn point(&mut self, name: &'static str, point: &'a mut [i64; 2]) {
-        self.named.push((name, Input::Point(point)));
-    }
-
-    pub fn flag(&mut self, name: &'static str, flag: &'a mut bool) {
-        self.named.push((name, Input::Flag(flag)));
-    }
-
+impl Inputs<'_> {
     /// Gives one of them another value, mostly a near one.
     pub fn change_one(mut self, u: &mut Unstructured) {
         let entries = self.any_field(u, |_| true);
         let Some(&index) = entries.get(u.int(0..=entries.len().max(1) - 1)) else { return };
-        match &mut self.named[index].1 {
-            Input::Number(value, limit) => **value = another(u, **value, limit.clone()),
-            Input::Point(point) => **point = self.grid.another(u, **point),
-            Input::Flag(flag) => **flag = !**flag,
+        match &mut self.fields[index].value {
+            Value::Number(value, limit, _) => **value = another(u, **value, limit.clone()),
+            Value::Point(point) => **point = self.grid.another(u, **point),
+            Value::Flag(flag) => **flag = !**flag,
         }
     }
 
     /// Gives two or three fields a special value each, in one entry or in many.
     pub fn make_special(mut self, u: &mut Unstructured) {
         for _ in 0..u.pick(&[2, 2, 1, 3]) {
-            let entries = self.any_field(u, |input| !matches!(input, Input::Flag(_)));
+            let entries = self.any_field(u, |input| !matches!(input, Value::Flag(_)));
             let (first, stride) = (u.int(0..=entries.len().max(1) - 1), u.pick(&[0, 0, 1, 2, 7]));
             let mut drawn = None;
             for (position, index) in entries.into_iter().enumerate() {
                 let is_chosen = position.abs_diff(first).is_multiple_of(stride);
-                match &mut self.named[index].1 {
-                    Input::Number(value, limit) if is_chosen => {
+                match &mut self.fields[index].value {
+                    Value::Number(value, limit, _) if is_chosen => {
                         **value = *drawn.get_or_insert_with(|| special(u, limit.clone()));
                     }
-                    Input::Point(point) if position == first => {
+                    Value::Point(point) if position == first => {
                         **point = self.grid.special(u, **point);
                     }
                     _ => {}
@@ -90,11 +69,12 @@ impl<'a> Inputs<'a> {
     }
 
     /// The indices of one field's entries.
-    fn any_field(&self, u: &mut Unstructured, is_wanted: fn(&Input) -> bool) -> Vec<usize> {
-        let wanted = self.named.iter().filter(|(_, input)| is_wanted(input));
-        let names = wanted.map(|(name, _)| *name).unique().collect_vec();
-        let name = names.get(u.int(0..=names.len().max(1) - 1));
-        self.named.iter().positions(|(other, _)| Some(other) == name).collect()
+    fn any_field(&self, u: &mut Unstructured, is_wanted: fn(&Value) -> bool) -> Vec<usize> {
+        let key = |field: &Field| (field.owner, field.name);
+        let wanted = self.fields.iter().filter(|field| is_wanted(&field.value));
+        let keys = wanted.map(key).unique().collect_vec();
+        let drawn = keys.get(u.int(0..=keys.len().max(1) - 1));
+        self.fields.iter().positions(|field| Some(&key(field)) == drawn).collect()
     }
 }
 

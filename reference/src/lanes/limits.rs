@@ -1,15 +1,23 @@
 //! The limits of `docs/formats.md`. Inside them every case has exactly one outcome.
+//!
+//! Generators aim at the ranges, and the table at the end gives each to its fields.
 
 use std::ops::RangeInclusive;
+
+use super::battle::{self, Action, Event, Tunnel, Unit};
+use super::contact::{self, Motion};
+use super::{Building, route, trace};
+use crate::fields::*;
+use crate::limits::Invalid;
 
 /// A board's columns, and its rows.
 pub const BOARD_CELLS: RangeInclusive<i64> = 1..=1024;
 /// A coordinate on the largest board.
-pub(crate) const COORDINATE: RangeInclusive<i64> = 0..=511_999;
+const COORDINATE: RangeInclusive<i64> = 0..=511_999;
 /// A logged one, which under the seat frame may be on the far edge.
-pub(crate) const LOGGED_COORDINATE: RangeInclusive<i64> = 0..=512_000;
+const LOGGED_COORDINATE: RangeInclusive<i64> = 0..=512_000;
 /// A column or a row of the largest board.
-pub(crate) const CELL: RangeInclusive<i64> = 0..=1023;
+const CELL: RangeInclusive<i64> = 0..=1023;
 /// `side`.
 pub const SIDE: RangeInclusive<i64> = 0..=1;
 /// `radius`.
@@ -56,3 +64,87 @@ pub const LOGGED_SPEED: RangeInclusive<i64> = 0..=20_000;
 pub const LOGGED_REACH: RangeInclusive<i64> = 0..=45_000;
 /// The most `situations` of one unit in a trace.
 pub const MAX_SITUATIONS: usize = 16;
+
+table! {
+    Building {
+        side: number(SIDE, 0),
+        pos: point(COORDINATE),
+        radius: number(RADIUS, 500),
+        mass: number(MASS, 0),
+    }
+    route::Case {
+        side: number(SIDE, 0),
+        start: point(COORDINATE),
+        target: point(COORDINATE),
+        reach: number(REACH, 500),
+        target_flies: FLAG,
+        buildings: PART.at_most(MAX_BODIES, "entries"),
+    }
+    contact::Case { bodies: PART.at_most(MAX_BODIES, "entries") }
+    contact::Body {
+        side: number(SIDE, 0),
+        pos: point(COORDINATE),
+        radius: number(RADIUS, 500),
+        mass: number(MASS, 0),
+        tangible: FLAG,
+        motion: FLATTENED,
+    }
+    Motion {
+        flies: FLAG,
+        deploying: FLAG,
+        attacking: FLAG,
+        charged: FLAG,
+        facing: number(DIRECTION, 0),
+        segment: number(DIRECTION, 0),
+        offset: number(OFFSET, 0),
+        speed: number(SPEED, 0),
+        aim: point(COORDINATE),
+        waypoint: point(COORDINATE),
+    }
+    battle::Case {
+        ticks: checked(TICKS),
+        script: PART.at_most(MAX_EVENTS, "events"),
+        reloads: checked(TICKS).at_most(MAX_RELOADS, "ticks"),
+    }
+    Event { tick: checked(TICKS), id: checked(ID), action: FLATTENED }
+    Unit {
+        side: number(SIDE, 0),
+        pos: point(COORDINATE),
+        radius: number(RADIUS, 500),
+        mass: number(MASS, 0),
+        speed: number(SPEED, 100),
+        range: number(REACH, 0),
+        continuous: FLAG,
+        deploy_ms: number(DURATION_MS, 0),
+        jump_speed: number(JUMP_SPEED, 160),
+        stop_ms: number(DURATION_MS, 0),
+        wait_ms: number(DURATION_MS, 0),
+        targets: checked(ID),
+        tunnel: PART,
+    }
+    Tunnel { to: point(COORDINATE), speed: number(TUNNEL_SPEED, 1000) }
+    trace::Frame { tick: checked(LOGGED_TICK), changed: checked(SIDE) }
+    trace::Body {
+        id: checked(ID),
+        side: checked(SIDE),
+        pos: point(LOGGED_COORDINATE),
+        radius: checked(RADIUS),
+        mass: checked(MASS),
+        speed: checked(LOGGED_SPEED),
+        target: checked(ID),
+        reach: checked(LOGGED_REACH),
+        offset: checked(OFFSET),
+        facing: checked(DIRECTION),
+        segment: checked(DIRECTION),
+        nodes: checked(CELL),
+        situations: PART.at_most(MAX_SITUATIONS, "names"),
+    }
+}
+
+table!(enum Action {
+    Self::Unit(unit) => { unit: FLATTENED }
+    Self::Building(building) => { building: FLATTENED }
+    Self::Targets { targets } => { targets: checked(ID) }
+    Self::Buff { percent, ticks } => { percent: number(PERCENT, -100), ticks: number(BUFF_TICKS, 1) }
+    Self::Knockback { from, distance } => { from: point(COORDINATE), distance: number(DISTANCE, 1000) }
+});

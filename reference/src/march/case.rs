@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::fields::*;
 use crate::limits::{Invalid, at_most, within};
-use crate::omit::{is, is_default, number};
-use crate::schema::{each_ranged, ranged};
+use crate::omit::{is, is_default, usual};
 
 /// The limits of a march.
 pub mod limit {
@@ -25,13 +25,30 @@ pub mod limit {
 
 const CELL: RangeInclusive<i64> = 0..=limit::SIDE as i64 - 1;
 const COST: RangeInclusive<i64> = 1..=limit::COST;
-const MEMBERS: RangeInclusive<i64> = 1..=limit::MEMBERS;
-const TIME_US: RangeInclusive<i64> = 0..=limit::TIME_US;
+
+table! {
+    Case {
+        start: point(CELL),
+        goal: point(CELL),
+        members: number(1..=limit::MEMBERS, 1),
+        times_us: number(0..=limit::TIME_US, 0).at_most(limit::TIMES, "entries"),
+        costs: PART,
+    }
+    Costs {
+        plain: number(COST, 100),
+        forest: number(COST, 200),
+        hills: number(COST, 300),
+        mountain: number(COST, 800),
+        peaks: number(COST, 1400),
+        lake: number(COST, 3000),
+        ocean: number(COST, 6000),
+    }
+}
 
 /// One march over a map.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "MarchCase")]
+#[schemars(rename = "MarchCase", transform = Self::limit_schema)]
 pub struct Case {
     /// Equally long rows of terrain letters (`.fhm^l~`), row 0 first.
     #[serde(deserialize_with = "at_most::<{ limit::SIDE }, _, _>")]
@@ -54,19 +71,15 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "is_default")]
     pub surface: Surface,
     /// The first cell, as `[col, row]`.
-    #[schemars(transform = each_ranged(CELL))]
     pub start: [i64; 2],
     /// The last cell, as `[col, row]`.
-    #[schemars(transform = each_ranged(CELL))]
     pub goal: [i64; 2],
     /// The length of the file, with its leader.
-    #[serde(default = "number::<1>", skip_serializing_if = "is::<1>")]
-    #[schemars(transform = ranged(MEMBERS))]
+    #[serde(default = "usual::<1>", skip_serializing_if = "is::<1>")]
     pub members: i64,
     /// The times at which the members' positions are wanted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<{ limit::TIMES }, _, _>")]
-    #[schemars(length(max = limit::TIMES), transform = each_ranged(TIME_US))]
     pub times_us: Vec<i64>,
 }
 
@@ -124,34 +137,28 @@ impl Terrain {
 /// Each terrain's cost, in hundredths of a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schemars(transform = Self::limit_schema)]
 pub struct Costs {
     /// 100 by default.
     #[serde(skip_serializing_if = "is::<100>")]
-    #[schemars(transform = ranged(COST))]
     pub plain: i64,
     /// 200 by default.
     #[serde(skip_serializing_if = "is::<200>")]
-    #[schemars(transform = ranged(COST))]
     pub forest: i64,
     /// 300 by default.
     #[serde(skip_serializing_if = "is::<300>")]
-    #[schemars(transform = ranged(COST))]
     pub hills: i64,
     /// 800 by default.
     #[serde(skip_serializing_if = "is::<800>")]
-    #[schemars(transform = ranged(COST))]
     pub mountain: i64,
     /// 1400 by default.
     #[serde(skip_serializing_if = "is::<1400>")]
-    #[schemars(transform = ranged(COST))]
     pub peaks: i64,
     /// 3000 by default.
     #[serde(skip_serializing_if = "is::<3000>")]
-    #[schemars(transform = ranged(COST))]
     pub lake: i64,
     /// 6000 by default.
     #[serde(skip_serializing_if = "is::<6000>")]
-    #[schemars(transform = ranged(COST))]
     pub ocean: i64,
 }
 
@@ -212,20 +219,7 @@ impl Case {
         self.check_layer("map", &self.map, Terrain::LETTERS)?;
         self.check_layer("rivers", &self.rivers, ".123456789")?;
         self.check_layer("roads", &self.roads, ".=")?;
-        for terrain in Terrain::ALL {
-            let cost = self.costs.of(terrain);
-            within(format_args!("costs.{}", terrain.name()), cost, COST)?;
-        }
-        for (field, [col, row]) in [("start", self.start), ("goal", self.goal)] {
-            within(format_args!("{field}[0]"), col, 0..=cols - 1)?;
-            within(format_args!("{field}[1]"), row, 0..=rows - 1)?;
-        }
-        within("members", self.members, MEMBERS)?;
-        within("times_us (its length)", self.times_us.len() as i64, 0..=limit::TIMES as i64)?;
-        self.times_us
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, &time)| within(format_args!("times_us[{index}]"), time, TIME_US))
+        self.check(&PART, &on_grid([cols, rows]))
     }
 
     fn check_layer(&self, field: &str, layer: &[String], letters: &str) -> Result<(), Invalid> {

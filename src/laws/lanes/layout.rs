@@ -2,7 +2,7 @@
 //!
 //! Twins and most shrinking passes are written once against this.
 
-use twinstep_reference::lanes::battle::Action;
+use twinstep_reference::fields::Fields;
 use twinstep_reference::lanes::{Board, Point, Rules, battle, contact, route, trace};
 
 use super::choices;
@@ -39,81 +39,33 @@ pub trait Layout: Clone + 'static {
     }
 }
 
-impl Layout for route::Case {
-    fn board(&self) -> &Board {
-        &self.board
-    }
+macro_rules! layouts {
+    ($($case:ty: $places:expr,)*) => {$(
+        impl Layout for $case {
+            fn board(&self) -> &Board {
+                &self.board
+            }
 
-    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
-        (&mut self.board, &mut self.rules)
-    }
+            fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
+                (&mut self.board, &mut self.rules)
+            }
 
-    fn places_mut(&mut self) -> Vec<&mut Point> {
-        let buildings = self.buildings.iter_mut().map(|building| &mut building.pos);
-        [&mut self.start, &mut self.target].into_iter().chain(buildings).collect()
-    }
-}
-
-impl Layout for contact::Case {
-    fn board(&self) -> &Board {
-        &self.board
-    }
-
-    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
-        (&mut self.board, &mut self.rules)
-    }
-
-    fn places_mut(&mut self) -> Vec<&mut Point> {
-        let mut places = Vec::new();
-        for body in &mut self.bodies {
-            places.push(&mut body.pos);
-            if let Some(motion) = &mut body.motion {
-                places.push(&mut motion.aim);
-                places.extend(&mut motion.waypoint);
+            fn places_mut(&mut self) -> Vec<&mut Point> {
+                $places(self)
             }
         }
-        places
-    }
+    )*};
 }
 
-impl Layout for battle::Case {
-    fn board(&self) -> &Board {
-        &self.board
-    }
-
-    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
-        (&mut self.board, &mut self.rules)
-    }
-
-    fn places_mut(&mut self) -> Vec<&mut Point> {
-        let mut places = Vec::new();
-        for event in &mut self.script {
-            match &mut event.action {
-                Action::Unit(unit) => {
-                    places.push(&mut unit.pos);
-                    places.extend(unit.tunnel.as_mut().map(|tunnel| &mut tunnel.to));
-                }
-                Action::Building(building) => places.push(&mut building.pos),
-                Action::Knockback { from, .. } => places.push(from),
-                _ => {}
-            }
-        }
-        places
-    }
+layouts! {
+    route::Case: Fields::points,
+    contact::Case: Fields::points,
+    battle::Case: Fields::points,
+    trace::Pair: logged_places,
 }
 
-impl Layout for trace::Pair {
-    fn board(&self) -> &Board {
-        &self.board
-    }
-
-    fn setting_mut(&mut self) -> (&mut Board, &mut Rules) {
-        (&mut self.board, &mut self.rules)
-    }
-
-    fn places_mut(&mut self) -> Vec<&mut Point> {
-        self.earlier.iter_mut().chain(&mut self.later.bodies).map(|body| &mut body.pos).collect()
-    }
+fn logged_places(case: &mut trace::Pair) -> Vec<&mut Point> {
+    case.earlier.iter_mut().chain(&mut case.later.bodies).map(|body| &mut body.pos).collect()
 }
 
 /// Whether an engine with these bounds can take a case with these rules and so many bodies.

@@ -1,25 +1,20 @@
 //! The inputs of a march, for special values and for echoes.
 
 use crate::Unstructured;
-use twinstep_reference::march::{Case, Costs, Surface, Terrain, limit};
+use twinstep_reference::fields::Fields;
+use twinstep_reference::march::{Case, Surface, Terrain};
 
 use super::March;
 use crate::laws::inputs::{self, Change, Grid, Inputs, swap_two};
 use crate::{Draw, Scope};
 
 pub fn inputs(case: &mut Case) -> Inputs<'_> {
-    let mut inputs = Inputs::on(Grid { cell: 1, least: 0, last: case.size().map(|it| it - 1) });
-    inputs.point("start", &mut case.start);
-    inputs.point("goal", &mut case.goal);
-    inputs.number("members", &mut case.members, 1..=limit::MEMBERS);
-    case.times_us.iter_mut().for_each(|time| inputs.number("times_us", time, 0..=limit::TIME_US));
-    let Costs { plain, forest, hills, mountain, peaks, lake, ocean } = &mut case.costs;
+    let grid = Grid { cell: 1, least: 0, last: case.size().map(|it| it - 1) };
+    let mut fields = case.fields();
     // Most cells of most maps are plain, so its cost is drawn as often as all the others.
-    inputs.number("plain", plain, 1..=limit::COST);
-    for cost in [forest, hills, mountain, peaks, lake, ocean] {
-        inputs.number("costs", cost, 1..=limit::COST);
-    }
-    inputs
+    let others = fields.iter_mut().filter(|it| it.owner == "Costs" && it.name != "plain");
+    others.for_each(|cost| cost.name = "costs");
+    Inputs { grid, fields }
 }
 
 /// The march again, with one input changed.

@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use itertools::{Itertools, iproduct};
+use twinstep_reference::fields::Fields;
 use twinstep_reference::skirmish::{self, Arena, FightCase, Point, RouteCase, Unit};
 
 use super::cells;
@@ -47,9 +48,8 @@ pub fn fight_size(case: &FightCase) -> Size {
 }
 
 /// A case that is points on an arena.
-trait Placed: Data {
+trait Placed: Data + Fields {
     fn arena(&mut self) -> &mut Arena;
-    fn points(&mut self) -> impl Iterator<Item = &mut Point>;
 
     /// The case on another arena, with each coordinate moved, and then held on that arena.
     fn moved(&self, arena: Arena, to: impl Fn(usize, i64) -> i64) -> Self {
@@ -66,28 +66,11 @@ impl Placed for RouteCase {
     fn arena(&mut self) -> &mut Arena {
         &mut self.arena
     }
-
-    fn points(&mut self) -> impl Iterator<Item = &mut Point> {
-        let rocks = self.rocks.iter_mut().flat_map(|rock| [&mut rock.min, &mut rock.max]);
-        rocks
-            .chain([&mut self.start, &mut self.goal])
-            .chain(&mut self.friends)
-            .chain(&mut self.foes)
-    }
 }
 
 impl Placed for FightCase {
     fn arena(&mut self) -> &mut Arena {
         &mut self.arena
-    }
-
-    fn points(&mut self) -> impl Iterator<Item = &mut Point> {
-        let rocks = self.rocks.iter_mut().flat_map(|rock| [&mut rock.min, &mut rock.max]);
-        let barriers = self.barriers.iter_mut().flat_map(|each| [&mut each.min, &mut each.max]);
-        let units =
-            self.units.iter_mut().flat_map(|unit| [Some(&mut unit.pos), unit.goal.as_mut()]);
-        let goals = self.orders.iter_mut().map(|order| &mut order.goal);
-        rocks.chain(barriers).chain(units.flatten()).chain(goals)
     }
 }
 

@@ -6,19 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::is_default;
-use super::setting::Area;
-use crate::lanes::limits::{
-    BUFF_TICKS, COORDINATE, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_BODIES, MAX_EVENTS,
-    MAX_RELOADS, MAX_UNIT_TICKS, PERCENT, RADIUS, REACH, SIDE, SPEED, TICKS, TUNNEL_SPEED,
-};
+use super::setting::check;
+use crate::fields::except;
+use crate::lanes::limits::{MAX_BODIES, MAX_EVENTS, MAX_RELOADS, MAX_UNIT_TICKS};
 use crate::lanes::{Board, Building, Mover, Point, Rules};
-use crate::limits::{Invalid, at_most, counted, each, within};
-use crate::schema::{each_ranged, except, ranged};
+use crate::limits::{Invalid, at_most, counted, each};
 
 /// A scripted battle.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a battle case, as an object")]
-#[schemars(rename = "BattleCase", extend(
+#[schemars(rename = "BattleCase", transform = Self::limit_schema, extend(
     "if" = { "properties": { "kind": { "const": "battle" } } },
     "then" = { "properties": { "reloads": { "maxItems": 0 } } },
 ))]
@@ -30,29 +27,24 @@ pub struct Case {
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rules,
     /// How many ticks run.
-    #[schemars(transform = ranged(TICKS))]
     pub ticks: i64,
     /// The events. They run by `tick`, and within a tick in the order written.
     #[serde(deserialize_with = "at_most::<MAX_EVENTS, _, _>")]
-    #[schemars(length(max = MAX_EVENTS))]
     pub script: Vec<Event>,
     /// The ticks before whose events the engine saves and restores, in any order. Only a
     /// `reloaded-battle` has any, and they change no outcome.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<MAX_RELOADS, _, _>")]
-    #[schemars(length(max = MAX_RELOADS), transform = each_ranged(TICKS))]
     pub reloads: Vec<i64>,
 }
 
 /// One entry of a script.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[schemars(deny_unknown_fields)]
+#[schemars(deny_unknown_fields, transform = Self::limit_schema)]
 pub struct Event {
     /// The tick at whose start it runs.
-    #[schemars(transform = ranged(TICKS))]
     pub tick: i64,
     /// The unit or building that it is about. An id is spawned at most once.
-    #[schemars(transform = ranged(ID))]
     pub id: i64,
     /// What happens.
     #[serde(flatten)]
@@ -62,6 +54,7 @@ pub struct Event {
 /// What an event does.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(tag = "event", rename_all = "lowercase")]
+#[schemars(transform = Self::limit_schema)]
 pub enum Action {
     /// A unit appears.
     Unit(Unit),
@@ -72,16 +65,13 @@ pub enum Action {
     /// The unit's list of targets is replaced.
     Targets {
         /// Ids, most wanted first.
-        #[schemars(transform = each_ranged(ID))]
         targets: Vec<i64>,
     },
     /// The unit gets a speed buff.
     Buff {
         /// A positive buff is the speed in percent, and a negative one what is taken off it.
-        #[schemars(transform = ranged(PERCENT))]
         percent: i64,
         /// How many ticks it lasts, this one included.
-        #[schemars(transform = ranged(BUFF_TICKS))]
         ticks: i64,
     },
     /// The unit's charge is set.
@@ -92,36 +82,29 @@ pub enum Action {
     /// The unit is knocked back.
     Knockback {
         /// The point on the board that it is knocked away from.
-        #[schemars(transform = each_ranged(COORDINATE))]
         from: Point,
         /// How far.
-        #[schemars(transform = ranged(DISTANCE))]
         distance: i64,
     },
 }
 
 /// A unit as it is spawned.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[schemars(transform = Self::limit_schema)]
 pub struct Unit {
     /// Its side.
-    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its centre, on the board.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its radius.
-    #[schemars(transform = ranged(RADIUS))]
     pub radius: i64,
     /// Its stated mass; 0 derives it from the radius.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(MASS))]
     pub mass: i64,
     /// How far it walks in a tick.
-    #[schemars(transform = ranged(SPEED))]
     pub speed: i64,
     /// How far it attacks, from its edge to its target's.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(REACH))]
     pub range: i64,
     /// Whether it is a continuous attacker, whose reach is 500 less.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -132,23 +115,18 @@ pub struct Unit {
     pub mover: Mover,
     /// How far a jumper leaps in a tick; 160 by default.
     #[serde(default = "Unit::usual_jump_speed", skip_serializing_if = "is_usual_jump_speed")]
-    #[schemars(transform = ranged(JUMP_SPEED))]
     pub jump_speed: i64,
     /// How long a stomper moves before it pauses; 0 for any other unit.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(DURATION_MS))]
     pub stop_ms: i64,
     /// How long a stomper pauses: at most `stop_ms`.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(DURATION_MS))]
     pub wait_ms: i64,
     /// How long it deploys.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(DURATION_MS))]
     pub deploy_ms: i64,
     /// The ids that it goes after, most wanted first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(transform = each_ranged(ID))]
     pub targets: Vec<i64>,
     /// The tunnel that it travels by before it deploys.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -158,12 +136,11 @@ pub struct Unit {
 /// The way that a unit travels under ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a tunnel, as an object with `to` and `speed`")]
+#[schemars(transform = Self::limit_schema)]
 pub struct Tunnel {
     /// The point on the board where it surfaces.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pub to: Point,
     /// How far it travels in a tick.
-    #[schemars(transform = ranged(TUNNEL_SPEED))]
     pub speed: i64,
 }
 
@@ -175,18 +152,14 @@ impl Case {
 
     /// Refuses a case that is outside the limits.
     pub fn validate(&self) -> Result<(), Invalid> {
-        let area = Area { board: &self.board, frame: self.rules.frame };
-        within("ticks", self.ticks, TICKS)?;
-        counted("script", self.script.len(), "events", MAX_EVENTS)?;
+        check(self, &self.board, self.rules.frame)?;
         let mut spawned = HashSet::new();
-        each("script", &self.script, |Event { tick, id, action }| {
-            within("tick", *tick, TICKS)?;
-            within("id", *id, ID)?;
+        each("script", &self.script, |Event { id, action, .. }| {
             if action.is_spawn() && !spawned.insert(*id) {
                 let problem = format!("{id} is spawned again, but an id is spawned at most once");
                 return Err(Invalid::new("id", problem));
             }
-            action.validate(area)
+            if let Action::Unit(unit) = action { unit.validate() } else { Ok(()) }
         })?;
         counted("script", spawned.len(), "spawns", MAX_BODIES)?;
         let units = self.script.iter().filter(|it| matches!(it.action, Action::Unit(_))).count();
@@ -194,8 +167,7 @@ impl Case {
             let problem = format!("{} ticks × {units} units is over {MAX_UNIT_TICKS}", self.ticks);
             return Err(Invalid::new("ticks", problem));
         }
-        counted("reloads", self.reloads.len(), "ticks", MAX_RELOADS)?;
-        each("reloads", &self.reloads, |&tick| within("", tick, TICKS))
+        Ok(())
     }
 }
 
@@ -210,23 +182,6 @@ impl Action {
     /// Whether a unit or a building appears.
     pub fn is_spawn(&self) -> bool {
         matches!(self, Self::Unit(_) | Self::Building(_))
-    }
-
-    fn validate(&self, area: Area) -> Result<(), Invalid> {
-        match self {
-            Self::Unit(unit) => unit.validate(area),
-            Self::Building(building) => building.validate(area),
-            Self::Remove | Self::Charge { .. } => Ok(()),
-            Self::Targets { targets } => validate_targets(targets),
-            Self::Buff { percent, ticks } => {
-                within("percent", *percent, PERCENT)?;
-                within("ticks", *ticks, BUFF_TICKS)
-            }
-            Self::Knockback { from, distance } => {
-                area.check("from", *from)?;
-                within("distance", *distance, DISTANCE)
-            }
-        }
     }
 }
 
@@ -255,37 +210,20 @@ impl Unit {
         160
     }
 
-    fn validate(&self, area: Area) -> Result<(), Invalid> {
-        let Self { side, pos, radius, mass, .. } = *self;
-        Building { side, pos, radius, mass }.validate(area)?;
-        within("speed", self.speed, SPEED)?;
-        within("range", self.range, REACH)?;
+    fn validate(&self) -> Result<(), Invalid> {
         if self.mover == Mover::Tunneller {
             let problem = "a unit is a `walker`, `jumper`, `hoverer` or `flyer`; \
                            to make it tunnel, give it a `tunnel`";
             return Err(Invalid::new("mover", problem));
         }
-        within("jump_speed", self.jump_speed, JUMP_SPEED)?;
-        within("stop_ms", self.stop_ms, DURATION_MS)?;
-        within("wait_ms", self.wait_ms, DURATION_MS)?;
         if self.wait_ms > self.stop_ms {
             let problem = format!("{} is over `stop_ms`, which is {}", self.wait_ms, self.stop_ms);
             return Err(Invalid::new("wait_ms", problem));
         }
-        within("deploy_ms", self.deploy_ms, DURATION_MS)?;
-        validate_targets(&self.targets)?;
-        self.tunnel.map_or(Ok(()), |tunnel| {
-            area.check("tunnel.to", tunnel.to)?;
-            within("tunnel.speed", tunnel.speed, TUNNEL_SPEED)
-        })
+        Ok(())
     }
 }
 
 fn is_usual_jump_speed(jump_speed: &i64) -> bool {
     *jump_speed == Unit::usual_jump_speed()
-}
-
-fn validate_targets(targets: &[i64]) -> Result<(), Invalid> {
-    let mut targets = targets.iter().enumerate();
-    targets.try_for_each(|(index, id)| within(format_args!("targets[{index}]"), *id, ID))
 }

@@ -4,16 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::{given, is_default, is_yes, yes};
-use super::setting::Area;
-use crate::lanes::limits::{COORDINATE, DIRECTION, MASS, MAX_BODIES, OFFSET, RADIUS, SIDE, SPEED};
+use super::setting::check;
+use crate::lanes::limits::MAX_BODIES;
 use crate::lanes::{Board, Building, Point, Rules, new_facing};
-use crate::limits::{Invalid, at_most, counted, each, within};
-use crate::schema::{each_ranged, ranged};
+use crate::limits::{Invalid, at_most};
 
 /// One contact pass.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a contact case, as an object")]
-#[schemars(rename = "ContactCase")]
+#[schemars(rename = "ContactCase", transform = Self::limit_schema)]
 pub struct Case {
     /// The terrain.
     #[serde(default, skip_serializing_if = "Board::is_standard")]
@@ -23,7 +22,6 @@ pub struct Case {
     pub rules: Rules,
     /// Every body, in creation order.
     #[serde(deserialize_with = "at_most::<MAX_BODIES, _, _>")]
-    #[schemars(length(max = MAX_BODIES))]
     pub bodies: Vec<Body>,
 }
 
@@ -78,9 +76,7 @@ impl Case {
 
     /// Refuses a case that is outside the limits.
     pub fn validate(&self) -> Result<(), Invalid> {
-        let area = Area { board: &self.board, frame: self.rules.frame };
-        counted("bodies", self.bodies.len(), "entries", MAX_BODIES)?;
-        each("bodies", &self.bodies, |body| body.validate(area))
+        check(self, &self.board, self.rules.frame)
     }
 }
 
@@ -88,12 +84,6 @@ impl Body {
     /// A mover with every default. A static is made from a [`Building`].
     pub fn mover(side: i64, pos: Point, radius: i64) -> Self {
         Self { side, pos, radius, mass: 0, tangible: true, motion: Some(Motion::new(side, pos)) }
-    }
-
-    fn validate(&self, area: Area) -> Result<(), Invalid> {
-        let Self { side, pos, radius, mass, .. } = *self;
-        Building { side, pos, radius, mass }.validate(area)?;
-        self.motion.map_or(Ok(()), |motion| motion.validate(area))
     }
 }
 
@@ -119,35 +109,21 @@ impl Motion {
             waypoint: None,
         }
     }
-
-    fn validate(&self, area: Area) -> Result<(), Invalid> {
-        for (field, [x, y]) in [("facing", self.facing), ("segment", self.segment)] {
-            within(format_args!("{field}[0]"), x, DIRECTION)?;
-            within(format_args!("{field}[1]"), y, DIRECTION)?;
-        }
-        within("offset", self.offset, OFFSET)?;
-        area.check("aim", self.aim)?;
-        within("speed", self.speed, SPEED)?;
-        self.waypoint.map_or(Ok(()), |waypoint| area.check("waypoint", waypoint))
-    }
 }
 
 /// A mover or a static. Only a mover may have the fields from `flies` on.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a body, as an object")]
+#[schemars(transform = Body::limit_schema, transform = Motion::limit_schema)]
 struct BodyJson {
     /// Its side.
-    #[schemars(transform = ranged(SIDE))]
     side: i64,
     /// Its centre, on the board.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pos: Point,
     /// Its radius.
-    #[schemars(transform = ranged(RADIUS))]
     radius: i64,
     /// Its stated mass; 0 derives it from the radius.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(MASS))]
     mass: i64,
     /// Whether it is a building.
     #[serde(rename = "static", default, skip_serializing_if = "is_default")]
@@ -173,27 +149,27 @@ struct BodyJson {
     charged: Option<bool>,
     /// Where it faces; by default as a new unit of its side does.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Point", transform = each_ranged(DIRECTION))]
+    #[schemars(with = "Point")]
     facing: Option<Point>,
     /// Its avoidance offset.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "i64", transform = ranged(OFFSET))]
+    #[schemars(with = "i64")]
     offset: Option<i64>,
     /// The point on the board that it steps toward; by default its own position.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Point", transform = each_ranged(COORDINATE))]
+    #[schemars(with = "Point")]
     aim: Option<Point>,
     /// How far it may step.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "i64", transform = ranged(SPEED))]
+    #[schemars(with = "i64")]
     speed: Option<i64>,
     /// The direction of the leg that it is on.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Point", transform = each_ranged(DIRECTION))]
+    #[schemars(with = "Point")]
     segment: Option<Point>,
     /// The point on the board that a static in its way may make it drop.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Point>", transform = each_ranged(COORDINATE))]
+    #[schemars(with = "Option<Point>")]
     waypoint: Option<Option<Point>>,
 }
 

@@ -4,16 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::is_default;
-use super::setting::Area;
-use crate::lanes::limits::{COORDINATE, MAX_BODIES, REACH, SIDE};
+use super::setting::check;
+use crate::lanes::limits::MAX_BODIES;
 use crate::lanes::{Board, Building, Mover, Point, Rules};
-use crate::limits::{Invalid, at_most, counted, each, within};
-use crate::schema::{each_ranged, ranged};
+use crate::limits::{Invalid, at_most};
 
 /// One route request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a route case, as an object")]
-#[schemars(rename = "RouteCase")]
+#[schemars(rename = "RouteCase", transform = Self::limit_schema)]
 pub struct Case {
     /// The terrain.
     #[serde(default, skip_serializing_if = "Board::is_standard")]
@@ -23,16 +22,12 @@ pub struct Case {
     pub rules: Rules,
     /// The mover's side.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// The mover's position, on the board.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pub start: Point,
     /// The target point, on the board.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pub target: Point,
     /// How far from the target the goal cell's centre may be.
-    #[schemars(transform = ranged(REACH))]
     pub reach: i64,
     /// How the mover gets about.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -43,7 +38,6 @@ pub struct Case {
     /// The buildings that stand. None is implied, not even the towers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[serde(deserialize_with = "at_most::<MAX_BODIES, _, _>")]
-    #[schemars(length(max = MAX_BODIES))]
     pub buildings: Vec<Building>,
 }
 
@@ -65,12 +59,6 @@ impl Case {
 
     /// Refuses a case that is outside the limits.
     pub fn validate(&self) -> Result<(), Invalid> {
-        let area = Area { board: &self.board, frame: self.rules.frame };
-        within("side", self.side, SIDE)?;
-        area.check("start", self.start)?;
-        area.check("target", self.target)?;
-        within("reach", self.reach, REACH)?;
-        counted("buildings", self.buildings.len(), "entries", MAX_BODIES)?;
-        each("buildings", &self.buildings, |building| building.validate(area))
+        check(self, &self.board, self.rules.frame)
     }
 }

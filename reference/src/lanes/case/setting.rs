@@ -4,10 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::{is_default, is_yes, yes};
-use crate::lanes::limits::{COORDINATE, MASS, RADIUS, SIDE};
+use crate::fields::{Limited, PART};
 use crate::lanes::{Board, Point};
-use crate::limits::{Invalid, within};
-use crate::schema::{each_ranged, ranged};
+use crate::limits::Invalid;
 
 /// The rules that can be switched (section 5). The default of each is the client's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
@@ -91,19 +90,16 @@ pub enum Mover {
 /// A building.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a building, as an object")]
+#[schemars(transform = Self::limit_schema)]
 pub struct Building {
     /// Its side.
-    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its centre, on the board.
-    #[schemars(transform = each_ranged(COORDINATE))]
     pub pos: Point,
     /// Its radius.
-    #[schemars(transform = ranged(RADIUS))]
     pub radius: i64,
     /// Its stated mass; 0 derives it from the radius.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(MASS))]
     pub mass: i64,
 }
 
@@ -122,14 +118,6 @@ impl Building {
     pub const fn new(side: i64, pos: Point, radius: i64) -> Self {
         Self { side, pos, radius, mass: 0 }
     }
-
-    /// Checks the four fields that every body has.
-    pub(super) fn validate(&self, area: Area) -> Result<(), Invalid> {
-        within("side", self.side, SIDE)?;
-        area.check("pos", self.pos)?;
-        within("radius", self.radius, RADIUS)?;
-        within("mass", self.mass, MASS)
-    }
 }
 
 /// Where a new unit of `side` faces.
@@ -137,24 +125,26 @@ pub const fn new_facing(side: i64) -> Point {
     if side == 0 { [0, 256] } else { [0, -256] }
 }
 
-/// Where the points of a case may lie.
-#[derive(Clone, Copy)]
-pub(super) struct Area<'a> {
-    pub board: &'a Board,
-    pub frame: FrameRule,
+/// Refuses a case, or a part of one, that is outside its row of the table or off the board.
+pub(super) fn check(part: &impl Limited, board: &Board, frame: FrameRule) -> Result<(), Invalid> {
+    part.check(&PART, &|point| check_point(point, board, frame))
 }
 
-impl Area<'_> {
-    pub fn check(self, field: &str, point @ [x, y]: Point) -> Result<(), Invalid> {
-        let (least, under) = match self.frame {
-            FrameRule::Absolute => (0, ""),
-            FrameRule::Seat => (1, "under frame \"seat\" "),
-        };
-        if self.board.has_point(point) && x >= least && y >= least {
-            return Ok(());
-        }
-        let (xs, ys) = (least..=self.board.width() - 1, least..=self.board.height() - 1);
-        let problem = format!("[{x}, {y}] is off the board: {under}x is {xs:?} and y is {ys:?}");
-        Err(Invalid::new(field, problem))
+pub(super) fn check_point(
+    point @ [x, y]: Point,
+    board: &Board,
+    frame: FrameRule,
+) -> Result<(), Invalid> {
+    let (least, under) = match frame {
+        FrameRule::Absolute => (0, ""),
+        FrameRule::Seat => (1, "under frame \"seat\" "),
+    };
+    if board.has_point(point) && x >= least && y >= least {
+        return Ok(());
     }
+    let (xs, ys) = (least..=board.width() - 1, least..=board.height() - 1);
+    Err(Invalid::new(
+        "",
+        format!("[{x}, {y}] is off the board: {under}x is {xs:?} and y is {ys:?}"),
+    ))
 }

@@ -6,27 +6,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::json::{any_case, any_case_or_null, given, is_default};
-use super::setting::Area;
-use crate::lanes::law::seat::{is_rotated, rotate_point};
-use crate::lanes::limits::{
-    CELL, DIRECTION, ID, LOGGED_COORDINATE, LOGGED_REACH, LOGGED_SPEED, LOGGED_TICK, MASS,
-    MAX_BODIES, MAX_SITUATIONS, OFFSET, RADIUS, SIDE,
-};
+use super::setting::{check, check_point};
+use crate::fields::{Limited, PART, except};
+use crate::lanes::law::seat::is_rotated;
+use crate::lanes::limits::{ID, MAX_BODIES};
 use crate::lanes::{Board, Building, Cell, FrameRule, Mover, Point, Rules, battle};
 use crate::limits::{Invalid, at_most, counted, each, within};
-use crate::schema::{each_ranged, except, ranged};
 
 /// Everything that is on the board after one tick.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a frame, as an object")]
-#[schemars(rename = "TraceFrame")]
+#[schemars(rename = "TraceFrame", transform = Self::limit_schema)]
 pub struct Frame {
     /// The tick's number.
-    #[schemars(transform = ranged(LOGGED_TICK))]
     pub tick: i64,
     /// The sides on which a building came and went within the tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(transform = each_ranged(SIDE))]
     pub changed: Vec<i64>,
     /// The buildings and the units, in creation order.
     #[serde(deserialize_with = "at_most::<MAX_BODIES, _, _>")]
@@ -37,24 +32,19 @@ pub struct Frame {
 /// A building or a unit, as a log has it. What the log leaves out is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(expecting = "a body, as an object")]
-#[schemars(rename = "TraceBody")]
+#[schemars(rename = "TraceBody", transform = Self::limit_schema)]
 #[non_exhaustive]
 pub struct Body {
     /// What names it from frame to frame.
-    #[schemars(transform = ranged(ID))]
     pub id: i64,
     /// Its side.
-    #[schemars(transform = ranged(SIDE))]
     pub side: i64,
     /// Its position after the tick.
-    #[schemars(transform = each_ranged(LOGGED_COORDINATE))]
     pub pos: Point,
     /// Its radius.
-    #[schemars(transform = ranged(RADIUS))]
     pub radius: i64,
     /// Its stated mass; 0 derives it from the radius.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[schemars(transform = ranged(MASS))]
     pub mass: i64,
     /// Whether it is a building, which has none of the fields below.
     #[serde(default, rename = "static", skip_serializing_if = "is_default")]
@@ -72,7 +62,6 @@ pub struct Body {
     pub mode: Option<Mode>,
     /// This tick's speed, after buffs and stomp scaling. Every walking unit has one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = ranged(LOGGED_SPEED))]
     pub speed: Option<i64>,
     /// Whether it may pause instead.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -82,31 +71,24 @@ pub struct Body {
     pub charged: bool,
     /// Its target in this tick: an id, or `null` for none.
     #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = ranged(ID))]
     pub target: Option<Option<i64>>,
     /// Its reach (section 4.2).
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = ranged(LOGGED_REACH))]
     pub reach: Option<i64>,
     /// Where it faces after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = each_ranged(DIRECTION))]
     pub facing: Option<Point>,
     /// Its avoidance offset after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = ranged(OFFSET))]
     pub offset: Option<i64>,
     /// Its segment after the tick.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = each_ranged(DIRECTION))]
     pub segment: Option<Point>,
     /// Its path after the tick, goal first. Every unit has one.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(transform = each_ranged(CELL))]
     pub nodes: Option<Vec<Cell>>,
     /// Further rows of an audit's table under which this unit-tick is counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schemars(length(max = MAX_SITUATIONS))]
     pub situations: Vec<String>,
 }
 
@@ -257,27 +239,30 @@ impl Body {
     }
 
     fn validate(&self, board: &Board, rules: Rules) -> Result<(), Invalid> {
-        within("id", self.id, ID)?;
         if self.is_static {
-            return self.shape().validate(Area { board, frame: rules.frame });
+            within("id", self.id, ID)?;
+            return check(&self.shape(), board, rules.frame);
         }
-        within("side", self.side, SIDE)?;
+        counted("nodes", self.path().len(), "cells", (board.cols() * board.rows()) as usize)?;
+        each("nodes", self.path(), |&cell| {
+            let (cols, rows) = (0..=board.cols() - 1, 0..=board.rows() - 1);
+            let problem =
+                || format!("{cell:?} is off the board: col is {cols:?} and row is {rows:?}");
+            if board.has_cell(cell) { Ok(()) } else { Err(Invalid::new("", problem())) }
+        })?;
         // A unit can reach the very edge of the board in its own frame.
-        let area = Area { board, frame: FrameRule::Absolute };
-        if !is_rotated(rules, self.side) {
-            area.check("pos", self.pos)?;
-        } else if self.pos.iter().any(|&it| it < 1)
-            || !board.has_point(rotate_point(board, self.pos))
-        {
+        self.check(&PART, &|pos| {
+            if !is_rotated(rules, self.side) {
+                return check_point(pos, board, FrameRule::Absolute);
+            }
             let (xs, ys) = (1..=board.width(), 1..=board.height());
-            let problem = format!("{:?} is off the board: x is {xs:?} and y is {ys:?}", self.pos);
-            return Err(Invalid::new("pos", problem));
-        }
-        within("radius", self.radius, RADIUS)?;
-        within("mass", self.mass, MASS)?;
+            let problem = || format!("{pos:?} is off the board: x is {xs:?} and y is {ys:?}");
+            let is_on_board = xs.contains(&pos[0]) && ys.contains(&pos[1]);
+            if is_on_board { Ok(()) } else { Err(Invalid::new("", problem())) }
+        })?;
         let missing = |field, why| Invalid::new(field, format!("missing, and {why} needs it"));
         let mode = self.mode.ok_or_else(|| missing("mode", "a body that is not `static`"))?;
-        let nodes = self.nodes.as_ref().ok_or_else(|| missing("nodes", "every unit"))?;
+        self.nodes.as_ref().ok_or_else(|| missing("nodes", "every unit"))?;
         if mode == Mode::Walking && self.speed.is_none() {
             return Err(missing("speed", "a walking unit"));
         }
@@ -285,26 +270,7 @@ impl Body {
             let problem = "expected walker, jumper, hoverer or flyer; a tunnel is a `mode`";
             return Err(Invalid::new("mover", problem));
         }
-        let numbers = [
-            ("speed", self.speed, LOGGED_SPEED),
-            ("target", self.target.flatten(), ID),
-            ("reach", self.reach, LOGGED_REACH),
-            ("offset", self.offset, OFFSET),
-        ];
-        for (field, value, limit) in numbers {
-            value.map_or(Ok(()), |value| within(field, value, limit))?;
-        }
-        for (field, vector) in [("facing", &self.facing), ("segment", &self.segment)] {
-            each(field, vector.as_slice().as_flattened(), |&part| within("", part, DIRECTION))?;
-        }
-        counted("nodes", nodes.len(), "cells", (board.cols() * board.rows()) as usize)?;
-        each("nodes", nodes, |&cell| {
-            let (cols, rows) = (0..=board.cols() - 1, 0..=board.rows() - 1);
-            let problem =
-                || format!("{cell:?} is off the board: col is {cols:?} and row is {rows:?}");
-            if board.has_cell(cell) { Ok(()) } else { Err(Invalid::new("", problem())) }
-        })?;
-        counted("situations", self.situations.len(), "names", MAX_SITUATIONS)
+        Ok(())
     }
 }
 
@@ -325,8 +291,7 @@ fn validate_bodies(
 impl Frame {
     /// Refuses a frame that is outside the limits.
     pub fn validate(&self, board: &Board, rules: Rules) -> Result<(), Invalid> {
-        within("tick", self.tick, LOGGED_TICK)?;
-        each("changed", &self.changed, |&side| within("", side, SIDE))?;
+        check(self, board, rules.frame)?;
         validate_bodies("bodies", &self.bodies, board, rules)
     }
 }

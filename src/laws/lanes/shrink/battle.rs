@@ -7,7 +7,7 @@ use itertools::Itertools;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Frame, Unit};
 use twinstep_reference::lanes::{Building, Mover};
 
-use super::fields::{self, Number, Reset, reset};
+use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
 use crate::laws::lanes::layout::Layout;
@@ -124,42 +124,6 @@ impl Shrinkable for Case {
             }
         }
         resets.into_iter().flatten().collect()
-    }
-
-    fn numbers(&mut self) -> Vec<Number<'_>> {
-        let mut numbers = Vec::new();
-        for event in &mut self.script {
-            match &mut event.action {
-                Action::Building(building) => numbers.extend(Number::of_building(building)),
-                Action::Unit(unit) => {
-                    numbers.extend(Number::of_body(
-                        &mut unit.side,
-                        &mut unit.radius,
-                        &mut unit.mass,
-                    ));
-                    numbers.extend([
-                        Number::new(&mut unit.speed, 100),
-                        Number::new(&mut unit.jump_speed, 160),
-                    ]);
-                    let rest = [
-                        &mut unit.range,
-                        &mut unit.stop_ms,
-                        &mut unit.wait_ms,
-                        &mut unit.deploy_ms,
-                    ];
-                    numbers.extend(rest.map(|number| Number::new(number, 0)));
-                    numbers.extend(
-                        unit.tunnel.as_mut().map(|tunnel| Number::new(&mut tunnel.speed, 1000)),
-                    );
-                }
-                Action::Buff { percent, ticks } => {
-                    numbers.extend([Number::new(percent, -100), Number::new(ticks, 1)]);
-                }
-                Action::Knockback { distance, .. } => numbers.push(Number::new(distance, 1000)),
-                _ => {}
-            }
-        }
-        numbers
     }
 }
 

@@ -1,6 +1,7 @@
 //! The passes of the kind `contact`.
 
 use itertools::Itertools;
+use twinstep_reference::fields::Fields;
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 use twinstep_reference::lanes::{Point, new_facing};
 
@@ -68,17 +69,17 @@ impl Shrinkable for Case {
         resets.into_iter().flatten().collect()
     }
 
+    /// A facing is plainest as a new unit's, which depends on the side.
     fn numbers(&mut self) -> Vec<Number<'_>> {
         let mut numbers = Vec::new();
         for body in &mut self.bodies {
-            let facing = new_facing(body.side);
-            numbers.extend(Number::of_body(&mut body.side, &mut body.radius, &mut body.mass));
-            let Some(motion) = &mut body.motion else { continue };
-            numbers.extend(
-                motion.facing.iter_mut().zip(facing).map(|(part, plain)| Number::new(part, plain)),
-            );
-            let rest = motion.segment.iter_mut().chain([&mut motion.offset, &mut motion.speed]);
-            numbers.extend(rest.map(|number| Number::new(number, 0)));
+            let mut facing = new_facing(body.side).into_iter();
+            numbers.extend(body.fields().into_iter().filter_map(|field| {
+                let plain = if field.name == "facing" { facing.next() } else { None };
+                let mut number = Number::of(field)?;
+                number.plain = plain.unwrap_or(number.plain);
+                Some(number)
+            }));
         }
         numbers
     }

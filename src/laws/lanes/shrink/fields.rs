@@ -1,7 +1,8 @@
 //! Passes over single fields: back to the default, or to a rounder number.
 
 use itertools::Itertools;
-use twinstep_reference::lanes::{Building, Rules};
+use twinstep_reference::fields::{Field, Value};
+use twinstep_reference::lanes::Rules;
 
 use super::Shrinkable;
 use crate::moves::{Moves, Site, roughness, stretches};
@@ -50,21 +51,13 @@ fn reset_stretches<C: Shrinkable>(case: &C, resets: fn(&mut C) -> Vec<Reset<'_>>
 /// A number of a case, and the value that it would best have.
 pub struct Number<'a> {
     value: &'a mut i64,
-    plain: i64,
+    pub plain: i64,
 }
 
 impl<'a> Number<'a> {
-    pub fn new(value: &'a mut i64, plain: i64) -> Self {
-        Self { value, plain }
-    }
-
-    /// The numbers that every body has. Most troops have a radius of 500.
-    pub fn of_body(side: &'a mut i64, radius: &'a mut i64, mass: &'a mut i64) -> [Self; 3] {
-        [Self::new(side, 0), Self::new(radius, 500), Self::new(mass, 0)]
-    }
-
-    pub fn of_building(building: &'a mut Building) -> [Self; 3] {
-        Self::of_body(&mut building.side, &mut building.radius, &mut building.mass)
+    pub fn of(field: Field<'a>) -> Option<Self> {
+        let Value::Number(value, _, plain) = field.value else { return None };
+        Some(Self { value, plain })
     }
 
     pub fn roughness(&self) -> u64 {

@@ -12,13 +12,14 @@ mod places;
 pub mod route;
 
 use itertools::Itertools;
+use twinstep_reference::fields::Fields;
 
 use super::layout::Layout;
 use crate::moves::{Moves, Size, stretches};
 use fields::{Number, Reset};
 
 /// What the passes that all three kinds share need to know of a case.
-pub trait Shrinkable: Layout {
+pub trait Shrinkable: Layout + Fields {
     /// Whether the standard board, which a case need not spell out, beats even a smaller one.
     const KEEPS_STANDARD_BOARD: bool = false;
 
@@ -29,7 +30,9 @@ pub trait Shrinkable: Layout {
     fn resets(&mut self) -> Vec<Reset<'_>>;
 
     /// The numbers that are not coordinates.
-    fn numbers(&mut self) -> Vec<Number<'_>>;
+    fn numbers(&mut self) -> Vec<Number<'_>> {
+        self.fields().into_iter().filter_map(Number::of).collect()
+    }
 }
 
 /// In order of weight: bulk; fields off their defaults; how far apart the points lie; the board's

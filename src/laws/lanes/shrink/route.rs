@@ -6,7 +6,7 @@ use itertools::Itertools;
 use twinstep_reference::lanes::route::{Case, Outcome};
 use twinstep_reference::lanes::{Mover, Terrain};
 
-use super::fields::{self, Number, Reset, reset};
+use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
 use crate::laws::lanes::draw::centre;
@@ -50,11 +50,6 @@ impl Shrinkable for Case {
         ];
         let masses = self.buildings.iter_mut().map(|building| reset(&mut building.mass, 0));
         own.into_iter().chain(masses).flatten().collect()
-    }
-
-    fn numbers(&mut self) -> Vec<Number<'_>> {
-        let buildings = self.buildings.iter_mut().flat_map(Number::of_building);
-        [Number::new(&mut self.reach, 500)].into_iter().chain(buildings).collect()
     }
 }
 

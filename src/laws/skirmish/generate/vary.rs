@@ -1,50 +1,25 @@
 //! The inputs of both kinds, for special values and for echoes.
 
 use crate::Unstructured;
-use twinstep_reference::skirmish::{Arena, FightCase, Point, Rock, RouteCase, limit};
+use twinstep_reference::fields::Fields;
+use twinstep_reference::skirmish::{Arena, FightCase, Point, Rock, RouteCase};
 
 use super::field::Field;
 use crate::laws::inputs::{Change, Grid, Inputs, drop_one, echo, swap_two};
 use crate::laws::skirmish::{Skirmish, SkirmishRoute};
 use crate::{Draw, Scope};
 
-fn of_arena(arena: Arena, rocks: &mut [Rock]) -> Inputs<'_> {
+fn on(arena: Arena, case: &mut impl Fields) -> Inputs<'_> {
     let last = arena.extent().map(|extent| extent - 1);
-    let mut inputs = Inputs::on(Grid { cell: Arena::CELL, least: 0, last });
-    for Rock { min, max } in rocks {
-        inputs.point("rock.min", min);
-        inputs.point("rock.max", max);
-    }
-    inputs
+    Inputs { grid: Grid { cell: Arena::CELL, least: 0, last }, fields: case.fields() }
 }
 
 pub fn of_route(case: &mut RouteCase) -> Inputs<'_> {
-    let mut inputs = of_arena(case.arena, &mut case.rocks);
-    inputs.flag("body_routing", &mut case.body_routing);
-    inputs.point("start", &mut case.start);
-    inputs.point("goal", &mut case.goal);
-    case.friends.iter_mut().for_each(|friend| inputs.point("friends", friend));
-    case.foes.iter_mut().for_each(|foe| inputs.point("foes", foe));
-    inputs
+    on(case.arena, case)
 }
 
 pub fn of_fight(case: &mut FightCase) -> Inputs<'_> {
-    let mut inputs = of_arena(case.arena, &mut case.rocks);
-    inputs.flag("body_routing", &mut case.body_routing);
-    inputs.flag("steering_only", &mut case.steering_only);
-    for unit in &mut case.units {
-        inputs.number("id", &mut unit.id, 0..=limit::ID);
-        inputs.number("side", &mut unit.side, 0..=1);
-        inputs.number("speed", &mut unit.speed, 0..=limit::SPEED);
-        inputs.point("pos", &mut unit.pos);
-        unit.goal.iter_mut().for_each(|goal| inputs.point("goal", goal));
-    }
-    for barrier in &mut case.barriers {
-        inputs.point("barrier.min", &mut barrier.min);
-        inputs.point("barrier.max", &mut barrier.max);
-    }
-    case.orders.iter_mut().for_each(|order| inputs.point("order.goal", &mut order.goal));
-    inputs
+    on(case.arena, case)
 }
 
 /// The request again, with one input changed.
