@@ -1,7 +1,8 @@
 //! Twinstep shows that a fast deterministic engine does exactly what a slow, obvious one does. When
 //! it does not, Twinstep hands back the smallest case that shows it, with the reason.
 //!
-//! This crate is the harness together with the movement [`laws`] that Twinstep ships with.
+//! This crate has the movement [`laws`] that Twinstep ships with, as kinds of [`twinstep_harness`].
+//! For a law of your own, depend on that crate alone.
 //!
 //! ```
 //! use twinstep::{Gate, laws::lanes::Route};
@@ -9,12 +10,14 @@
 //! Gate::of::<Route>().cases(100).check()?.assert_agreed();
 //! # Ok::<(), twinstep::Error>(())
 //! ```
-//!
-//! For a law of your own, depend on [`twinstep_harness`] alone. All of it is re-exported here.
 
 #![forbid(unsafe_code)]
 
 pub mod laws;
 
-#[doc(inline)]
-pub use twinstep_harness::*;
+#[cfg(feature = "cli")]
+pub use twinstep_harness::cli;
+use twinstep_harness::*;
+pub use twinstep_harness::{
+    Draw, Error, Gate, Invalid, Kind, Observer, Registry, Scope, Unstructured, limits,
+};

@@ -8,7 +8,7 @@ use twinstep::laws::registry;
 
 fn main() -> ExitCode {
     let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus");
-    twinstep::test_corpus_with(registry(), corpus, |file, outcomes| {
+    twinstep_harness::test_corpus_with(registry(), corpus, |file, outcomes| {
         let name = file.file_stem().unwrap().to_string_lossy().into_owned();
         insta::with_settings!({
             snapshot_path => file.parent().unwrap(),

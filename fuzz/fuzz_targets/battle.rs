@@ -4,4 +4,4 @@
 
 use twinstep::laws::lanes::Battle;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<Battle>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<Battle>(bytes));

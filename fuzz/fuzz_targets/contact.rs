@@ -4,4 +4,4 @@
 
 use twinstep::laws::lanes::Contact;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<Contact>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<Contact>(bytes));

@@ -4,4 +4,4 @@
 
 use twinstep::laws::lanes::FramePair;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<FramePair>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<FramePair>(bytes));

@@ -4,4 +4,4 @@
 
 use twinstep::laws::march::March;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<March>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<March>(bytes));

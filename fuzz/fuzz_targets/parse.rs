@@ -4,4 +4,4 @@
 
 use twinstep::laws::registry;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz_text(&registry(), bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz_text(&registry(), bytes));

@@ -4,4 +4,4 @@
 
 use twinstep::laws::lanes::ReloadedBattle;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<ReloadedBattle>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<ReloadedBattle>(bytes));

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use twinstep::laws::lanes::Route;
-use twinstep::{AnyKind, FuzzTarget};
+use twinstep_harness::{AnyKind, FuzzTarget};
 
 static TARGET: LazyLock<FuzzTarget> = LazyLock::new(|| FuzzTarget::new(AnyKind::of::<Route>()));
 

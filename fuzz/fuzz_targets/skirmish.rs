@@ -4,4 +4,4 @@
 
 use twinstep::laws::skirmish::Skirmish;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<Skirmish>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<Skirmish>(bytes));

@@ -4,4 +4,4 @@
 
 use twinstep::laws::skirmish::SkirmishRoute;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep::fuzz::<SkirmishRoute>(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| twinstep_harness::fuzz::<SkirmishRoute>(bytes));

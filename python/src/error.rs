@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use pyo3::PyErr;
 use pyo3::exceptions::PyOSError;
-use twinstep::Status;
 use twinstep_engine::lanes::Error;
+use twinstep_harness::Status;
 
 pyo3::import_exception!(twinstep._errors, InputError);
 pyo3::import_exception!(twinstep._errors, Unverified);
@@ -54,9 +54,9 @@ impl From<Refusal> for PyErr {
     }
 }
 
-pub fn of_harness(error: twinstep::Error) -> PyErr {
+pub fn of_harness(error: twinstep_harness::Error) -> PyErr {
     match error {
-        twinstep::Error::Io { .. } => PyOSError::new_err(error.to_string()),
+        twinstep_harness::Error::Io { .. } => PyOSError::new_err(error.to_string()),
         _ if error.status() == Status::Unverified => Unverified::new_err(error.to_string()),
         _ => InputError::new_err(error.to_string()),
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use twinstep::{Guest, Stop};
+use twinstep_harness::{Guest, Stop};
 
 /// An object with a `name`, and a `start(link)` that returns a function to stop the thread.
 struct Function {
@@ -20,7 +20,7 @@ impl Guest for Function {
         self.name.clone()
     }
 
-    fn start(&self, link: twinstep::Link) -> Stop {
+    fn start(&self, link: twinstep_harness::Link) -> Stop {
         // Where Python cannot start the thread, or is shutting down, the link is dropped, and the
         // harness reports an engine that ended before its greeting.
         let link = Link(Mutex::new(Some(link)));
@@ -33,10 +33,10 @@ impl Guest for Function {
 }
 
 #[pyclass(frozen, module = "twinstep._native")]
-pub struct Link(Mutex<Option<twinstep::Link>>);
+pub struct Link(Mutex<Option<twinstep_harness::Link>>);
 
 impl Link {
-    fn open(&self) -> MutexGuard<'_, Option<twinstep::Link>> {
+    fn open(&self) -> MutexGuard<'_, Option<twinstep_harness::Link>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -7,8 +7,8 @@ use std::time::Duration;
 use std::{mem, panic, thread};
 
 use pyo3::prelude::*;
-use twinstep::cli::{self, Call};
-use twinstep::{Engine, Entry, Error, Gate, Progress, Registry};
+use twinstep_harness::cli::{self, Call};
+use twinstep_harness::{Engine, Entry, Error, Gate, Progress, Registry};
 
 use crate::error::{InputError, of_harness};
 use crate::guest::guest;

@@ -13,4 +13,4 @@ mod omit;
 mod report;
 pub mod skirmish;
 
-pub use twinstep_observe::{self as observe, boundaries, fire, limits, rules};
+use twinstep_observe::{self as observe, boundaries, fire, limits, rules};

@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Unstructured;
 use crate::laws::bounds::Bounded;
-
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 /// `value`, or the integer to either side of it.
 pub fn beside(u: &mut Unstructured, value: i64) -> i64 {

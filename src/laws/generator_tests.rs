@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::Unstructured;
 use twinstep_reference::{march, skirmish};
 
 use super::march::March;
 use super::skirmish::{Skirmish, SkirmishRoute};
-use crate::{DEFAULT_SEED, Draw, Kind, Scope};
+use crate::{DEFAULT_SEED, Draw, Kind, Scope, Unstructured};
 
 /// Random bytes, as a fuzzer might give them.
 pub fn noise(index: u64, len: usize) -> Vec<u8> {

@@ -3,12 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::fields::{Field, Value};
 
 use super::edges::special;
-use crate::{Draw, Kind, Scope};
+use crate::{Draw, Kind, Scope, Unstructured};
 
 /// The most work that a case may be if it is to have an echo.
 const ECHOED_WORK: u64 = 500_000;

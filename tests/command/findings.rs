@@ -106,7 +106,7 @@ fn a_wrong_stored_outcome_fails_a_replay() {
 #[test]
 fn a_fuzzers_crash_file_is_the_case_that_its_target_made() {
     use twinstep::laws::lanes::Contact;
-    use twinstep::{Case, Kind, Scope, Unstructured};
+    use twinstep_harness::{Case, Kind, Scope, Unstructured};
 
     let bench = Bench::new();
     let bytes: Vec<u8> = (0..2_000_u32).map(|i| (i * i / 7) as u8).collect();

@@ -181,7 +181,7 @@ fn a_walk_recording_is_held_to_its_observations() {
 
 #[test]
 fn a_history_too_long_for_one_line_reads_back() {
-    use twinstep::Entry;
+    use twinstep_harness::Entry;
 
     let (bench, registry) = (Bench::new(), twinstep::laws::registry());
     let parse = |text: &str| Entry::parse(&registry, text).unwrap();

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use twinstep::laws::lanes::{Battle, Contact, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::skirmish::{Skirmish, SkirmishRoute};
-use twinstep::{Data, Generator, Kind, Property, Status, input};
+use twinstep_harness::{Data, Generator, Kind, Property, Status, input};
 
 /// The engine must agree, and must not once it makes the `canary`'s mistake.
 fn assert_holds<K: Kind, C: Data>(generator: impl Fn() -> Generator<C>, canary: &str) {

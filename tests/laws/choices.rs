@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use twinstep::laws::lanes::{Battle, Contact, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::skirmish::{Skirmish, SkirmishRoute};
-use twinstep::{Kind, Scope, Unstructured};
+use twinstep_harness::{Kind, Scope, Unstructured};
 
 use crate::noise;
 

@@ -4,7 +4,7 @@ use twinstep::laws::lanes::{Battle, Contact, FramePair, ReloadedBattle, Route};
 use twinstep::laws::march::March;
 use twinstep::laws::registry;
 use twinstep::laws::skirmish::{Skirmish, SkirmishRoute};
-use twinstep::{Engine, Entry, Gate, Kind, Recurrence, Status, Summary};
+use twinstep_harness::{Engine, Entry, Gate, Kind, Recurrence, Status, Summary};
 
 fn check(gate: Gate) -> Summary {
     let out = tempfile::tempdir().unwrap();
@@ -29,10 +29,10 @@ macro_rules! drivers {
             #[test]
             fn empty_and_short_inputs_make_valid_cases() {
                 for bytes in [&[][..], &[0], &[255], &[255; 7], &[0; 64], &[255; 4_096]] {
-                    twinstep::fuzz::<$kind>(bytes);
+                    twinstep_harness::fuzz::<$kind>(bytes);
                 }
                 for length in (0..128).map(|step| step * 64) {
-                    twinstep::fuzz::<$kind>(&crate::noise(length as u64, length));
+                    twinstep_harness::fuzz::<$kind>(&crate::noise(length as u64, length));
                 }
             }
 
@@ -46,7 +46,7 @@ macro_rules! drivers {
                     let finding = &summary.findings[0];
                     assert_eq!(finding.recurrence, Recurrence::Steady);
                     let small = Entry::parse(&registry(), &finding.case.to_string()).unwrap();
-                    assert_eq!(twinstep::compare(&small.case), Ok(()));
+                    assert_eq!(twinstep_harness::compare(&small.case), Ok(()));
                 }
             }
         }

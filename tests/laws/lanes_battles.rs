@@ -10,7 +10,7 @@ use twinstep_reference::lanes::{Board, Building, FrameRule, Point, Rules};
 use crate::lanes_both as both;
 
 fn battles(seed: u64, count: u64) -> impl Iterator<Item = Case> {
-    (0..count).map(move |index| twinstep::seeded::<Battle>(seed, index))
+    (0..count).map(move |index| twinstep_harness::seeded::<Battle>(seed, index))
 }
 
 /// Asserts that a position is in range, and says whether it is at an end of that range.
@@ -28,7 +28,7 @@ fn positions_stay_on_the_board() {
         units.filter(|unit| is_on_the_rim(&case.board, case.rules, unit.pos)).count()
     };
     let in_contact = |index| {
-        let case = twinstep::seeded::<Contact>(13, index);
+        let case = twinstep_harness::seeded::<Contact>(13, index);
         let units = both::contact(&case).units.into_iter();
         units.filter(|unit| is_on_the_rim(&case.board, case.rules, unit.pos)).count()
     };

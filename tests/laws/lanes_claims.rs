@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use twinstep::laws::lanes::Battle;
-use twinstep::{Observer, Rule, Value, seeded};
+use twinstep_harness::{Observer, Rule, Value, seeded};
 use twinstep_reference::lanes::{FrameRule, battle, rules};
 
 /// The last value of each name in each unit's turn.

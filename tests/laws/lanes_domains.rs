@@ -3,7 +3,9 @@
 use twinstep::laws::lanes::adapter::{self, Scratch};
 use twinstep::laws::lanes::{Contact, Route};
 use twinstep::laws::registry;
-use twinstep::{Answer, Case, Engine, Error, Gate, Greeting, Observer, Status, Subject, Summary};
+use twinstep_harness::{
+    Answer, Case, Engine, Error, Gate, Greeting, Observer, Status, Subject, Summary,
+};
 use twinstep_reference::lanes::{Mover, contact, route};
 
 /// The real engine, but for what these two do to a case before it gets it.

@@ -179,7 +179,7 @@ fn a_battle_with_the_most_bodies_standing_at_once() {
 #[test]
 fn the_work_of_a_battle_counts_searches_that_fail_or_come_all_at_once() {
     use serde_json::json;
-    use twinstep::Kind;
+    use twinstep_harness::Kind;
     let work = |water, ticks, units: i64, river: &str| {
         let board = [vec![".".repeat(96); 90], vec![river.repeat(48)], vec![".".repeat(96); 5]];
         let tower = json!({"tick": 0, "event": "building", "id": 0, "side": 1,

@@ -54,7 +54,7 @@ fn a_node_list_is_a_cheapest_chain_of_neighbours_from_the_start_to_the_goal() {
     let (mut scratch, mut long, mut walled_off) = (Scratch::default(), 0, 0);
     for index in 0..2_000 {
         // A route in the seat frame is the rotation of one in this frame, which `lanes_twins` checks.
-        let mut case = twinstep::seeded::<Route>(11, index);
+        let mut case = twinstep_harness::seeded::<Route>(11, index);
         case.rules.frame = FrameRule::Absolute;
         let outcomes = [route::run(&case, &mut ()), adapter::route(&mut scratch, &case)];
         for route::Outcome { goal, nodes } in outcomes.into_iter().dedup() {

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 use twinstep::laws::lanes::{Battle, Contact, Route};
-use twinstep::moves::{Pass, Size};
-use twinstep::{
+use twinstep_harness::moves::{Pass, Size};
+use twinstep_harness::{
     Canary, Case, Engine, Entry, Gate, Invalid, Kind, Observer, Scope, Unstructured, seeded,
 };
 

@@ -4,8 +4,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
-use twinstep::Kind;
 use twinstep::laws::lanes::{Battle, Contact, Route};
+use twinstep_harness::Kind;
 use twinstep_reference::lanes::route::{Case, Outcome};
 use twinstep_reference::lanes::{Board, Building, FrameRule};
 
@@ -58,7 +58,7 @@ fn seat_twins_are_rotations<K: Kind>(cases: u64, seated: fn(&mut K::Case) -> Boa
         ]
     };
     let mut tried = 0;
-    for mut case in (0..cases).map(|index| twinstep::seeded::<K>(12, index)) {
+    for mut case in (0..cases).map(|index| twinstep_harness::seeded::<K>(12, index)) {
         let board = seated(&mut case);
         // A coordinate of 0 has no place in the seat frame.
         if K::validate(&case).is_ok() {

@@ -18,7 +18,7 @@ mod skirmish;
 mod sorts;
 mod traces;
 
-use twinstep::{Draw, Unstructured};
+use twinstep_harness::{Draw, Unstructured};
 
 /// Random bytes, as a fuzzer might give them.
 fn noise(index: u64, len: usize) -> Vec<u8> {

@@ -1,8 +1,8 @@
 //! What the march law is for, pinned on both implementations.
 
 use serde_json::{Value, json};
-use twinstep::Kind;
 use twinstep::laws::march::March;
+use twinstep_harness::Kind;
 use twinstep_reference::march::{Case, Outcome, limit, run};
 
 /// The outcome on which the reference and the engine agree.

@@ -1,7 +1,7 @@
 //! The core on a toy law, in which each way of failing can be planted.
 
 use serde::{Deserialize, Serialize};
-use twinstep::{
+use twinstep_harness::{
     Draw, Finding, Gate, Kind, Observer, Recurrence, Rule, Scope, Status, Summary, Twin, Twins,
     Unstructured, fire, rules,
 };
@@ -114,7 +114,7 @@ fn a_divergence_shrinks_with_no_moves_of_the_kind() {
 
 #[test]
 fn a_panic_says_on_which_side_it_was() {
-    assert_eq!(the_finding::<ENGINE_PANICS>().class, twinstep::Class::EnginePanic);
+    assert_eq!(the_finding::<ENGINE_PANICS>().class, twinstep_harness::Class::EnginePanic);
     let finding = the_finding::<REFERENCE_PANICS>();
     assert!(finding.summary.starts_with("the reference panicked at tests"), "{}", finding.summary);
     assert_eq!(finding.case["terms"], serde_json::json!([900]));
@@ -132,7 +132,7 @@ fn stale_state_is_saved_with_the_one_case_that_leaves_it() {
 #[test]
 fn a_bias_that_both_sides_share_is_caught_by_the_twin() {
     let finding = the_finding::<BIASED>();
-    assert_eq!(finding.class, twinstep::Class::Asymmetry);
+    assert_eq!(finding.class, twinstep_harness::Class::Asymmetry);
     assert_eq!(finding.case["terms"], serde_json::json!([1]));
 }
 

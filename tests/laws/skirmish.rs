@@ -1,8 +1,8 @@
 //! What the skirmish law is for, pinned on both implementations.
 
 use serde_json::{Value, json};
-use twinstep::Kind;
 use twinstep::laws::skirmish::Skirmish;
+use twinstep_harness::Kind;
 use twinstep_reference::skirmish::{FightCase, Frame, Point, fight};
 
 /// The frames on which the reference and the engine agree.

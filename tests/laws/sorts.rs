@@ -6,7 +6,7 @@ use serde_json::Value;
 use twinstep::laws::lanes::adapter::{self, Scratch};
 use twinstep::laws::lanes::{Battle, ReloadedBattle, Route};
 use twinstep::laws::registry;
-use twinstep::{
+use twinstep_harness::{
     Answer, Case, Engine, Entry, Error, Finding, Gate, Greeting, Kind, Observer, Recurrence, Scope,
     Subject, Unstructured,
 };

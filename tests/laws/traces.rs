@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use twinstep::audit::{Audit, LogFormat};
 use twinstep::laws::lanes::adapter::{self, Scratch};
 use twinstep::laws::lanes::{Battle, Traces};
 use twinstep::laws::registry;
-use twinstep::{Case, Frame, Gate, Kind, Scope, Unstructured};
+use twinstep_harness::audit::{Audit, LogFormat};
+use twinstep_harness::{Case, Frame, Gate, Kind, Scope, Unstructured};
 use twinstep_reference::lanes::battle;
 
 /// Writes the traces of generated battles, as played by an engine that misreads them so.
@@ -65,7 +65,7 @@ fn each_canary_is_found_and_each_saved_finding_stands_alone() {
         assert!(found.findings.iter().any(|it| it.cause == cause), "{name}: {found:#?}");
         for finding in &found.findings {
             let alone = audit(finding.file.as_ref().unwrap(), folder.path());
-            let is_same = |it: &twinstep::audit::AuditFinding| {
+            let is_same = |it: &twinstep_harness::audit::AuditFinding| {
                 (it.tick, it.id, &it.summary) == (finding.tick, finding.id, &finding.summary)
             };
             assert!(alone.findings.iter().any(is_same), "{name}: {finding:#?}\n{alone:#?}");

@@ -51,19 +51,19 @@ pub const TICKS: RangeInclusive<i64> = 0..=100_000;
 /// The most buildings, bodies or spawns in a case.
 pub const MAX_BODIES: usize = 10_000;
 /// The most events in a script.
-pub const MAX_EVENTS: usize = 100_000;
+pub(crate) const MAX_EVENTS: usize = 100_000;
 /// The most entries of `reloads`.
-pub const MAX_RELOADS: usize = 100_000;
+pub(crate) const MAX_RELOADS: usize = 100_000;
 /// The most that a battle's `ticks` times the units that it spawns may be.
 pub const MAX_UNIT_TICKS: i64 = 10_000_000;
 /// A trace's `tick`.
-pub const LOGGED_TICK: RangeInclusive<i64> = 0..=4_294_967_295;
+const LOGGED_TICK: RangeInclusive<i64> = 0..=4_294_967_295;
 /// A trace's `speed`, which has been through buffs and stomp scaling.
 pub const LOGGED_SPEED: RangeInclusive<i64> = 0..=20_000;
 /// A trace's `reach`, which is a range and a radius.
 pub const LOGGED_REACH: RangeInclusive<i64> = 0..=45_000;
 /// The most `situations` of one unit in a trace.
-pub const MAX_SITUATIONS: usize = 16;
+const MAX_SITUATIONS: usize = 16;
 
 table! {
     Building {

@@ -29,7 +29,7 @@ pub const CELL_SIZE: i64 = 500;
 pub mod route {
     pub use super::case::route::Case;
     pub use super::law::route::run;
-    pub use super::law::search::{NEIGHBOURS, cell_cost, step_cost};
+    pub use super::law::search::{NEIGHBOURS, step_cost};
     pub use super::outcome::RouteOutcome as Outcome;
 }
 

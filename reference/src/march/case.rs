@@ -124,7 +124,7 @@ impl Terrain {
     pub const LETTERS: &str = ".fhm^l~";
 
     /// The terrain that a map's letter stands for.
-    pub fn from_letter(letter: u8) -> Option<Self> {
+    pub(crate) fn from_letter(letter: u8) -> Option<Self> {
         Self::LETTERS.bytes().position(|known| known == letter).map(|place| Self::ALL[place])
     }
 

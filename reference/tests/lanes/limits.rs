@@ -2,8 +2,8 @@
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use twinstep_observe::limits::Invalid;
 use twinstep_reference::lanes::{Board, Building, Terrain, battle, contact, route};
-use twinstep_reference::limits::Invalid;
 
 /// A valid case in which fields are changed one at a time.
 struct Sample<C> {

@@ -1,21 +1,22 @@
 //! The kinds `battle` and `reloaded-battle`.
 
-use crate::Unstructured;
 use itertools::iproduct;
 use pathfinding::directed::bfs::bfs_reach;
 use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
 use twinstep_reference::lanes::limits::MAX_BODIES;
 use twinstep_reference::lanes::{Building, Cell, WaterRule, boundaries, cell_of, rules};
-use twinstep_reference::limits::{Invalid, counted};
-use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
 use super::{
     Contact, Route, adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin,
 };
+use crate::limits::{Invalid, counted};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Recorded, Schemas, Scope, Twins};
+use crate::{
+    Bearing, Boundary, Canary, Event, Kind, Observer, Question, Recorded, Rule, Schemas, Scope,
+    Twins, Unstructured,
+};
 
 /// A scripted battle, compared tick by tick.
 pub type Battle = Scripted<false>;

@@ -3,7 +3,8 @@
 
 use twinstep_reference::lanes::boundaries as at;
 use twinstep_reference::lanes::rules::*;
-use twinstep_reference::observe::{Bearing, Event, Question};
+
+use crate::{Bearing, Event, Question};
 
 const FIELDS: [&str; 9] =
     ["goal", "nodes", "mode", "pos", "facing", "offset", "segment", "reached", "dropped"];

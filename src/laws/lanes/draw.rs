@@ -8,11 +8,11 @@ use twinstep_reference::lanes::contact::Moved;
 use twinstep_reference::lanes::{
     Board, Building, CELL_SIZE, Cell, Point, Terrain, battle, contact, route, rules, trace,
 };
-use twinstep_reference::observe::{Observer, Rule, Value};
 
 use super::survey::box_of;
 use super::twin::{is_rotated, negated};
 use crate::scene::{Ground, Prop, Shape, Stage};
+use crate::{Observer, Rule, Value};
 
 /// For how many frames a knockback's source is marked.
 const KNOCKBACK_FRAMES: usize = 10;

@@ -1,17 +1,16 @@
 //! The kind `frame-pair`.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::trace::{self, Outcome, Pair, Sight};
-use twinstep_reference::limits::Invalid;
-use twinstep_reference::observe::{Bearing, Event, Observer, Question};
 
-use super::layout;
 use super::trace::buildings;
 use super::trace::judge::as_logged;
-use super::{adapter, bearing, canaries, choices, draw, explain, generate};
+use super::{adapter, bearing, canaries, choices, draw, explain, generate, layout};
 use crate::audit::OBSERVED;
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Disagreement, Kind, Recorded, Schemas, Scope};
+use crate::{
+    Bearing, Canary, Disagreement, Event, Invalid, Kind, Observer, Question, Recorded, Schemas,
+    Scope, Unstructured,
+};
 
 /// One tick of a trace, in which each unit's turn starts from what was logged.
 #[derive(Clone, Copy, Debug)]

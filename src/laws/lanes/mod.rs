@@ -4,6 +4,7 @@
 //! Each kind's file only joins the parts: the reference, the adapter to the engine, a generator, a
 //! twin, canaries, shrinking passes, explanations and drawings.
 
+#[doc(hidden)]
 pub mod adapter;
 mod battle;
 mod bearing;

@@ -5,10 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use twinstep_reference::lanes::battle::{Action, Case, Frame, Mode, UnitState};
 use twinstep_reference::lanes::{Cell, Point};
-use twinstep_reference::limits::{Invalid, at_most, each, within};
 
-use crate::Recorded;
-use crate::input;
+use crate::limits::{Invalid, at_most, each, within};
+use crate::{Recorded, input};
 
 const MAX_OBSERVED: usize = 1_000_000;
 

@@ -1,16 +1,16 @@
 //! The kind `route`.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::route::{self, Case, Outcome};
 use twinstep_reference::lanes::{Mover, boundaries, rules};
-use twinstep_reference::limits::Invalid;
-use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 
 use super::layout::{self, Layout};
 use super::{adapter, bearing, canaries, choices, domains, draw, explain, generate, shrink, twin};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, FiniteDomain, Kind, Schemas, Scope, Twins};
+use crate::{
+    Bearing, Boundary, Canary, Event, FiniteDomain, Invalid, Kind, Observer, Question, Rule,
+    Schemas, Scope, Twins, Unstructured,
+};
 
 /// One route request: the goal cell and the node list.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,8 @@
 //! Which steps of the working bear on which field of an outcome.
 
 use twinstep_reference::march::{Case, rules};
-use twinstep_reference::observe::{Bearing, Event, Question, Value};
+
+use crate::{Bearing, Event, Question, Value};
 
 pub fn of(case: &Case, question: Question, step: Event) -> Bearing {
     match (question.field, step.section(), question.indices) {

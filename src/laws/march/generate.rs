@@ -1,14 +1,13 @@
 //! Marches that are valid by construction: a theme of land, then costs and times aimed at the
 //! law's boundaries. Most maps are small, and a few have the size of a real region or the limit.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::march::{self, Case, Costs, Surface, Terrain, limit};
 
 use super::March;
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::{about_a_power, beside, bulk, end_or_any, rarely, sized, within_scope};
 use crate::laws::inputs::with_special_values;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 const SIDE: i64 = limit::SIDE as i64;
 /// Aiming a time takes a run of the reference, which is worth it only on a map this small.

@@ -8,19 +8,17 @@ mod show;
 mod shrink;
 mod vary;
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
-use twinstep_reference::limits::Invalid;
-use twinstep_reference::march::{self, Case, Costs, Outcome, Surface, limit, rules};
-use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
-
 pub use moving_ai::MovingAi;
+use twinstep_reference::march::{self, Case, Costs, Outcome, Surface, limit, rules};
 
-use crate::Scope;
+use crate::laws::bounds::Bounded;
 use crate::laws::setting::Setting;
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas};
+use crate::{
+    Bearing, Boundary, Canary, Event, Invalid, Kind, Observer, Question, Rule, Schemas, Scope,
+    Unstructured,
+};
 
 const SURFACE: Setting<Surface> = Setting {
     name: "surface",

@@ -1,12 +1,11 @@
 //! The inputs of a march, for special values and for echoes.
 
-use crate::Unstructured;
 use twinstep_reference::fields::Fields;
 use twinstep_reference::march::{Case, Surface, Terrain};
 
 use super::March;
 use crate::laws::inputs::{self, Change, Grid, Inputs, swap_two};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 pub fn inputs(case: &mut Case) -> Inputs<'_> {
     let grid = Grid { cell: 1, least: 0, last: case.size().map(|it| it - 1) };

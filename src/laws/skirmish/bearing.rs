@@ -1,8 +1,9 @@
 //! Which steps of the working bear on which field of an outcome. A step that is not set aside here
 //! is shown.
 
-use twinstep_reference::observe::{Bearing, Event, Question};
 use twinstep_reference::skirmish::rules::*;
+
+use crate::{Bearing, Event, Question};
 
 /// All of a request goes into each of its fields, since a refused detour means another search.
 pub fn of_route(step: Event) -> Bearing {

@@ -1,20 +1,19 @@
 //! The kind `skirmish`.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
-use twinstep_reference::limits::{Invalid, counted};
-use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, FightCase, Frame, limit, rules};
 
 use super::{
     BODY_ROUTING, FAT_ROCKS, STEERING_ONLY, SkirmishRoute, adapter, bearing, cells, fatten,
     generate, request_work, show, shrink,
 };
-use crate::Case;
-use crate::Scope;
+use crate::laws::bounds::Bounded;
+use crate::limits::{Invalid, counted};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas};
+use crate::{
+    Bearing, Boundary, Canary, Case, Event, Kind, Observer, Question, Rule, Schemas, Scope,
+    Unstructured,
+};
 
 /// A scripted fight: each tick's positions, corners and parked flags.
 #[derive(Clone, Copy, Debug)]

@@ -8,10 +8,9 @@ mod route;
 mod show;
 mod shrink;
 
-use twinstep_reference::skirmish::{Arena, Rock};
-
 pub use fight::Skirmish;
 pub use route::SkirmishRoute;
+use twinstep_reference::skirmish::{Arena, Rock};
 
 use crate::laws::setting::Setting;
 

@@ -1,18 +1,17 @@
 //! The kind `skirmish-route`.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
-use twinstep_reference::limits::Invalid;
-use twinstep_reference::observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use twinstep_reference::skirmish::{self, Arena, RouteCase, RouteOutcome, rules};
 
 use super::{
     BODY_ROUTING, FAT_ROCKS, adapter, bearing, cells, fatten, generate, request_work, show, shrink,
 };
-use crate::Scope;
+use crate::laws::bounds::Bounded;
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
-use crate::{Canary, Kind, Schemas};
+use crate::{
+    Bearing, Boundary, Canary, Event, Invalid, Kind, Observer, Question, Rule, Schemas, Scope,
+    Unstructured,
+};
 
 /// One route request in an arena: its cells, the number expanded, and the corners kept.
 #[derive(Clone, Copy, Debug)]

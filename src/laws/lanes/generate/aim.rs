@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Unstructured;
 use twinstep_reference::lanes::Point;
 
-use crate::Draw;
+use crate::{Draw, Unstructured};
 
 /// The four directions along an axis.
 pub const AXES: [Point; 4] = [[0, 1], [0, -1], [1, 0], [-1, 0]];

@@ -1,7 +1,5 @@
 //! Where a case is set: its board and rules, and the places on the board that are worth aiming at.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::limits::{BOARD_CELLS, MASS, MAX_BODIES, RADIUS};
 use twinstep_reference::lanes::{
     Board, BoxRule, Building, CELL_SIZE, Cell, FrameRule, Point, Rules, WaterRule,
@@ -9,9 +7,10 @@ use twinstep_reference::lanes::{
 
 use super::aim::{AXES, Aim, Spot, limited, minus, plus, times};
 use super::terrain;
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::about_a_power;
 use crate::laws::lanes::choices::kept_rules;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 /// The proportions of a board.
 #[derive(Clone, Copy, PartialEq, Eq)]

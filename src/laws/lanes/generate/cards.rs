@@ -1,14 +1,13 @@
 //! Sizes like those of the game's cards, and the odd ones that only the limits allow.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::Unit;
 use twinstep_reference::lanes::limits::{MASS, RADIUS};
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point};
 
 use super::aim::Aim;
 use super::contact::MOVER_MARGIN;
-use crate::Draw;
 use crate::laws::edges::about_a_power;
+use crate::{Draw, Unstructured};
 
 #[derive(Clone, Copy)]
 pub struct Card {

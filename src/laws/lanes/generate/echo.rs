@@ -1,6 +1,5 @@
 //! Echoes: a case again with one input changed. Routes have the most, being what engines remember.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{
     BoxRule, Building, FrameRule, Point, Terrain, WaterRule, battle, contact, route,
@@ -13,7 +12,7 @@ use crate::laws::inputs::{Change, drop_one, echo, swap_two};
 use crate::laws::lanes::choices::{MOVER, UNIT_MOVER};
 use crate::laws::lanes::layout::Layout;
 use crate::laws::lanes::{Battle, Contact, Route};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 pub fn of_route(u: &mut Unstructured, case: &route::Case, scope: &Scope) -> Option<route::Case> {
     let changes: [(u32, Change<route::Case>); 9] = [

@@ -1,6 +1,5 @@
 //! Frame pairs: a tick of a battle's trace, often as a poorer or a wilder engine would have logged it.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::limits::{LOGGED_REACH, LOGGED_SPEED};
 use twinstep_reference::lanes::trace::{self, Body, Mode, Pair};
 
@@ -8,7 +7,7 @@ use super::aim::Aim;
 use super::battle::short_battle;
 use crate::laws::inputs::{drop_one, swap_two};
 use crate::laws::lanes::layout::Layout;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 /// No later tick is taken, since all before it must be played.
 const LAST_TICK: i64 = 60;

@@ -1,14 +1,13 @@
 //! Battles with reloads: before every tick, so that nothing that a save loses can hide, or before a
 //! few, so that what a restore leaves stale has time to show.
 
-use crate::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::lanes::battle::Case;
 
 use super::battle::{long_battle, short_battle};
 use crate::laws::edges::rarely;
 use crate::laws::lanes::layout::Layout;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 /// About the most cells and bodies that the saves of one case hold between them.
 const SAVED: usize = 100_000;

@@ -1,7 +1,5 @@
 //! Route requests: real ones down a lane, and others aimed at ties, rims and boxes that just fit.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::limits::REACH;
 use twinstep_reference::lanes::route::Case;
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point, Terrain, WaterRule};
@@ -9,11 +7,12 @@ use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point, Terrain, Wate
 use super::aim::{Aim, limited, minus, plus, times};
 use super::arena::{self, Arena, Shape, cell_of, centre_of};
 use super::{cards, inputs, terrain};
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::about_a_power;
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Route;
 use crate::laws::lanes::choices::{MOVER, kept_rules};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 11] = [
     (2400, Shape::Standard),

@@ -1,11 +1,10 @@
 //! Fuzzed terrain. Flat and mirrored ground is full of equally cheap routes; rivers and mazes make
 //! routes long and dear; islands leave a unit far from land.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::Terrain::{Plain, Road, Water};
 use twinstep_reference::lanes::{Board, Cell, Terrain};
 
-use crate::Draw;
+use crate::{Draw, Unstructured};
 
 type Painter = Box<dyn Fn(Cell) -> Terrain>;
 type Style = fn(&mut Unstructured, Cell) -> Painter;

@@ -1,15 +1,14 @@
 use std::collections::HashSet;
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{Board, Rules};
 
 use super::aim::Aim;
 use super::*;
+use crate::laws::bounds::Bounded;
 use crate::laws::generator_tests::{bounded, noise};
 use crate::laws::lanes::{Battle, Contact, Route};
-use crate::{Kind, Scope};
+use crate::{Kind, Scope, Unstructured};
 
 /// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
 fn inputs(count: u64) -> impl Iterator<Item = Vec<u8>> {

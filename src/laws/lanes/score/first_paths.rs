@@ -9,13 +9,13 @@ use twinstep_reference::lanes::limits::{RADIUS, REACH, SIDE};
 use twinstep_reference::lanes::rivals::RIVALS;
 use twinstep_reference::lanes::route::{self, Case, Outcome};
 use twinstep_reference::lanes::{Board, Building, Cell, Point, Rules};
-use twinstep_reference::limits::{Invalid, at_most, counted, each, within};
 
 use super::audit::Audit;
 use super::{controls, fields_with, refusal};
 use crate::Error;
 use crate::input::{self, Fields};
 use crate::laws::lanes::Route;
+use crate::limits::{Invalid, at_most, counted, each, within};
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
 
 const MAX_CASES: usize = 100_000;

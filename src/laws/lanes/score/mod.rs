@@ -9,14 +9,12 @@ mod walks;
 
 use std::path::Path;
 
-use twinstep_reference::lanes::{BoxRule, Rules, WaterRule};
-use twinstep_reference::limits::Invalid;
-
 pub use first_paths::FirstPaths;
+use twinstep_reference::lanes::{BoxRule, Rules, WaterRule};
 pub use walks::Walks;
 
-use crate::Error;
 use crate::input::{fields_with, one_line};
+use crate::{Error, Invalid};
 
 /// `rules` as they are, and with each rule that a recording can refute switched.
 fn controls(rules: Rules) -> [(&'static str, Rules); 4] {

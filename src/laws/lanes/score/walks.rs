@@ -8,14 +8,13 @@ use serde::Deserialize;
 use serde::de::value::MapDeserializer;
 use serde_json::value::RawValue;
 use twinstep_reference::lanes::battle::{self, Case, Frame};
-use twinstep_reference::limits::Invalid;
 
 use super::{controls, fields_with, refusal};
-use crate::Error;
 use crate::input::{self, Fields};
 use crate::laws::lanes::Battle;
 use crate::laws::lanes::observed::{self, Observed};
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
+use crate::{Error, Invalid};
 
 /// Scores an engine's battles on walk recordings, a unit-tick at a time.
 #[derive(Clone, Copy, Debug)]

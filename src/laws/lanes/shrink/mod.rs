@@ -11,12 +11,12 @@ mod fields;
 mod places;
 pub mod route;
 
+use fields::{Number, Reset};
 use itertools::Itertools;
 use twinstep_reference::fields::Fields;
 
 use super::layout::Layout;
 use crate::moves::{Moves, Size, stretches};
-use fields::{Number, Reset};
 
 /// What the passes that all three kinds share need to know of a case.
 pub trait Shrinkable: Layout + Fields {

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde_json::json;
 use twinstep_reference::lanes::trace::{self, Body, Mode, Outcome, Pair, Sight, Updated};
 use twinstep_reference::lanes::{Mover, Point, rules};
-use twinstep_reference::observe::{Observer, Rule, Value};
 
 use super::buildings;
 use crate::audit::{Judgement, Miss, UnitTick, Vocabulary};
+use crate::{Observer, Rule, Value};
 
 pub const VOCABULARY: Vocabulary = Vocabulary {
     fields: &["pos", "facing", "offset", "segment", "nodes"],

@@ -8,11 +8,10 @@ mod readings;
 mod write;
 
 use twinstep_reference::lanes::trace::{Pair, Sight};
-use twinstep_reference::limits::Invalid;
 
 use super::{Battle, FramePair, ReloadedBattle};
 use crate::audit::{LogFormat, LogReader, LoggedTick, UnitTick, Vocabulary};
-use crate::{AnyKind, Case, Frame, Frames};
+use crate::{AnyKind, Case, Frame, Frames, Invalid};
 
 /// The logs of the lanes law.
 #[derive(Clone, Copy, Debug)]

@@ -6,11 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use twinstep_reference::lanes::trace::{self, Body, Frame, Pair};
 use twinstep_reference::lanes::{Board, Rules};
-use twinstep_reference::limits::Invalid;
 
 use crate::audit::{LogReader, LoggedTick};
 use crate::laws::lanes::FramePair;
-use crate::{Case, input};
+use crate::{Case, Invalid, input};
 
 /// The newest version of the format.
 const VERSION: u64 = 1;

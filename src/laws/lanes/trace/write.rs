@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use twinstep_reference::lanes::battle;
-use twinstep_reference::lanes::new_facing;
 use twinstep_reference::lanes::trace::{self, Frame, Pair};
+use twinstep_reference::lanes::{battle, new_facing};
 
 use super::read::Header;
 use crate::Frames;

@@ -9,7 +9,6 @@ use std::collections::btree_map::Entry;
 use std::path::{self, Path, PathBuf};
 
 use itertools::Itertools;
-use twinstep_reference::limits::within;
 use twinstep_reference::march::{Case, limit};
 
 use self::map::Map;
@@ -17,6 +16,7 @@ use self::scenario::{Query, Scenario};
 use super::March;
 use crate::Error;
 use crate::input::one_line;
+use crate::limits::within;
 use crate::score::{Score, Scorer, Trial, read_text};
 
 /// The most columns, and the most rows, of a map's file.

@@ -2,10 +2,10 @@
 //!
 //! Many steps end at that distance by chance. It matters only where the way on is clear as well.
 
-use twinstep_reference::observe::{Observer, Rule, Value};
 use twinstep_reference::skirmish::{FightCase, Point, fight, rules};
 
 use super::field::Field;
+use crate::{Observer, Rule, Value};
 
 /// Section 5.4.
 const NEAR: i64 = 12_000;

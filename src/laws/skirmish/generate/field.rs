@@ -1,11 +1,10 @@
 //! What both kinds draw: an arena, points on it, and rocks aimed at the edges of sight.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::skirmish::{Arena, Point, Rock, limit};
 
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::{about_a_power, beside, bulk, rarely, sized, within_scope};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 const CELL: i64 = Arena::CELL;
 const RADIUS: i64 = 4000;

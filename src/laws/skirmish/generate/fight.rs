@@ -1,16 +1,15 @@
 //! Fights: a theme of units and rocks, then a script whose changes fall on the units' turns.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use itertools::Itertools;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit};
 
 use super::field::Field;
 use super::{Room, aim, long, vary};
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::{about_a_power, beside, bulk, end_or_any, rarely, sized};
 use crate::laws::inputs::with_special_values;
 use crate::laws::skirmish::{BODY_ROUTING, STEERING_ONLY, Skirmish};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 type Theme = fn(&mut Unstructured, &Scope) -> FightCase;
 

@@ -1,12 +1,11 @@
 //! Two or three units for thousands of ticks, so that ages and counts grow large at little cost.
 
-use crate::Unstructured;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Unit, limit};
 
 use super::field::Field;
 use super::fight::unit;
 use crate::laws::edges::{long_while, rarely};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 type Story = fn(&mut Unstructured, Field, i64) -> FightCase;
 

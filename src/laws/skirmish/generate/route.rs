@@ -1,15 +1,14 @@
 //! Route requests: a theme of rocks, and in some a crowd for body routing.
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::skirmish::{self, Point, RouteCase, limit};
 
 use super::field::Field;
 use super::{Room, vary};
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::{about_a_power, beside, bulk, rarely, sized};
 use crate::laws::inputs::with_special_values;
 use crate::laws::skirmish::{BODY_ROUTING, SkirmishRoute, cells};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
     let may_go_round = !scope.standard_only() && BODY_ROUTING.is_open(true, scope);

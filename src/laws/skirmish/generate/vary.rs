@@ -1,13 +1,12 @@
 //! The inputs of both kinds, for special values and for echoes.
 
-use crate::Unstructured;
 use twinstep_reference::fields::Fields;
 use twinstep_reference::skirmish::{Arena, FightCase, Point, Rock, RouteCase};
 
 use super::field::Field;
 use crate::laws::inputs::{Change, Grid, Inputs, drop_one, echo, swap_two};
 use crate::laws::skirmish::{Skirmish, SkirmishRoute};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 fn on(arena: Arena, case: &mut impl Fields) -> Inputs<'_> {
     let last = arena.extent().map(|extent| extent - 1);

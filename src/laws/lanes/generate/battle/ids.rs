@@ -1,12 +1,11 @@
 //! Changes to a finished battle that leave its story as it is, and give its bodies awkward numbers.
 
-use crate::Unstructured;
 use itertools::Itertools;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Unit};
 use twinstep_reference::lanes::limits::ID;
 
 use crate::laws::lanes::Battle;
-use crate::{Draw, Kind, Scope};
+use crate::{Draw, Kind, Scope, Unstructured};
 
 /// Every place where the script names a body.
 fn mentions(case: &mut Case) -> impl Iterator<Item = &mut i64> {

@@ -1,15 +1,14 @@
 //! Events that no story planned: on any unit in any mode, on buildings, on ids that are not there,
 //! and often in the same tick as another event.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::limits::{BUFF_TICKS, DISTANCE, PERCENT};
 
 use super::play::{Actor, Play};
 use super::repeats;
-use crate::Draw;
 use crate::laws::lanes::generate::aim::Aim;
 use crate::laws::lanes::generate::cards;
+use crate::{Draw, Unstructured};
 
 pub type Incident = fn(&mut Unstructured, &mut Play, i64, Actor);
 

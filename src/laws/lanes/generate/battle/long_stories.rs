@@ -1,6 +1,5 @@
 //! Two or three units for thousands of ticks, so that ages and counts grow large at little cost.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::MAX_UNIT_TICKS;
 use twinstep_reference::lanes::{Building, Mover, Point};
@@ -8,11 +7,11 @@ use twinstep_reference::lanes::{Building, Mover, Point};
 use super::incidents::{self, Incident};
 use super::play::{Actor, Play};
 use super::repeats::passer_by;
-use crate::Draw;
 use crate::laws::edges::apart;
 use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, Spot, minus, plus};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, HOG};
+use crate::{Draw, Unstructured};
 
 /// A runner between two posts. It is sent to the other about as it arrives, so it never rests.
 struct Shuttle {

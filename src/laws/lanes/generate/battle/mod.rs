@@ -11,19 +11,18 @@ mod stories;
 mod water_stories;
 mod whole_match;
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::battle::Case;
 use twinstep_reference::lanes::{Building, FrameRule, Mover};
 
 use self::play::Play;
 use super::arena::{Arena, Shape, allows_standard};
 use super::inputs;
+use crate::laws::bounds::Bounded;
 use crate::laws::edges::{long_while, rarely};
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Battle;
 use crate::laws::lanes::choices::MOVER;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 7] = [
     (36, Shape::Standard),

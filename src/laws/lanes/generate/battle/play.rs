@@ -2,7 +2,6 @@
 //! fresh, points are on the board, a unit's mover is one that the engine has, and a spawn for which
 //! there is no room is left out.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{
     BUFF_TICKS, DISTANCE, DURATION_MS, ID, JUMP_SPEED, MASS, MAX_UNIT_TICKS, PERCENT, RADIUS,
@@ -10,11 +9,11 @@ use twinstep_reference::lanes::limits::{
 };
 use twinstep_reference::lanes::{Building, Point};
 
-use crate::Draw;
 use crate::laws::lanes::choices::UNIT_MOVER;
 use crate::laws::lanes::generate::aim::{Aim, limited, minus};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, Card};
+use crate::{Draw, Unstructured};
 
 /// About the most ticks × units that a battle runs, unless it has only a few ticks.
 const UNIT_TICKS: i64 = 2000;

@@ -1,18 +1,17 @@
 //! Things that happen again: a unit that takes a removed one's place and may inherit its state, and
 //! a request that is made again with one input changed and may get the old answer.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::{Building, Mover, Point};
 
 use super::incidents;
 use super::play::{Actor, Play};
-use crate::Draw;
 use crate::laws::edges::about_a_power;
 use crate::laws::lanes::choices::{MOVER, UNIT_MOVER};
 use crate::laws::lanes::generate::aim::{Aim, Spot};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, HOG, KNIGHT, PRINCE, SKELETON};
 use crate::laws::lanes::generate::inputs::{change_action, grid};
+use crate::{Draw, Unstructured};
 
 /// The actor is removed in whatever state it is in, and one like it appears where it once did.
 pub fn replace(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {

@@ -1,16 +1,15 @@
 //! Short stories that are measured out to the unit, for what a free one would almost never do.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{RADIUS, REACH};
 use twinstep_reference::lanes::{Building, CELL_SIZE, Mover, Point};
 
 use super::play::Play;
-use crate::Draw;
 use crate::laws::lanes::generate::aim::{Aim, Spot, minus, plus};
 use crate::laws::lanes::generate::arena::centre_of;
 use crate::laws::lanes::generate::cards;
 use crate::laws::lanes::generate::contact::{BUCKET, MOVER_MARGIN, SEPARATION_MARGIN};
+use crate::{Draw, Unstructured};
 
 /// The radius of a unit whose only goal cell is the one with its target at the centre.
 const SMALL: i64 = 100;

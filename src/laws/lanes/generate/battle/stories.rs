@@ -1,17 +1,16 @@
 //! Stories that need no water. Each spawns at least one body, and keeps its routes short, since
 //! searches are most of what a battle costs.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Tunnel, Unit};
 use twinstep_reference::lanes::limits::{DURATION_MS, PERCENT, REACH, TUNNEL_SPEED};
 use twinstep_reference::lanes::{Building, Point};
 
 use super::incidents;
 use super::play::Play;
-use crate::Draw;
 use crate::laws::edges::{about_a_power, bulk};
 use crate::laws::lanes::generate::aim::{Aim, Spot, plus};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, KNIGHT, MINION, SKELETON};
+use crate::{Draw, Unstructured};
 
 /// Two groups go opposite ways through the same gap, and pass or fight.
 pub fn meeting_on_a_bridge(u: &mut Unstructured, play: &mut Play) {

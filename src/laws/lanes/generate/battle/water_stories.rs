@@ -1,16 +1,15 @@
 //! Stories of the river and of the edge of the board.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Unit};
 use twinstep_reference::lanes::{CELL_SIZE, Terrain};
 
 use super::incidents;
 use super::play::Play;
-use crate::Draw;
 use crate::laws::lanes::generate::aim::{Aim, Spot, plus, times};
 use crate::laws::lanes::generate::arena::{Arena, centre_of};
 use crate::laws::lanes::generate::cards::{HOG, PRINCE};
 use crate::laws::lanes::generate::terrain;
+use crate::{Draw, Unstructured};
 
 /// One blast, and sometimes a second, throws a group from the bank into the water.
 pub fn knocked_into_the_river(u: &mut Unstructured, play: &mut Play) {

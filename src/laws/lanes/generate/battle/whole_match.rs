@@ -3,7 +3,6 @@
 //! The script is read off a rough game of combat in which everyone moves in straight lines. It need
 //! only be near enough to the law's movement for chases and deaths to happen where they would.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::battle::{Action, Case, Tunnel, Unit};
 use twinstep_reference::lanes::{Building, Mover, Point};
 
@@ -13,7 +12,7 @@ use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, minus, plus, stretched};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, MINION, PRINCE, SKELETON};
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 /// The ticks of one round of the rough game.
 const ROUND: i64 = 5;

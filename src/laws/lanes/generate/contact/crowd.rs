@@ -3,15 +3,14 @@
 //! A unit sees the bodies after it where they started. So a newcomer that is put exactly on an
 //! earlier unit's boundary is still there when that unit looks.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::contact::{Body, Motion};
 use twinstep_reference::lanes::limits::SPEED;
 use twinstep_reference::lanes::{Point, new_facing};
 
 use super::{CORE, SEPARATION_MARGIN};
-use crate::Draw;
 use crate::laws::lanes::generate::aim::{Aim, minus, plus, stretched, times};
 use crate::laws::lanes::generate::cards;
+use crate::{Draw, Unstructured};
 
 /// How many bodies in eight have each trait. Most traits are off in most crowds, since one that is
 /// always on hides what happens without it.

@@ -4,7 +4,6 @@
 mod crowd;
 mod scenes;
 
-use crate::Unstructured;
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 use twinstep_reference::lanes::limits::{DIRECTION, MASS, OFFSET, RADIUS, SPEED};
 use twinstep_reference::lanes::{Building, Point};
@@ -17,7 +16,7 @@ use crate::laws::edges::{about_a_power, bulk};
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Contact;
 use crate::laws::lanes::choices::layers;
-use crate::{Draw, Scope};
+use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 10] = [
     (1000, Shape::Standard),

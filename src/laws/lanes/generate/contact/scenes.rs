@@ -1,16 +1,15 @@
 //! Set pieces of two or three bodies, for what a random crowd would almost never do.
 
-use crate::Unstructured;
 use twinstep_reference::lanes::Point;
 use twinstep_reference::lanes::contact::{Body, Motion};
 
 use super::crowd::Crowd;
 use super::{BUCKET, CORE, MOVER_MARGIN, SEPARATION_MARGIN, aligned, inland};
-use crate::Draw;
 use crate::laws::lanes::choices::layers;
 use crate::laws::lanes::generate::aim::{AXES, Aim, Spot, plus, stretched, times};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards;
+use crate::{Draw, Unstructured};
 
 /// The longest step, and the strongest push.
 const STRIDE: i64 = 250;
