@@ -1,6 +1,7 @@
 //! The laws that Twinstep ships with. Each has one folder, and each kind one line in [`registry`].
 
 mod bounds;
+mod cuts;
 mod edges;
 #[cfg(test)]
 mod generator_tests;

@@ -1,13 +1,12 @@
 //! Making a skirmish smaller: fewer things first, then fewer ticks, then a smaller arena.
 
-use std::iter::successors;
-
 use itertools::{Itertools, iproduct};
 use twinstep_reference::fields::Fields;
 use twinstep_reference::skirmish::{self, Arena, FightCase, Point, RouteCase, Unit};
 
 use super::cells;
 use crate::Data;
+use crate::laws::cuts::halvings;
 use crate::moves::{Moves, Pass, Site, Size, rounding_passes, rounding_size, stretches};
 
 pub fn route_passes() -> Vec<Pass<RouteCase>> {
@@ -72,11 +71,6 @@ impl Placed for FightCase {
     fn arena(&mut self) -> &mut Arena {
         &mut self.arena
     }
-}
-
-/// `count`, its half, and so on down to 1.
-fn halvings(count: i64) -> impl Iterator<Item = i64> {
-    successors(Some(count), |count| Some(count / 2)).take_while(|&count| count > 0)
 }
 
 fn drops<'a, C: Data, T: 'static>(case: &'a C, list: fn(&mut C) -> &mut Vec<T>) -> Moves<'a, C> {

@@ -2,6 +2,8 @@
 
 use twinstep_reference::lanes::Point;
 
+use crate::laws::lanes::generate::aim::plus;
+
 /// The vectors of one disc after another, each disc row by row.
 pub struct Discs<S> {
     rows: Vec<Row<S>>,
@@ -48,8 +50,4 @@ impl<S: Copy> Discs<S> {
 pub fn grid(first: i64, pitch: i64, [cols, rows]: [i64; 2]) -> Vec<Point> {
     let places = itertools::iproduct!(0..rows, 0..cols);
     places.map(|(row, col)| [first + pitch * col, first + pitch * row]).collect()
-}
-
-pub fn plus(a: Point, b: Point) -> Point {
-    [a[0] + b[0], a[1] + b[1]]
 }

@@ -3,8 +3,9 @@
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 use twinstep_reference::lanes::{Building, Point, new_facing};
 
-use super::discs::{Discs, grid, plus};
+use super::discs::{Discs, grid};
 use crate::FiniteDomain;
+use crate::laws::lanes::generate::aim::plus;
 use crate::laws::lanes::generate::cards::{Card, GIANT, HOG, KNIGHT, SKELETON};
 
 const CARDS: [Card; 4] = [SKELETON, KNIGHT, HOG, GIANT];

@@ -3,8 +3,9 @@
 use twinstep_reference::lanes::Point;
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 
-use super::discs::{Discs, grid, plus};
+use super::discs::{Discs, grid};
 use crate::FiniteDomain;
+use crate::laws::lanes::generate::aim::plus;
 
 const FARTHEST_AIM: i64 = 2000;
 /// The game's four speeds of walking.

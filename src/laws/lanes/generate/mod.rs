@@ -10,7 +10,7 @@
 //! Costly cases are rare and come after the first ninety, so that the reference sets the pace of a
 //! run, and the first failure is an easy one. `docs/detection.md` measures what all this buys.
 
-mod aim;
+pub(super) mod aim;
 mod arena;
 mod battle;
 pub(super) mod cards;

@@ -1,7 +1,6 @@
 //! The passes of the kinds `battle` and `reloaded-battle`.
 
 use std::collections::{HashMap, HashSet};
-use std::iter::successors;
 
 use itertools::Itertools;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Frame, Unit};
@@ -10,6 +9,7 @@ use twinstep_reference::lanes::{Building, Mover};
 use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
+use crate::laws::cuts::{cuts_of, halvings};
 use crate::laws::lanes::layout::Layout;
 use crate::laws::lanes::{Battle, twin};
 use crate::moves::{Moves, Pass, Site, Size, stretches};
@@ -146,11 +146,6 @@ fn few_events(case: &Case) -> std::ops::Range<usize> {
     0..if case.script.len() <= FEW_EVENTS { case.script.len() } else { 0 }
 }
 
-/// `most`, its half, its quarter, and so on to 1.
-fn halvings(most: i64) -> impl Iterator<Item = i64> {
-    successors(Some(most), |amount| Some(amount / 2)).take_while(|&amount| amount > 0)
-}
-
 fn ending_at(case: &Case, ticks: i64) -> Case {
     case.with(|case| {
         case.ticks = ticks;
@@ -200,9 +195,7 @@ fn started_later(case: &Case, cut: i64, reached: &Frame) -> Case {
 }
 
 fn start_later(case: &Case, _: Site) -> Moves<'_, Case> {
-    let kept = successors(Some(1), |kept| Some(kept * 2)).take_while(|&kept| kept < case.ticks);
-    let cuts =
-        kept.map(|kept| case.ticks - kept).chain(halvings(case.ticks / 2)).unique().collect_vec();
+    let cuts = cuts_of(case.ticks).unique().collect_vec();
     let mut observer = ();
     let frames = Battle::reference(case, &mut observer).into_iter().zip(1..);
     let mut reached: HashMap<i64, Frame> = frames

@@ -1,6 +1,5 @@
 //! Passes over the board: the standard one instead, a smaller one, a flatter one.
 
-use std::iter::successors;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -8,6 +7,7 @@ use twinstep_reference::lanes::{Board, CELL_SIZE, Cell, Terrain};
 
 use super::Shrinkable;
 use super::places::span;
+use crate::laws::cuts::halvings;
 use crate::moves::{Moves, Site, stretches};
 
 /// Stretches of features to try flattening in one go at the pass. A maze that needs more stays one.
@@ -93,10 +93,7 @@ pub fn crop_board<C: Shrinkable>(case: &C, _: Site) -> Moves<'_, C> {
     let bands = [0, 1].into_iter().flat_map(move |axis| {
         let cuts =
             free_bands(case, axis).into_iter().filter(|band| !band.is_empty()).flat_map(|band| {
-                let widths = successors(Some(band.end - band.start), |&width| {
-                    (width > 1).then_some(width / 2)
-                });
-                widths.flat_map(move |width| {
+                halvings(band.end - band.start).flat_map(move |width| {
                     let middle = (band.start + band.end - width) / 2;
                     [band.start, band.end - width, middle].map(|start| start..start + width)
                 })

@@ -1,7 +1,5 @@
 //! The passes of the kind `route`.
 
-use std::iter::successors;
-
 use itertools::Itertools;
 use twinstep_reference::lanes::route::{Case, Outcome};
 use twinstep_reference::lanes::{Mover, Terrain};
@@ -9,6 +7,7 @@ use twinstep_reference::lanes::{Mover, Terrain};
 use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
+use crate::laws::cuts::cuts_of;
 use crate::laws::lanes::draw::centre;
 use crate::laws::lanes::layout::Layout;
 use crate::laws::lanes::survey::Survey;
@@ -63,9 +62,7 @@ fn shorten(case: &Case, _: Site) -> Moves<'_, Case> {
     let Outcome { nodes, .. } =
         Route::reference(case, &mut ()).into_iter().next().unwrap_or_default();
     let count = nodes.len();
-    let kept = successors(Some(1), |kept| Some(kept * 2)).take_while(move |&kept| kept < count);
-    let cuts = successors(Some(count / 2), |cut| Some(cut / 2)).take_while(|&cut| cut > 0);
-    let cuts = kept.map(move |kept| count - kept).chain(cuts).chain((count > 0).then_some(0));
+    let cuts = cuts_of(count as i64).map(|cut| cut as usize).chain((count > 0).then_some(0));
     Box::new(cuts.unique().flat_map(move |cut| {
         let later_start =
             nodes.get(count - cut).map(|&node| Case { start: centre(node), ..case.clone() });
