@@ -9,7 +9,7 @@ use super::aim::{AXES, Aim, Spot, limited, minus, plus, times};
 use super::terrain;
 use crate::laws::bounds::Bounded;
 use crate::laws::edges::about_a_power;
-use crate::laws::lanes::choices::kept_rules;
+use crate::laws::lanes::kinds::choices::kept_rules;
 use crate::{Draw, Scope, Unstructured};
 
 /// The proportions of a board.

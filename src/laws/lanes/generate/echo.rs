@@ -9,8 +9,8 @@ use super::aim::{Aim, minus, plus};
 use super::arena::cell_of;
 use super::{cards, inputs, terrain};
 use crate::laws::inputs::{Change, drop_one, echo, swap_two};
-use crate::laws::lanes::choices::{MOVER, UNIT_MOVER};
-use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::kinds::choices::{MOVER, UNIT_MOVER};
+use crate::laws::lanes::kinds::layout::Layout;
 use crate::laws::lanes::{Battle, Contact, Route};
 use crate::{Draw, Scope, Unstructured};
 

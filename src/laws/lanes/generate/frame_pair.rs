@@ -6,7 +6,7 @@ use twinstep_reference::lanes::trace::{self, Body, Mode, Pair};
 use super::aim::Aim;
 use super::battle::short_battle;
 use crate::laws::inputs::{drop_one, swap_two};
-use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::kinds::layout::Layout;
 use crate::{Draw, Scope, Unstructured};
 
 /// No later tick is taken, since all before it must be played.

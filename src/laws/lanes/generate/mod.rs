@@ -10,11 +10,12 @@
 //! Costly cases are rare and come after the first ninety, so that the reference sets the pace of a
 //! run, and the first failure is an easy one. `docs/detection.md` measures what all this buys.
 
-pub(super) mod aim;
+mod aim;
 mod arena;
 mod battle;
-pub(super) mod cards;
+mod cards;
 mod contact;
+pub mod domains;
 pub mod echo;
 mod frame_pair;
 mod inputs;

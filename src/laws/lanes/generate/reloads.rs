@@ -6,7 +6,7 @@ use twinstep_reference::lanes::battle::Case;
 
 use super::battle::{long_battle, short_battle};
 use crate::laws::edges::rarely;
-use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::kinds::layout::Layout;
 use crate::{Draw, Scope, Unstructured};
 
 /// About the most cells and bodies that the saves of one case hold between them.

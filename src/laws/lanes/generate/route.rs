@@ -11,7 +11,7 @@ use crate::laws::bounds::Bounded;
 use crate::laws::edges::about_a_power;
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Route;
-use crate::laws::lanes::choices::{MOVER, kept_rules};
+use crate::laws::lanes::kinds::choices::{MOVER, kept_rules};
 use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 11] = [

@@ -10,8 +10,9 @@ use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
 use crate::laws::cuts::{cuts_of, halvings};
-use crate::laws::lanes::layout::Layout;
-use crate::laws::lanes::{Battle, twin};
+use crate::laws::lanes::Battle;
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::laws::lanes::kinds::twin;
 use crate::moves::{Moves, Pass, Site, Size, stretches};
 
 /// Passes that make an offer for each event wait until no more than this many are left.

@@ -8,8 +8,9 @@ use twinstep_reference::lanes::{Point, new_facing};
 use super::fields::{self, Number, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
-use crate::laws::lanes::layout::Layout;
-use crate::laws::lanes::{Contact, twin};
+use crate::laws::lanes::Contact;
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::laws::lanes::kinds::twin;
 use crate::moves::{Moves, Pass, Site};
 
 /// Passes over pairs of bodies wait until no more than this many are left.

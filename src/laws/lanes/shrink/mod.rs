@@ -15,7 +15,7 @@ use fields::{Number, Reset};
 use itertools::Itertools;
 use twinstep_reference::fields::Fields;
 
-use super::layout::Layout;
+use super::kinds::layout::Layout;
 use crate::moves::{Moves, Size, stretches};
 
 /// What the passes that all three kinds share need to know of a case.

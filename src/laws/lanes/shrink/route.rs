@@ -8,10 +8,11 @@ use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
 use crate::laws::cuts::cuts_of;
-use crate::laws::lanes::draw::centre;
-use crate::laws::lanes::layout::Layout;
-use crate::laws::lanes::survey::Survey;
-use crate::laws::lanes::{Route, twin};
+use crate::laws::lanes::Route;
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::laws::lanes::kinds::twin;
+use crate::laws::lanes::show::draw::centre;
+use crate::laws::lanes::show::survey::Survey;
 use crate::moves::{Moves, Pass, Site};
 
 pub fn passes() -> Vec<Pass<Case>> {

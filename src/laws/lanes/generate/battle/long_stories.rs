@@ -8,9 +8,9 @@ use super::incidents::{self, Incident};
 use super::play::{Actor, Play};
 use super::repeats::passer_by;
 use crate::laws::edges::apart;
-use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, Spot, minus, plus};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, HOG};
+use crate::laws::lanes::kinds::choices::MOVER;
 use crate::{Draw, Unstructured};
 
 /// A runner between two posts. It is sent to the other about as it arrives, so it never rests.

@@ -21,7 +21,7 @@ use crate::laws::bounds::Bounded;
 use crate::laws::edges::{long_while, rarely};
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Battle;
-use crate::laws::lanes::choices::MOVER;
+use crate::laws::lanes::kinds::choices::MOVER;
 use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 7] = [

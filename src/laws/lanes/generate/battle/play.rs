@@ -9,10 +9,10 @@ use twinstep_reference::lanes::limits::{
 };
 use twinstep_reference::lanes::{Building, Point};
 
-use crate::laws::lanes::choices::UNIT_MOVER;
 use crate::laws::lanes::generate::aim::{Aim, limited, minus};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, Card};
+use crate::laws::lanes::kinds::choices::UNIT_MOVER;
 use crate::{Draw, Unstructured};
 
 /// About the most ticks × units that a battle runs, unless it has only a few ticks.

@@ -7,10 +7,10 @@ use twinstep_reference::lanes::{Building, Mover, Point};
 use super::incidents;
 use super::play::{Actor, Play};
 use crate::laws::edges::about_a_power;
-use crate::laws::lanes::choices::{MOVER, UNIT_MOVER};
 use crate::laws::lanes::generate::aim::{Aim, Spot};
 use crate::laws::lanes::generate::cards::{self, GIANT, GOLEM, HOG, KNIGHT, PRINCE, SKELETON};
 use crate::laws::lanes::generate::inputs::{change_action, grid};
+use crate::laws::lanes::kinds::choices::{MOVER, UNIT_MOVER};
 use crate::{Draw, Unstructured};
 
 /// The actor is removed in whatever state it is in, and one like it appears where it once did.

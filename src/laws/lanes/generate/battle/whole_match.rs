@@ -8,10 +8,10 @@ use twinstep_reference::lanes::{Building, Mover, Point};
 
 use super::play::Play;
 use crate::laws::edges::apart;
-use crate::laws::lanes::choices::MOVER;
 use crate::laws::lanes::generate::aim::{Aim, minus, plus, stretched};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, MINION, PRINCE, SKELETON};
+use crate::laws::lanes::kinds::choices::MOVER;
 use crate::{Draw, Scope, Unstructured};
 
 /// The ticks of one round of the rough game.

@@ -15,7 +15,7 @@ use super::{cards, inputs};
 use crate::laws::edges::{about_a_power, bulk};
 use crate::laws::inputs::with_special_values;
 use crate::laws::lanes::Contact;
-use crate::laws::lanes::choices::layers;
+use crate::laws::lanes::kinds::choices::layers;
 use crate::{Draw, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 10] = [

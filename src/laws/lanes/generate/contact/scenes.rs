@@ -5,10 +5,10 @@ use twinstep_reference::lanes::contact::{Body, Motion};
 
 use super::crowd::Crowd;
 use super::{BUCKET, CORE, MOVER_MARGIN, SEPARATION_MARGIN, aligned, inland};
-use crate::laws::lanes::choices::layers;
 use crate::laws::lanes::generate::aim::{AXES, Aim, Spot, plus, stretched, times};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards;
+use crate::laws::lanes::kinds::choices::layers;
 use crate::{Draw, Unstructured};
 
 /// The longest step, and the strongest push.

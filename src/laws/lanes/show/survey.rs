@@ -2,7 +2,7 @@
 
 use twinstep_reference::lanes::{Board, Boxes, Building, Cell, Rules, cell_of, route};
 
-use super::twin;
+use crate::laws::lanes::kinds::twin;
 
 /// The first and the last cell of a building's box, if it has one.
 pub fn box_of(board: &Board, building: &Building) -> Option<[Cell; 2]> {

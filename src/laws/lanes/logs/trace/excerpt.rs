@@ -11,7 +11,7 @@ use twinstep_reference::lanes::trace::{self, Body, Mode, Pair, Sight};
 
 use super::judge::{are_within, have_parted, judge};
 use crate::audit::UnitTick;
-use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::kinds::layout::Layout;
 
 /// Each try judges the whole pair, so a great crowd is cut only so far.
 const MOST_TRIES: usize = 200;

@@ -4,7 +4,10 @@ use twinstep_reference::lanes::contact::{self, Case, Outcome};
 use twinstep_reference::lanes::{boundaries, rules};
 
 use super::layout::{self, Layout};
-use super::{adapter, bearing, canaries, choices, domains, draw, explain, generate, shrink, twin};
+use super::{canaries, choices, twin};
+use crate::laws::lanes::generate::domains;
+use crate::laws::lanes::show::{bearing, draw, explain};
+use crate::laws::lanes::{adapter, generate, shrink};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{
@@ -35,7 +38,7 @@ impl Kind for Contact {
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_contact, twin::of_contact_outcome));
     const CANARIES: &'static [Canary<Case>] = canaries::CONTACT;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("tower-crowd", include_str!("examples/tower-crowd.json"))];
+        &[("tower-crowd", include_str!("../examples/tower-crowd.json"))];
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
         generate::contact(u, scope)

@@ -5,7 +5,7 @@ use pathfinding::prelude::dijkstra;
 use twinstep_reference::lanes::route::{Case, NEIGHBOURS};
 use twinstep_reference::lanes::{Cell, centre};
 
-use crate::laws::lanes::survey::Survey;
+use crate::laws::lanes::show::survey::Survey;
 
 /// A request, and the list that the client gave for it: goal first, on the board, and not empty.
 pub struct Audit<'a> {

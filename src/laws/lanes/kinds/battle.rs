@@ -7,9 +7,9 @@ use twinstep_reference::lanes::limits::MAX_BODIES;
 use twinstep_reference::lanes::{Building, Cell, WaterRule, boundaries, cell_of, rules};
 
 use super::layout::{self, Layout};
-use super::{
-    Contact, Route, adapter, bearing, canaries, choices, draw, explain, generate, shrink, twin,
-};
+use super::{canaries, choices, twin};
+use crate::laws::lanes::show::{bearing, draw, explain};
+use crate::laws::lanes::{Contact, Route, adapter, generate, shrink};
 use crate::limits::{Invalid, counted};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
@@ -60,9 +60,9 @@ impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
     const CANARIES: &'static [Canary<Case>] =
         if RELOADS { canaries::RELOADED } else { canaries::BATTLE };
     const EXAMPLES: &'static [(&'static str, &'static str)] = if RELOADS {
-        &[("saved-in-a-hop", include_str!("examples/saved-in-a-hop.json"))]
+        &[("saved-in-a-hop", include_str!("../examples/saved-in-a-hop.json"))]
     } else {
-        &[("bridge-battle", include_str!("examples/bridge-battle.json"))]
+        &[("bridge-battle", include_str!("../examples/bridge-battle.json"))]
     };
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
@@ -99,7 +99,7 @@ impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
     }
 
     fn recorded(case: &Case, observed: &str) -> Result<Recorded<Frame>, Invalid> {
-        super::observed::recorded(case, observed)
+        crate::laws::lanes::logs::observed::recorded(case, observed)
     }
 
     fn fits(case: &Case, scope: &Scope) -> bool {

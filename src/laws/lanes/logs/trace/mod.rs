@@ -9,8 +9,8 @@ mod write;
 
 use twinstep_reference::lanes::trace::{Pair, Sight};
 
-use super::{Battle, FramePair, ReloadedBattle};
 use crate::audit::{LogFormat, LogReader, LoggedTick, UnitTick, Vocabulary};
+use crate::laws::lanes::{Battle, FramePair, ReloadedBattle};
 use crate::{AnyKind, Case, Frame, Frames, Invalid};
 
 /// The logs of the lanes law.

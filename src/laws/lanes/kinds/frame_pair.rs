@@ -2,10 +2,12 @@
 
 use twinstep_reference::lanes::trace::{self, Outcome, Pair, Sight};
 
-use super::trace::buildings;
-use super::trace::judge::as_logged;
-use super::{adapter, bearing, canaries, choices, draw, explain, generate, layout};
+use super::{canaries, choices, layout};
 use crate::audit::OBSERVED;
+use crate::laws::lanes::logs::trace::buildings;
+use crate::laws::lanes::logs::trace::judge::as_logged;
+use crate::laws::lanes::show::{bearing, draw, explain};
+use crate::laws::lanes::{adapter, generate};
 use crate::scene::{Shape, Stage};
 use crate::{
     Bearing, Canary, Disagreement, Event, Invalid, Kind, Observer, Question, Recorded, Schemas,

@@ -10,7 +10,7 @@ use twinstep_reference::lanes::{
 };
 
 use super::survey::box_of;
-use super::twin::{is_rotated, negated};
+use crate::laws::lanes::kinds::twin::{is_rotated, negated};
 use crate::scene::{Ground, Prop, Shape, Stage};
 use crate::{Observer, Rule, Value};
 
@@ -196,7 +196,8 @@ pub fn frame_pair_stage(case: &trace::Pair) -> Stage {
         _ => vec![disc(body.pos, body.radius, body.facing.unwrap_or_default(), logged_label(body))],
     };
     let bodies = case.later.bodies.iter().zip(case.earlier_of_each()).flat_map(draw);
-    let left = super::trace::buildings::changes(case).map(|it| mark(it.earlier.pos, it.earlier.id));
+    let left = crate::laws::lanes::logs::trace::buildings::changes(case)
+        .map(|it| mark(it.earlier.pos, it.earlier.id));
     stage(&case.board, bodies.chain(left))
 }
 

@@ -12,7 +12,7 @@ use twinstep_reference::lanes::battle::{self, Case, Frame};
 use super::{controls, fields_with, refusal};
 use crate::input::{self, Fields};
 use crate::laws::lanes::Battle;
-use crate::laws::lanes::observed::{self, Observed};
+use crate::laws::lanes::logs::observed::{self, Observed};
 use crate::score::{Remark, Score, Scorer, Tally, Trial};
 use crate::{Error, Invalid};
 

@@ -8,7 +8,7 @@ use twinstep_reference::lanes::{BoxRule, FrameRule, Rules, WaterRule};
 
 use super::judge::judge;
 use crate::audit::UnitTick;
-use crate::laws::lanes::layout::Layout;
+use crate::laws::lanes::kinds::layout::Layout;
 
 /// How the units fare under each reading. `first_seen` goes with the later frame's bodies.
 pub fn all(

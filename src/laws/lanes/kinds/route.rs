@@ -4,7 +4,10 @@ use twinstep_reference::lanes::route::{self, Case, Outcome};
 use twinstep_reference::lanes::{Mover, boundaries, rules};
 
 use super::layout::{self, Layout};
-use super::{adapter, bearing, canaries, choices, domains, draw, explain, generate, shrink, twin};
+use super::{canaries, choices, twin};
+use crate::laws::lanes::generate::domains;
+use crate::laws::lanes::show::{bearing, draw, explain};
+use crate::laws::lanes::{adapter, generate, shrink};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
 use crate::{
@@ -33,7 +36,7 @@ impl Kind for Route {
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_route, twin::of_route_outcome));
     const CANARIES: &'static [Canary<Case>] = canaries::ROUTE;
     const EXAMPLES: &'static [(&'static str, &'static str)] =
-        &[("knight-route", include_str!("examples/knight-route.json"))];
+        &[("knight-route", include_str!("../examples/knight-route.json"))];
 
     fn generate(u: &mut Unstructured, scope: &Scope) -> Case {
         generate::route(u, scope)
