@@ -29,7 +29,7 @@ pub const CELL_SIZE: i64 = 500;
 pub mod route {
     pub use super::case::route::Case;
     pub use super::law::route::run;
-    pub use super::law::search::{NEIGHBOURS, cell_cost, step_cost};
+    pub use super::law::search::{NEIGHBOURS, step_cost};
     pub use super::outcome::RouteOutcome as Outcome;
 }
 
@@ -46,11 +46,6 @@ pub mod battle {
     pub use super::law::battle::run;
     pub use super::outcome::{Frame, Mode, UnitState};
     pub use super::parts::{Parts, parts};
-}
-
-/// A battle that the engine saves and restores on the way. Its outcome is the battle's.
-pub mod reloaded {
-    pub use super::case::reloaded::Case;
 }
 
 /// A log of what an engine did, and the law's answer to one tick of it (`docs/traces.md`).

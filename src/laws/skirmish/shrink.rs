@@ -1,12 +1,12 @@
 //! Making a skirmish smaller: fewer things first, then fewer ticks, then a smaller arena.
 
-use std::iter::successors;
-
 use itertools::{Itertools, iproduct};
+use twinstep_reference::fields::Fields;
 use twinstep_reference::skirmish::{self, Arena, FightCase, Point, RouteCase, Unit};
 
 use super::cells;
 use crate::Data;
+use crate::laws::cuts::halvings;
 use crate::moves::{Moves, Pass, Site, Size, rounding_passes, rounding_size, stretches};
 
 pub fn route_passes() -> Vec<Pass<RouteCase>> {
@@ -47,9 +47,8 @@ pub fn fight_size(case: &FightCase) -> Size {
 }
 
 /// A case that is points on an arena.
-trait Placed: Data {
+trait Placed: Data + Fields {
     fn arena(&mut self) -> &mut Arena;
-    fn points(&mut self) -> impl Iterator<Item = &mut Point>;
 
     /// The case on another arena, with each coordinate moved, and then held on that arena.
     fn moved(&self, arena: Arena, to: impl Fn(usize, i64) -> i64) -> Self {
@@ -66,34 +65,12 @@ impl Placed for RouteCase {
     fn arena(&mut self) -> &mut Arena {
         &mut self.arena
     }
-
-    fn points(&mut self) -> impl Iterator<Item = &mut Point> {
-        let rocks = self.rocks.iter_mut().flat_map(|rock| [&mut rock.min, &mut rock.max]);
-        rocks
-            .chain([&mut self.start, &mut self.goal])
-            .chain(&mut self.friends)
-            .chain(&mut self.foes)
-    }
 }
 
 impl Placed for FightCase {
     fn arena(&mut self) -> &mut Arena {
         &mut self.arena
     }
-
-    fn points(&mut self) -> impl Iterator<Item = &mut Point> {
-        let rocks = self.rocks.iter_mut().flat_map(|rock| [&mut rock.min, &mut rock.max]);
-        let barriers = self.barriers.iter_mut().flat_map(|each| [&mut each.min, &mut each.max]);
-        let units =
-            self.units.iter_mut().flat_map(|unit| [Some(&mut unit.pos), unit.goal.as_mut()]);
-        let goals = self.orders.iter_mut().map(|order| &mut order.goal);
-        rocks.chain(barriers).chain(units.flatten()).chain(goals)
-    }
-}
-
-/// `count`, its half, and so on down to 1.
-fn halvings(count: i64) -> impl Iterator<Item = i64> {
-    successors(Some(count), |count| Some(count / 2)).take_while(|&count| count > 0)
 }
 
 fn drops<'a, C: Data, T: 'static>(case: &'a C, list: fn(&mut C) -> &mut Vec<T>) -> Moves<'a, C> {

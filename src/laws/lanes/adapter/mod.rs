@@ -1,21 +1,22 @@
 //! Runs the reference's cases on the engine, through the engine's public interface alone.
 //!
+//! An adapter only converts. It reads a case's fields, and calls none of the reference's law.
+//!
 //! Every case runs on every instruction set that the machine has. If two disagree, or the engine
 //! refuses a valid case, the adapter panics, and the harness reports that as a finding.
 
 mod convert;
-mod replay;
 
 use std::collections::HashSet;
 use std::fmt::Debug;
 
 use twinstep_engine::lanes as engine;
-use twinstep_reference::lanes::{self as law, battle, contact, reloaded, route};
+use twinstep_reference::lanes::{self as law, battle, contact, route, trace};
 
 use self::convert::{
-    building, cell, convert_board, moved, mover, narrow, rules, side, unit_spec, unit_state, vec2,
+    building, cell, convert_board, frame_body, moved, mover, narrow, rules, side, unit_spec,
+    unit_state, updated, vec2,
 };
-pub use self::replay::frame_pair;
 
 const VALID: &str = "the engine accepts every valid case";
 
@@ -95,32 +96,13 @@ pub fn contact(scratch: &mut Scratch, case: &contact::Case) -> contact::Outcome 
     contact::Outcome { units }
 }
 
-/// The engine's frames for a valid battle. Each is worked out when it is asked for.
+/// The engine's frames for a valid battle. Each is worked out when it is asked for, and each world
+/// goes through serde at every reload.
 pub fn battle<'a>(
     scratch: &'a mut Scratch,
     case: &'a battle::Case,
 ) -> impl Iterator<Item = battle::Frame> + 'a {
-    play(scratch, case, HashSet::new())
-}
-
-/// The engine's frames for a valid battle, each world going through serde before the listed ticks.
-pub fn reloaded_battle<'a>(
-    scratch: &'a mut Scratch,
-    case: &'a reloaded::Case,
-) -> impl Iterator<Item = battle::Frame> + 'a {
-    play(scratch, &case.battle, case.reloads.iter().copied().collect())
-}
-
-fn reload(world: &mut engine::World) {
-    let saved = serde_json::to_vec(world).expect("a world can be saved");
-    *world = serde_json::from_slice(&saved).expect("a saved world can be restored");
-}
-
-fn play<'a>(
-    scratch: &'a mut Scratch,
-    case: &'a battle::Case,
-    reloads: HashSet<i64>,
-) -> impl Iterator<Item = battle::Frame> + 'a {
+    let reloads: HashSet<i64> = case.reloads.iter().copied().collect();
     let mut worlds = vec![empty_world(scratch, case); scratch.paths.len()];
     let mut script: Vec<_> = case.script.iter().collect();
     script.sort_by_key(|event| event.tick);
@@ -139,6 +121,28 @@ fn play<'a>(
             }));
         world.units().map(unit_state).collect()
     })
+}
+
+/// The engine's answer to a valid frame pair.
+pub fn frame_pair(scratch: &mut Scratch, case: &trace::Pair) -> trace::Outcome {
+    let board = scratch.board(&case.board);
+    let Scratch { paths, replay, .. } = scratch;
+    replay.reset(board, rules(case.rules));
+    case.later.changed.iter().for_each(|&changed| replay.mark_buildings_changed(side(changed)));
+    let [earlier, later] =
+        [&case.earlier, &case.later.bodies].map(|it| Vec::from_iter(it.iter().map(frame_body)));
+    let mut tick = engine::LoggedTick::new(replay, &earlier, &later).expect(VALID);
+    let units = agreed(paths.iter_mut().map(|Path { name, scratch }| {
+        let mut units = Vec::with_capacity(later.len());
+        tick.play(scratch, |unit| units.push(updated(unit))).expect(VALID);
+        (*name, units)
+    }));
+    trace::Outcome { units }
+}
+
+fn reload(world: &mut engine::World) {
+    let saved = serde_json::to_vec(world).expect("a world can be saved");
+    *world = serde_json::from_slice(&saved).expect("a saved world can be restored");
 }
 
 /// The answer that every instruction set gives.

@@ -13,8 +13,9 @@
 mod aim;
 mod arena;
 mod battle;
-pub(super) mod cards;
+mod cards;
 mod contact;
+pub mod domains;
 pub mod echo;
 mod frame_pair;
 mod inputs;

@@ -1,15 +1,13 @@
 //! Battles with reloads: before every tick, so that nothing that a save loses can hide, or before a
 //! few, so that what a restore leaves stale has time to show.
 
-use crate::Unstructured;
 use itertools::Itertools;
-use twinstep_reference::lanes::battle;
-use twinstep_reference::lanes::reloaded::Case;
+use twinstep_reference::lanes::battle::Case;
 
 use super::battle::{long_battle, short_battle};
 use crate::laws::edges::rarely;
-use crate::laws::lanes::layout::Layout;
-use crate::{Draw, Scope};
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::{Draw, Scope, Unstructured};
 
 /// About the most cells and bodies that the saves of one case hold between them.
 const SAVED: usize = 100_000;
@@ -34,11 +32,11 @@ pub fn reloaded_battle(u: &mut Unstructured, scope: &Scope) -> Case {
         _ => (0..u.int(1..=3)).map(|_| awkward_tick(u, &battle)).collect_vec(),
     };
     let reloads = reloads.into_iter().filter(|&tick| tick <= last).sorted().dedup().collect();
-    Case { battle, reloads }
+    Case { reloads, ..battle }
 }
 
 /// Any tick, or one that has an event or closely follows one.
-fn awkward_tick(u: &mut Unstructured, battle: &battle::Case) -> i64 {
+fn awkward_tick(u: &mut Unstructured, battle: &Case) -> i64 {
     let event = battle.script.get(u.int(0..=battle.script.len().max(1) - 1));
     match event.filter(|event| event.tick > 0 && event.tick < battle.ticks) {
         Some(event) => event.tick + u.pick(&[0, 1, 1, 2, 4]),

@@ -1,15 +1,14 @@
 use std::collections::HashSet;
 
-use crate::Unstructured;
-use crate::laws::bounds::Bounded;
 use twinstep_reference::lanes::battle::Action;
 use twinstep_reference::lanes::{Board, Rules};
 
 use super::aim::Aim;
 use super::*;
+use crate::laws::bounds::Bounded;
 use crate::laws::generator_tests::{bounded, noise};
 use crate::laws::lanes::{Battle, Contact, Route};
-use crate::{Kind, Scope};
+use crate::{Kind, Scope, Unstructured};
 
 /// Seeded inputs, the same cut short, and runs of one byte, from the empty input up.
 fn inputs(count: u64) -> impl Iterator<Item = Vec<u8>> {
@@ -77,7 +76,8 @@ fn any_bytes_make_a_valid_reloaded_battle_within_the_scope() {
         for bytes in inputs(200) {
             let case = reloaded_battle(&mut Unstructured::new(&bytes), &scope);
             assert_eq!(case.validate(), Ok(()));
-            assert!(Battle::fits(&case.battle, &scope), "{scope:?}");
+            assert!(Battle::fits(&case, &scope), "{scope:?}");
+            assert_eq!(Battle::validate(&case).is_ok(), case.reloads.is_empty());
         }
     }
 }

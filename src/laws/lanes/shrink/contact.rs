@@ -1,14 +1,16 @@
 //! The passes of the kind `contact`.
 
 use itertools::Itertools;
+use twinstep_reference::fields::Fields;
 use twinstep_reference::lanes::contact::{Body, Case, Motion};
 use twinstep_reference::lanes::{Point, new_facing};
 
 use super::fields::{self, Number, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
-use crate::laws::lanes::layout::Layout;
-use crate::laws::lanes::{Contact, twin};
+use crate::laws::lanes::Contact;
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::laws::lanes::kinds::twin;
 use crate::moves::{Moves, Pass, Site};
 
 /// Passes over pairs of bodies wait until no more than this many are left.
@@ -68,17 +70,17 @@ impl Shrinkable for Case {
         resets.into_iter().flatten().collect()
     }
 
+    /// A facing is plainest as a new unit's, which depends on the side.
     fn numbers(&mut self) -> Vec<Number<'_>> {
         let mut numbers = Vec::new();
         for body in &mut self.bodies {
-            let facing = new_facing(body.side);
-            numbers.extend(Number::of_body(&mut body.side, &mut body.radius, &mut body.mass));
-            let Some(motion) = &mut body.motion else { continue };
-            numbers.extend(
-                motion.facing.iter_mut().zip(facing).map(|(part, plain)| Number::new(part, plain)),
-            );
-            let rest = motion.segment.iter_mut().chain([&mut motion.offset, &mut motion.speed]);
-            numbers.extend(rest.map(|number| Number::new(number, 0)));
+            let mut facing = new_facing(body.side).into_iter();
+            numbers.extend(body.fields().into_iter().filter_map(|field| {
+                let plain = if field.name == "facing" { facing.next() } else { None };
+                let mut number = Number::of(field)?;
+                number.plain = plain.unwrap_or(number.plain);
+                Some(number)
+            }));
         }
         numbers
     }

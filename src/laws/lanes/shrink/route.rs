@@ -1,18 +1,18 @@
 //! The passes of the kind `route`.
 
-use std::iter::successors;
-
 use itertools::Itertools;
 use twinstep_reference::lanes::route::{Case, Outcome};
 use twinstep_reference::lanes::{Mover, Terrain};
 
-use super::fields::{self, Number, Reset, reset};
+use super::fields::{self, Reset, reset};
 use super::{Shrinkable, board, places, without_stretches};
 use crate::Kind;
-use crate::laws::lanes::draw::centre;
-use crate::laws::lanes::layout::Layout;
-use crate::laws::lanes::survey::Survey;
-use crate::laws::lanes::{Route, twin};
+use crate::laws::cuts::cuts_of;
+use crate::laws::lanes::Route;
+use crate::laws::lanes::kinds::layout::Layout;
+use crate::laws::lanes::kinds::twin;
+use crate::laws::lanes::show::draw::centre;
+use crate::laws::lanes::show::survey::Survey;
 use crate::moves::{Moves, Pass, Site};
 
 pub fn passes() -> Vec<Pass<Case>> {
@@ -51,11 +51,6 @@ impl Shrinkable for Case {
         let masses = self.buildings.iter_mut().map(|building| reset(&mut building.mass, 0));
         own.into_iter().chain(masses).flatten().collect()
     }
-
-    fn numbers(&mut self) -> Vec<Number<'_>> {
-        let buildings = self.buildings.iter_mut().flat_map(Number::of_building);
-        [Number::new(&mut self.reach, 500)].into_iter().chain(buildings).collect()
-    }
 }
 
 fn take_twin(case: &Case, _: Site) -> Moves<'_, Case> {
@@ -68,9 +63,7 @@ fn shorten(case: &Case, _: Site) -> Moves<'_, Case> {
     let Outcome { nodes, .. } =
         Route::reference(case, &mut ()).into_iter().next().unwrap_or_default();
     let count = nodes.len();
-    let kept = successors(Some(1), |kept| Some(kept * 2)).take_while(move |&kept| kept < count);
-    let cuts = successors(Some(count / 2), |cut| Some(cut / 2)).take_while(|&cut| cut > 0);
-    let cuts = kept.map(move |kept| count - kept).chain(cuts).chain((count > 0).then_some(0));
+    let cuts = cuts_of(count as i64).map(|cut| cut as usize).chain((count > 0).then_some(0));
     Box::new(cuts.unique().flat_map(move |cut| {
         let later_start =
             nodes.get(count - cut).map(|&node| Case { start: centre(node), ..case.clone() });
