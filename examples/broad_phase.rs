@@ -10,19 +10,19 @@ use twinstep::{Draw, Invalid, Kind, Observer, Registry, Scope, Unstructured, lim
 const MAX_RADIUS: i64 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Disc {
+pub(crate) struct Disc {
     x: i64,
     y: i64,
     radius: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Scene {
+pub(crate) struct Scene {
     discs: Vec<Disc>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Contacts {
+pub(crate) struct Contacts {
     pairs: BTreeSet<(usize, usize)>,
 }
 
@@ -49,7 +49,7 @@ fn grid(discs: &[Disc]) -> Contacts {
     Contacts { pairs }
 }
 
-struct BroadPhase;
+pub(crate) struct BroadPhase;
 
 impl Kind for BroadPhase {
     const NAME: &str = "broad-phase";

@@ -22,10 +22,11 @@ fn row<C: Data, F: Data + Debug>(
     generate: fn(&mut Unstructured) -> C,
     strategy: impl Strategy<Value = C>,
     [reference, engine]: [fn(&C) -> F; 2],
+    add: fn(Property<C, F>) -> Property<C, F>,
 ) {
     let twinstep = || {
         let property = Property::new(name, Generator::from_fn(generate), reference, engine);
-        property.gate().cases(CASES.into()).jobs(1).assert();
+        add(property).gate().cases(CASES.into()).jobs(1).assert();
     };
     let proptest = || {
         let config = Config { cases: CASES, failure_persistence: None, ..Config::default() };
@@ -49,16 +50,15 @@ fn sorted(numbers: &[u32], sort: fn(&mut [u32])) -> Vec<u32> {
 
 fn main() {
     println!("| Case | Twinstep | proptest | Ratio |\n|---|--:|--:|--:|");
-    row(
-        "u64",
-        |u| u.int(0..=u64::MAX),
-        any::<u64>(),
-        [|n| n.count_ones(), |n| 64 - n.count_zeros()],
-    );
+    let number = |u: &mut Unstructured| u.int(0..=u64::MAX);
+    let ones: [fn(&u64) -> u32; 2] = [|n| n.count_ones(), |n| 64 - n.count_zeros()];
+    row("u64", number, any::<u64>(), ones, |it| it);
+    row("u64, with `agree_if`", number, any::<u64>(), ones, |it| it.agree_if(|_, a, b| a == b));
     row(
         "sort",
         |u| (0..u.int(0..=100)).map(|_| u.int(0..=u32::MAX)).collect(),
         vec(any::<u32>(), 0..=100),
         [|it: &Vec<u32>| sorted(it, <[_]>::sort), |it| sorted(it, <[_]>::sort_unstable)],
+        |it| it,
     );
 }

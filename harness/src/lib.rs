@@ -21,7 +21,7 @@
 //! | `corpus` | `test_corpus`: a test for each file of a folder |
 //! | `schemas` | JSON Schemas of a kind's types |
 //! | `gzip` | reading gzipped cases and logs |
-//! | `cli` | `cli::main`: the whole command line, for your kinds; `cli::Call`: the same from another language |
+//! | `cli` | `cli::main`: the whole command line, for your kinds|
 
 #![forbid(unsafe_code)]
 
@@ -56,10 +56,9 @@ pub mod cli;
 pub use api::borrowed::assert_agree;
 #[cfg(feature = "corpus")]
 pub use api::corpus::{test_corpus, test_corpus_with};
-pub use api::drivers::{assert_gate, compare, fuzz, fuzz_text, seeded};
+pub use api::drivers::{assert_gate, fuzz};
 pub use api::fuzz_target::FuzzTarget;
 pub use api::generator::Generator;
-pub use api::input;
 pub use api::property::Property;
 pub use base::error::{Error, Status};
 pub use base::job::{Progress, Watch};
@@ -82,16 +81,23 @@ pub use kind::scene;
 pub use kind::scope::Scope;
 pub use runs::audit;
 pub use runs::gate::Gate;
-pub use runs::score;
 pub use runs::shrink::Shrunk;
 pub use store::entry::Entry;
 pub use subjects::engine::Engine;
 pub use subjects::fault::Fault;
-pub use subjects::guest::{Guest, Link, Stop};
 pub use subjects::process::Timeouts;
 pub use subjects::protocol::Greeting;
 pub use subjects::{Answer, Subject};
 pub use twinstep_observe::limits::{self, Invalid};
 pub use twinstep_observe::{
     Bearing, Boundary, Event, Observer, Question, Rule, Value, boundaries, fire, rules,
+};
+
+// For Twinstep's own laws, fuzz targets and Python package. They may change in any release.
+#[doc(hidden)]
+pub use {
+    api::drivers::{compare, fuzz_text, seeded},
+    api::input,
+    runs::score,
+    subjects::guest::{Guest, Link, Stop},
 };

@@ -25,7 +25,7 @@ fn an_engine_is_held_to_the_program_and_not_to_the_law() {
     assert_eq!(finding["case"]["bodies"].as_array().unwrap().len(), 2);
     assert!(finding["explanation"].to_string().contains("only where the built-in law passes"));
     bench.shell(text(&finding["replay"])).exits(1).says("dropped");
-    bench.run(&format!("fuzz {GAME} --canary light-mass --for 1s --out night")).exits(0);
+    bench.run(&format!("fuzz {GAME} --canary light-mass --cases 200 --out night")).exits(0);
     assert!(bench.path("night/pool/contact").read_dir().unwrap().count() > 0);
 }
 

@@ -30,7 +30,7 @@ fn a_killed_campaign_resumes_with_nothing_lost_and_holds_its_folder_until_then()
     let bench = Bench::new();
     let mut child = under_way(&bench);
     bench
-        .run(&format!("{FUZZ} --for 1s --out night"))
+        .run(&format!("{FUZZ} --cases 200 --out night"))
         .exits(2)
         .says("another run is using this folder");
     child.kill().unwrap();
@@ -47,7 +47,10 @@ fn a_killed_campaign_resumes_with_nothing_lost_and_holds_its_folder_until_then()
     assert!(bench.read("night/report.html").contains(text(&after["findings"][0]["field"])));
     bench.run("replay night/pool").exits(0);
 
-    bench.run(&format!("{FUZZ} --for 1s --out night")).exits(0).says("mended since the last run");
+    bench
+        .run(&format!("{FUZZ} --cases 200 --out night"))
+        .exits(0)
+        .says("mended since the last run");
 }
 
 #[test]
@@ -79,7 +82,8 @@ fn a_case_that_was_saved_but_never_triaged_becomes_a_finding() {
     let bench = Bench::new();
     let check = "check --kind route --canary water-wall --cases 200 --fail-fast --json --out night";
     let original = bench.run(check).finding()["original"].take();
-    let finding = bench.run(&format!("{FUZZ} --for 1s --out night --canary water-wall")).finding();
+    let finding =
+        bench.run(&format!("{FUZZ} --cases 200 --out night --canary water-wall")).finding();
     assert_eq!(
         (text(&finding["kind"]), finding["original"].is_string()),
         ("route", original.is_string())
@@ -109,7 +113,7 @@ fn a_folder_of_a_newer_format_is_refused_and_left_alone() {
     let bench = Bench::new();
     bench.write("night/campaign.json", r#"{"format": 3}"#);
     bench
-        .run("fuzz --for 1s --out night")
+        .run("fuzz --cases 200 --out night")
         .exits(2)
         .says("campaign.json: format: format 3 is newer");
     assert_eq!(bench.read("night/campaign.json"), r#"{"format": 3}"#);

@@ -40,7 +40,7 @@ fn assert_no_pass_is_left(bench: &Bench) {
 fn a_run_that_does_not_get_going_replaces_the_last_pass() {
     let bench = Bench::new();
     for (flags, status) in [("--engine ./absent", 3), ("--kind rout", 2), ("--canary finch", 2)] {
-        for command in ["check", "replay example:knight-route", "fuzz --for 1s"] {
+        for command in ["check", "replay example:knight-route", "fuzz --cases 200"] {
             for folder in ["part", "all"] {
                 let _ = std::fs::remove_dir_all(bench.path(folder));
             }

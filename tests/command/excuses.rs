@@ -26,7 +26,7 @@ fn a_baseline_excuses_its_bug_on_any_seed_and_in_campaigns_and_shards() {
     assert_eq!(bench.junit("gate.xml"), ["contact passed"]);
     assert!(!bench.path("twinstep-out").exists());
     bench
-        .run(&format!("fuzz --kind contact --for 1s {flags} --out night"))
+        .run(&format!("fuzz --kind contact --cases 200 {flags} --out night"))
         .exits(0)
         .says("1 known");
     for shard in 1..=2 {

@@ -9,7 +9,7 @@ use crate::programs::eventually;
 
 const FAILS: &str = "check --kind contact --cases 300 --canary no-charge";
 const PASSES: &str = "check --kind contact --cases 2";
-const FUZZ: &str = "fuzz --kind contact --for 1s";
+const FUZZ: &str = "fuzz --kind contact --cases 200";
 
 fn says_pass(bench: &Bench, file: &str) -> bool {
     fs::read_to_string(bench.path(file)).is_ok_and(|text| text.contains("PASS"))
@@ -71,7 +71,7 @@ fn a_merge_passes_only_on_its_folders_and_keeps_its_own_failures() {
 fn each_shard_of_a_campaign_must_finish_and_test_every_kind() {
     let bench = Bench::new();
     bench.run(&format!("{FUZZ} --shard 1/2 --out s1")).exits(0);
-    bench.run("fuzz --kind march --for 1s --shard 2/2 --out other").exits(0);
+    bench.run("fuzz --kind march --cases 200 --shard 2/2 --out other").exits(0);
     bench.run("merge s1 other --out all").exits(3).says("it compared no case of contact");
     for signal in ["TERM", "KILL"] {
         let line = format!("fuzz --kind contact --for 1h --shard 2/2 --out {signal}");
@@ -95,7 +95,7 @@ fn a_miss_in_a_log_is_not_carried_as_an_engines_failure() {
     for command in ["audit", "replay"] {
         bench.run(&format!("{command} log.jsonl --out o")).exits(1);
         assert!(bench.read("o/report.html").contains("FAIL"));
-        bench.run("fuzz --kind frame-pair --for 1s --out o").exits(0);
+        bench.run("fuzz --kind frame-pair --cases 200 --out o").exits(0);
         bench.run("merge o --out all").exits(0);
     }
 }
@@ -240,7 +240,9 @@ fn files_keep_no_word_of_a_command_that_names_no_file_nor_our_own_path() {
     let replay = text(&stored["summary"]["findings"][0]["replay"]);
     bench.shell(&format!("ENGINE='{engine}' REFERENCE='twinstep serve'; {replay}")).exits(1);
     bench.run("check --engine './absent opensesame' --out o/absent").exits(3);
-    bench.run("fuzz --for 1s --kind contact --canary no-charge --fail-fast --out o/night").exits(1);
+    bench
+        .run("fuzz --cases 200 --kind contact --canary no-charge --fail-fast --out o/night")
+        .exits(1);
     bench.shell(&format!("grep -r -e opensesame -e {TWINSTEP} o")).exits(1);
 }
 

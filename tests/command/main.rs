@@ -29,6 +29,7 @@ mod input;
 mod omissions;
 
 mod manual;
+mod manual_examples;
 #[cfg(unix)]
 mod misbehaviour;
 mod moving_ai;

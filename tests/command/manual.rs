@@ -101,6 +101,17 @@ fn every_case_shown_agrees() {
     }
 }
 
+#[test]
+fn every_rust_example_is_compiled() {
+    let unindented = |text: &str| text.lines().map(str::trim).join("\n");
+    let (compiled, pages) = (unindented(include_str!("manual_examples.rs")), pages());
+    let shown = pages.iter().flat_map(|(_, page)| blocks(page, "rust")).collect_vec();
+    assert!(shown.len() >= 8);
+    for block in shown {
+        assert!(compiled.contains(&unindented(block)), "{block}");
+    }
+}
+
 /// What GitHub calls a heading in a link.
 fn anchor(heading: &str) -> String {
     let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));

@@ -171,7 +171,7 @@ fn one_job_is_one_process_at_a_time() {
 #[test]
 fn a_bad_exit_after_right_answers_is_a_warning() {
     let bench = filtered("cat; echo 'leaked 3 blocks' >&2; exit 23");
-    for command in ["check --cases 3", "fuzz --kind route --for 1s", "explain case.json"] {
+    for command in ["check --cases 3", "fuzz --kind route --cases 3", "explain case.json"] {
         let ran = bench.run(&format!("{command} --engine 'sh engine.sh'")).exits(0);
         ran.says("warning: after its last answer").says("exit status: 23").says("leaked 3 blocks");
     }

@@ -176,8 +176,9 @@ fn what_an_engine_says_stays_text_in_every_report() {
          read -r _; printf '</pre><script>\\033[2J\\n```\\n# heading\\n' >&2; exit 1"
     );
     bench.write("engine.sh", script);
-    let mut run = bench
-        .command("fuzz --for 1s --engine 'sh engine.sh' --no-shrink --junit j.xml --markdown m.md");
+    let mut run = bench.command(
+        "fuzz --cases 3 --engine 'sh engine.sh' --no-shrink --junit j.xml --markdown m.md",
+    );
     let terminal =
         String::from_utf8(run.env("CLICOLOR_FORCE", "1").output().unwrap().stdout).unwrap();
     let [junit, markdown, page] =

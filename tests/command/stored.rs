@@ -34,7 +34,7 @@ fn folders_of_format_1_resume_and_merge() {
     assert_eq!(merged["findings"].as_array().unwrap().len(), 2);
 
     let resumed = bench
-        .run("fuzz --for 1s --out campaign --kind contact --canary kept-waypoint --json")
+        .run("fuzz --cases 200 --out campaign --kind contact --canary kept-waypoint --json")
         .exits(1)
         .json();
     assert_eq!(resumed["seed"], stored["seed"]);
@@ -78,7 +78,7 @@ fn stored_shards_and_their_merge_fit_together() {
 fn a_stored_campaigns_finding_can_be_mended() {
     let bench = with_format_1();
     bench.run("merge campaign --out all").exits(1);
-    bench.run("fuzz --for 1s --out campaign --kind contact").exits(0).says("mended since");
+    bench.run("fuzz --cases 200 --out campaign --kind contact").exits(0).says("mended since");
     bench.run("merge campaign --out all").exits(0);
 }
 
@@ -86,7 +86,7 @@ fn a_stored_campaigns_finding_can_be_mended() {
 fn a_record_with_evidence_and_a_long_history_open() {
     let bench = with_format_1();
     assert_eq!(bench.run("merge evidence --out all --json").finding()["kind"], "march");
-    bench.run("fuzz --for 1s --kind march --out evidence").exits(0).says("mended since");
+    bench.run("fuzz --cases 200 --kind march --out evidence").exits(0).says("mended since");
     let registry = twinstep::laws::registry();
     let entries = Vec::from_iter(registry.read(&bench.path("long-history.jsonl")));
     assert!(matches!(entries.as_slice(), [Ok(entry)] if entry.history.len() == 301));

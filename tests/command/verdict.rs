@@ -8,7 +8,7 @@ use crate::bench::{Bench, ROUTE, text};
 use crate::campaign::record;
 use crate::programs::{CHECK, RIGHT, WRONG, engine, eventually};
 
-const FUZZ: &str = "fuzz --kind route --jobs 1 --seed 1 --for 1s --out night";
+const FUZZ: &str = "fuzz --kind route --jobs 1 --seed 1 --cases 200 --out night";
 const DECLINE: &str = r#"echo '{"unsupported": "not yet"}'"#;
 
 fn shard(bench: &Bench, shard: &str, out: &str) {
@@ -26,7 +26,7 @@ fn a_kind_that_was_asked_for_must_be_compared() {
     let bench = engine(RIGHT);
     bench.write("engine.sh", bench.read("engine.sh").replace(r#""route""#, r#""route", "batle""#));
     bench.write("case.json", ROUTE);
-    for command in ["check --cases 3", "replay case.json", "fuzz --for 1s"] {
+    for command in ["check --cases 3", "replay case.json", "fuzz --cases 3"] {
         let line = format!("{command} --engine 'sh engine.sh' --jobs 1 --kind route");
         bench.run(&line).exits(0).says("listed by the engine, but not known here: batle");
         bench.run(&format!("{line} --kind battle")).exits(3).says("battle: asked for with --kind");
@@ -92,7 +92,7 @@ fn a_finding_is_mended_only_when_its_original_passes_too() {
              if [ "$line" = "$(cat right)" ]; then cat wrong; else printf '%s\n' "$line"; fi
            done"#,
     );
-    let resume = "fuzz --kind march --jobs 1 --for 1s --out night --json";
+    let resume = "fuzz --kind march --jobs 1 --cases 200 --out night --json";
     let half = bench.run(&format!("{resume} --engine 'sh engine.sh' --no-shrink")).finding();
     assert_eq!(half["original"], finding["original"]);
     assert_ne!(half["case"], finding["case"]);
@@ -110,7 +110,7 @@ fn a_finding_stands_until_an_engine_has_passed_it() {
     // An engine that crashes on everything hides the bug, and does not mend it.
     bench.write("engine.sh", bench.read("engine.sh").replace(DECLINE, "exit 9"));
     bench.run(&format!("{FUZZ} --engine 'sh engine.sh' --no-shrink")).exits(1);
-    let elsewhere = "fuzz --kind march --for 1s --out night --canary water-wall --json";
+    let elsewhere = "fuzz --kind march --cases 200 --out night --canary water-wall --json";
     assert_eq!(bench.run(elsewhere).exits(1).json()["findings"][0]["class"], "divergence");
 
     fs::remove_dir_all(bench.path("night/findings")).unwrap();
@@ -281,7 +281,7 @@ fn a_path_need_not_be_utf8() {
     let (bench, folder) = (Bench::new(), OsStr::from_bytes(b"caf\xe9"));
     let run =
         |line: &str| crate::bench::Ran::when_done(bench.command(line).arg(folder).spawn().unwrap());
-    let fuzz = "fuzz --kind route --for 1s --seed 1 --json";
+    let fuzz = "fuzz --kind route --cases 200 --seed 1 --json";
     run(&format!("{fuzz} --canary water-wall --fail-fast --out")).finding();
     run("check --kind route --canary water-wall --cases 200 --json --out").exits(1).json();
     run("merge --json --out all").exits(1).json();

@@ -2,7 +2,7 @@
 //! the formats alone, so they have none of the habits of the laws' own generators.
 
 use proptest::collection::vec;
-use proptest::prelude::{Strategy, any};
+use proptest::prelude::{Just, Strategy, any, prop_oneof};
 use proptest::sample::select;
 use quickcheck::{Arbitrary, Gen};
 use serde::{Deserialize, Serialize};

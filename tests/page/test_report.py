@@ -16,7 +16,7 @@ GREETING = {"protocol": 1, "name": MARKUP[:40], "kinds": ["battle"]}
 @pytest.fixture(scope="module", params=["check", "fuzz", "merge"])
 def folder(request, tmp_path_factory):
     root = tmp_path_factory.mktemp(request.param)
-    run = ["fuzz", "--for", "2s"] if request.param == "fuzz" else ["check", "--cases", "300"]
+    run = ["fuzz" if request.param == "fuzz" else "check", "--cases", "300"]
     twinstep(*run, *KINDS, *CANARIES, "--out", str(root / "out"))
     if request.param == "merge":
         (root / "out").rename(root / "shard")

@@ -244,7 +244,7 @@ def test_the_wheel_carries_the_command():
     assert status("check --kind contact --cases 2000 --canary kept-waypoint --no-shrink") == 1
     assert status("check --no-such-flag") == 2
     # A campaign starts the command again, as the engine's process.
-    assert status("fuzz --for 3s --kind contact --canary kept-waypoint --out night") == 1
+    assert status("fuzz --cases 2000 --kind contact --canary kept-waypoint --out night") == 1
 
 
 def test_a_baseline_excuses_only_its_own_wrong_answers():

@@ -125,6 +125,7 @@ fn described<C: Debug + 'static>(
     };
     let generator = Generator { make: std::sync::Arc::new(describe), editing };
     let mut property = Property::new(name, generator, ask(Side::Reference), ask(Side::Engine));
+    property.definition.unequal = None;
     property.definition.size = |case| structural_size(&case.typed::<Described>().draws);
     property.definition.validate = Box::new(move |case| {
         let Described { case, draws } = case.typed();

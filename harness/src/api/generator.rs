@@ -28,15 +28,17 @@ impl<C: 'static> Generator<C> {
         C: for<'a> Arbitrary<'a>,
     {
         const TRIES: u64 = 10_000;
-        Self::from_fn(|u| {
-            u.arbitrary().unwrap_or_else(|error| {
+        // Edited draws are matched by their site, so every try has this one.
+        let draw = |u: &mut Unstructured| u.arbitrary();
+        Self::from_fn(move |u| {
+            draw(u).unwrap_or_else(|error| {
                 // Some case must be given, but in place of edited bytes it is of no use.
                 u.is_rejected |= !u.is_random();
                 let seed = u.up_to(u64::MAX.into()) as u64;
                 let made = (0..TRIES).find_map(|index| {
                     let mut other = Unstructured::seeded(seed, "rejected", index);
                     other.record = u.record.as_ref().map(|_| Vec::new());
-                    other.arbitrary().ok().inspect(|_| u.record = other.record)
+                    draw(&mut other).ok().inspect(|_| u.record = other.record)
                 });
                 made.unwrap_or_else(|| panic!("`Arbitrary` made no case in {TRIES} tries: {error}"))
             })

@@ -7,6 +7,7 @@ use twinstep_observe::limits::Invalid;
 
 use super::generator::Generator;
 use super::isolation;
+use crate::base::panic::catch;
 use crate::edit::data::Data;
 use crate::kind::agreement::Disagreement;
 use crate::kind::case::{Case, Frame};
@@ -43,7 +44,24 @@ impl<C: Data, F: Data> Property<C, F> {
         reference: impl Fn(&C) -> F + Send + Sync + 'static,
         engine: impl Fn(&C) -> F + Send + Sync + 'static,
     ) -> Self {
-        Self::with_scratch(name, generator, reference, move |(): &mut (), case| engine(case))
+        let (make, sides) = (generator.make.clone(), Arc::new((reference, engine)));
+        let (ours, theirs) = (sides.clone(), sides.clone());
+        let mut property = Self::with_scratch(
+            name,
+            generator,
+            move |case| ours.0(case),
+            move |(): &mut (), case| theirs.1(case),
+        );
+        property.definition.unequal = Some(Box::new(move |u, scope, engine_begins| {
+            let case = make(u, scope);
+            let ours = catch(|| sides.0(&case));
+            engine_begins();
+            match [ours, catch(|| sides.1(&case))] {
+                [Ok(ours), Ok(theirs)] if catch(|| ours == theirs).unwrap_or(false) => None,
+                answers => Some(answers.map(|answer| answer.map(Frame::new))),
+            }
+        }));
+        property
     }
 
     /// Like [`new`](Self::new), for an engine that keeps an `S` from case to case. A failure that
@@ -77,6 +95,7 @@ impl<C: Data, F: Data> Property<C, F> {
         mut self,
         agree: impl Fn(&C, &F, &F) -> Result<(), Disagreement> + Send + Sync + 'static,
     ) -> Self {
+        self.definition.unequal = None;
         self.definition.agree =
             Box::new(move |case, ours, theirs| agree(case.typed(), ours.typed(), theirs.typed()));
         self
@@ -114,6 +133,7 @@ impl<C: Data, F: Data> Property<C, F> {
         is_refused: impl Fn(&C) -> bool + Send + Sync + 'static,
         why: &'static str,
     ) -> Self {
+        self.definition.unequal = None;
         let validate = self.definition.validate;
         self.definition.validate = Box::new(move |case| {
             validate(case)?;
@@ -139,6 +159,7 @@ impl<C: Data, F: Data> Property<C, F> {
         applies: impl Fn(&C) -> bool + Send + Sync + 'static,
     ) -> Self {
         assert!((0.0..=1.0).contains(&share), "the share of `{name}` is {share}, expected 0 to 1");
+        self.definition.unequal = None;
         let labels = &mut self.definition.labels;
         assert!(labels.iter().all(|it| it.name != name), "two labels are named `{name}`");
         let applies = Box::new(move |case: &Case| applies(case.typed()));

@@ -1,6 +1,7 @@
 //! Giving both sides cases for the state that this leaves in them, and not for their answers.
 
 use super::failure::Failure;
+use super::in_flight::UnderWay;
 use super::pair::Pair;
 use crate::base::error::Error;
 use crate::kind::case::Case;
@@ -15,8 +16,8 @@ impl Pair {
     pub fn read_after_history<T>(
         &mut self,
         entry: &Entry,
-        read: impl FnOnce(crate::Frames) -> T,
-    ) -> Result<Result<(T, Option<crate::Fault>), NoOutcome>, Error> {
+        read: impl FnOnce(crate::kind::case::Frames) -> T,
+    ) -> Result<Result<(T, Option<crate::subjects::fault::Fault>), NoOutcome>, Error> {
         if let Some((_, Failure::Fault(_, fault))) = self.play(entry, false)? {
             return Ok(Err(NoOutcome::Failed(fault)));
         }
@@ -63,7 +64,10 @@ impl Pair {
                     (Side::Reference, fault)
                 }
                 None | Some(Reply::Frames(_, None)) => {
-                    let _busy = self.in_flight.as_deref().map(|in_flight| in_flight.begin(case));
+                    let _busy = self
+                        .in_flight
+                        .as_deref()
+                        .map(|in_flight| in_flight.begin(UnderWay::Case(case.clone())));
                     match self.engine.read(case, |frames| frames.count())? {
                         Ok((_, Some(fault))) | Err(NoOutcome::Failed(fault)) => {
                             (Side::Engine, fault)

@@ -12,6 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use crate::base::lock::Mutex;
 use crate::kind::case::Case;
+use crate::kind::definition::AnyKind;
 use crate::store::journal::Journal;
 
 pub struct InFlight {
@@ -22,14 +23,21 @@ pub struct InFlight {
 struct State {
     /// `None` where the folder cannot be written to, which must not keep a run from passing.
     journal: Option<Journal>,
-    case: Option<Case>,
+    case: Option<UnderWay>,
     /// How many cases have been begun.
     count: u64,
 }
 
+#[derive(Clone)]
+pub enum UnderWay {
+    Case(Case),
+    /// The case of this seed and index.
+    Seeded(AnyKind, u64, u64),
+}
+
 /// One look at a case under way.
 pub struct Sample {
-    pub case: Case,
+    pub case: UnderWay,
     /// What tells this try from the next one of the same case.
     pub count: u64,
     pub is_in_reference: bool,
@@ -47,12 +55,17 @@ impl InFlight {
     }
 
     /// Notes that `case` is under way until the result is dropped.
-    pub fn begin(&self, case: &Case) -> Busy<'_> {
+    pub fn begin(&self, case: UnderWay) -> Busy<'_> {
         let mut state = self.state();
         if let Some(journal) = &mut state.journal {
-            let _ = journal.write(case);
+            let _ = match &case {
+                UnderWay::Case(case) => journal.write(case),
+                UnderWay::Seeded(kind, seed, index) => {
+                    journal.write_seeded(kind.name, *seed, *index)
+                }
+            };
         }
-        (state.case, state.count) = (Some(case.clone()), state.count + 1);
+        (state.case, state.count) = (Some(case), state.count + 1);
         Busy(self)
     }
 
@@ -77,16 +90,20 @@ pub struct Busy<'a>(&'a InFlight);
 impl Busy<'_> {
     /// Runs work that is the reference's, and so not the engine's to answer for.
     pub fn in_reference<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.0.is_in_reference.store(true, Relaxed);
+        self.set_in_reference(true);
         let result = work();
-        self.0.is_in_reference.store(false, Relaxed);
+        self.set_in_reference(false);
         result
+    }
+
+    pub fn set_in_reference(&self, is_in_reference: bool) {
+        self.0.is_in_reference.store(is_in_reference, Relaxed);
     }
 }
 
 impl Drop for Busy<'_> {
     fn drop(&mut self) {
-        self.0.is_in_reference.store(false, Relaxed);
+        self.set_in_reference(false);
         self.0.state().case = None;
     }
 }

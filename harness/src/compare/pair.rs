@@ -1,5 +1,6 @@
 //! The reference and an engine, side by side.
 
+use std::iter::once_with;
 use std::sync::Arc;
 
 use twinstep_observe::Observer;
@@ -7,13 +8,14 @@ use twinstep_observe::Observer;
 use super::audit::{asymmetry, unlike_stored};
 use super::excuse::Excuses;
 use super::failure::{Counterpart, Failure};
-use super::in_flight::InFlight;
+use super::in_flight::{InFlight, UnderWay};
 use super::lockstep::{Lockstep, frames_in};
 use super::relay::Relay;
 use crate::base::error::Error;
 use crate::base::job::Watch;
-use crate::base::panic::catch;
+use crate::base::panic::{catch, rethrow};
 use crate::kind::case::{Case, Frame, Frames, nobody};
+use crate::kind::definition::Answers;
 use crate::kind::terms::{Extent, Terms};
 use crate::store::entry::Entry;
 use crate::subjects::Answer;
@@ -75,6 +77,8 @@ pub struct Pair {
     pub expected: Option<Vec<Frame>>,
     /// Where it says which case it is at, if anything looks.
     pub in_flight: Option<Arc<InFlight>>,
+    /// What both sides have answered already to the case that is judged next.
+    pub answered: Option<Answers>,
 }
 
 impl Pair {
@@ -99,6 +103,7 @@ impl Pair {
             takes_answers: false,
             expected: None,
             in_flight: None,
+            answered: None,
         }
     }
 
@@ -219,7 +224,15 @@ impl Pair {
         if let Some(why) = self.engine.greeting.refusal(case) {
             return Ok(Verdict::Unsupported(Gap::OutOfScope, why.to_owned()));
         }
-        let busy = self.in_flight.as_deref().map(|in_flight| in_flight.begin(case));
+        let mut lockstep = Lockstep::new(case, &terms);
+        lockstep.reads_on = self.takes_answers;
+        if let Some(answers) = self.answered.take() {
+            let [ours, theirs] =
+                answers.map(|it| Box::new(once_with(|| it.unwrap_or_else(|panic| rethrow(panic)))));
+            let failure = lockstep.first_failure(Counterpart::Engine, ours, theirs, agreed);
+            return Ok(failure.map_or(Verdict::Agreed, Verdict::Failed));
+        }
+        let busy = self.in_flight.as_deref().map(|it| it.begin(UnderWay::Case(case.clone())));
         let (theirs, late) = match frames(Side::Engine, self.engine.answer(case, nobody())?) {
             Ok(answer) => answer,
             Err(verdict) => return Ok(*verdict),
@@ -235,9 +248,8 @@ impl Pair {
         if let Some(busy) = &busy {
             ours = Box::new(std::iter::from_fn(move || busy.in_reference(|| ours.next())));
         }
-        let mut lockstep = Lockstep::new(case, &terms);
         // An answer that is both wrong and late is not the same as one that is only wrong.
-        lockstep.reads_on = self.takes_answers && late.is_none();
+        lockstep.reads_on &= late.is_none();
         let failure = lockstep.first_failure(counterpart, ours, theirs, agreed);
         let is_vacuous = !lockstep.extent.has_compared && !lockstep.extent.left_out.is_empty();
         self.extent.absorb(lockstep.extent);

@@ -22,6 +22,7 @@ use super::scope::Scope;
 use super::tagging;
 use crate::base::error::Error;
 use crate::base::json::{self, Fields, exact};
+use crate::base::panic::Panic;
 use crate::edit::data::{AnyData, Data, same};
 use crate::edit::draws::Unstructured;
 use crate::edit::moves::{Moves, Pass, Site, Size, structural_passes, structural_size};
@@ -40,10 +41,11 @@ macro_rules! hook {
 
 pub type Boxed = Box<dyn AnyData>;
 pub type Scratch = Box<dyn Any + Send>;
+/// The reference's only frame, and the engine's.
+pub type Answers = [Result<Frame, Panic>; 2];
 
 /// Fields are documented under the same names in [`Kind`](crate::Kind). Each function is only ever
 /// given cases and frames of its own kind.
-#[expect(clippy::type_complexity, reason = "each signature reads best beside its name")]
 pub struct Definition {
     pub(crate) name: &'static str,
     /// The type that implements [`Kind`](crate::Kind) for it, if one does.
@@ -86,6 +88,9 @@ pub struct Definition {
     pub(crate) misread: fn(&Case, &[String]) -> Case,
     pub(crate) agree: hook!(Fn(&Case, &Frame, &Frame) -> Result<(), Disagreement>),
 
+    /// Generates a case and gives both answers, unless they are equal. It says when the engine begins.
+    /// Only a kind that is no more than those three functions has it.
+    pub(crate) unequal: Option<hook!(Fn(&mut Unstructured, &Scope, &dyn Fn()) -> Option<Answers>)>,
     pub(crate) editing: hook!(Fn(&Case) -> Editing),
     /// Whether the first case may be edited into the second, which is valid.
     pub(crate) admits: hook!(Fn(&Case, &Case) -> bool),
@@ -161,6 +166,7 @@ impl Definition {
             agree: Box::new(|_, ours, theirs| {
                 Disagreement::unless(same::<F>(ours.typed(), theirs.typed()))
             }),
+            unequal: None,
             editing: Box::new(|_| Editing::Draws),
             admits: Box::new(|_, _| true),
             size: |case| structural_size(case.typed::<C>()),

@@ -57,11 +57,10 @@ impl Recipe {
         Ok((!is_rejected).then(|| Case::made(kind, data, recipe, discards)))
     }
 
-    /// It as a file has it, if a seed and an index are all that that takes.
-    pub fn seeded(&self) -> Option<StoredRecipe> {
+    /// Its seed and index, if they alone give the case.
+    pub fn seed_and_index(&self) -> Option<(u64, u64)> {
         let &Supply::Seeded { seed, index } = &self.supply else { return None };
-        let supply = StoredSupply::Seeded { seed, index };
-        self.scope.is_whole().then_some(StoredRecipe { of: self.relative, supply })
+        (self.scope.is_whole() && self.relative.is_none()).then_some((seed, index))
     }
 
     /// Like [`make`](Self::make), where edited draws may make the generator panic.
@@ -101,13 +100,14 @@ impl Case {
     /// Its recipe, for a file of a case that is edited through its generator.
     pub(crate) fn stored_recipe(&self) -> Option<StoredRecipe> {
         let recipe = self.recipe().filter(|_| self.editing() != Editing::Value)?;
-        recipe.seeded().or_else(|| {
-            let values = self.draws()?.iter().map(|draw| draw.value).join(" ");
-            Some(StoredRecipe {
-                of: recipe.relative,
-                supply: StoredSupply::Draws { size: recipe.scope.size, values },
-            })
-        })
+        let supply = match recipe.seed_and_index() {
+            Some((seed, index)) => StoredSupply::Seeded { seed, index },
+            None => {
+                let values = self.draws()?.iter().map(|draw| draw.value).join(" ");
+                StoredSupply::Draws { size: recipe.scope.size, values }
+            }
+        };
+        Some(StoredRecipe { of: recipe.relative, supply })
     }
 
     /// The draws that made it, with their bounds and sites.

@@ -37,6 +37,10 @@ impl Source for Seeded {
         Origin::seeded(self.seed, self.shard.index(number))
     }
 
+    fn seeded(&self) -> Option<&Self> {
+        Some(self)
+    }
+
     fn echo(&self, item: &Item) -> Option<Case> {
         item.entry.case.echo(self.seed, item.index, &self.scope)
     }

@@ -19,6 +19,7 @@ pub mod run;
 pub mod score;
 pub mod shrink;
 mod sides;
+mod skim;
 mod sort_out;
 pub mod stage;
 pub mod supervise;

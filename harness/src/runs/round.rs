@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::check::Seeded;
 use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use crate::base::error::Error;
@@ -47,6 +48,11 @@ pub trait Source: Send + Sync {
 
     /// The item's case with one input changed, for the engine to get straight after it.
     fn echo(&self, _item: &Item) -> Option<Case> {
+        None
+    }
+
+    /// Itself, if its items are a seed's.
+    fn seeded(&self) -> Option<&Seeded> {
         None
     }
 
@@ -128,8 +134,10 @@ impl<'a> Round<'a> {
     ) -> Self {
         let (jobs, Range { start, end }) = (run.gate.jobs as u64, backlog.fresh.clone());
         let batch = batch.map(|cases| cases as u64);
-        let per_job = batch
-            .map_or(ROUND_PER_JOB, |batch| ROUND_PER_JOB.max(2 * batch).next_multiple_of(batch));
+        // Starting a round's threads takes as long as a thousand skimmed cases.
+        let usual = ROUND_PER_JOB * if run.skimmable(&**source).is_some() { 16 } else { 1 };
+        let per_job =
+            batch.map_or(usual, |batch| ROUND_PER_JOB.max(2 * batch).next_multiple_of(batch));
         let end = end.min(start.saturating_add(per_job * jobs));
         let block = batch.unwrap_or((end.saturating_sub(start) / (4 * jobs)).clamp(1, MAX_BLOCK));
         let (backlog, closed, lost_us) = (backlog.into(), false.into(), 0.into());

@@ -15,8 +15,7 @@ use super::gate::Gate;
 use crate::base::error::Error;
 use crate::base::text::say;
 use crate::compare::failure::Failure;
-use crate::compare::in_flight::{InFlight, Sample, Witness};
-use crate::kind::case::Case;
+use crate::compare::in_flight::{InFlight, Sample, UnderWay, Witness};
 use crate::kind::origin::Origin;
 use crate::subjects::fault::{Fault, Side};
 use crate::subjects::process::SLOWNESS;
@@ -154,7 +153,13 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn give_up(&self, case: Case, waited: Duration) -> ! {
+    fn give_up(&self, case: UnderWay, waited: Duration) -> ! {
+        let case = match case {
+            UnderWay::Case(case) => case,
+            UnderWay::Seeded(kind, seed, index) => {
+                kind.seeded(seed, index, &Default::default()).expect("it was generated before")
+            }
+        };
         let failure =
             Failure::Fault(Side::Engine, Fault::hang(format!("no answer in {waited:.1?}")));
         let origin = Origin::Stored("a run in the engine's own process".to_owned());

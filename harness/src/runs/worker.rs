@@ -139,6 +139,16 @@ impl Worker {
         pair: &mut Pair,
         rest: &mut Range<u64>,
     ) -> Result<bool, Error> {
+        while let Some(answers) = pair.in_flight.as_ref().and_then(|it| self.skim(round, it, rest))
+        {
+            let task = Task::new(&**round.source, rest.start)?;
+            pair.answered = Some(answers);
+            if !self.complete(round, pair, &task, rest)?
+                || round.run.gate.fail_fast && self.has_news
+            {
+                return Ok(false);
+            }
+        }
         let tasks: Vec<_> =
             rest.clone().map(|number| Task::new(&**round.source, number)).try_collect()?;
         // A case with a history needs a fresh engine, so nothing is sent past it.
@@ -156,18 +166,29 @@ impl Worker {
                 if is_called_off || round.run.gate.fail_fast && self.has_news {
                     return Ok(false);
                 }
-                let is_whole = self.compare(round, pair, task)?;
-                let tally = KindTally::of(&mut self.tallies, task.item.entry.case.kind());
-                tally.count_case(&task.item.entry.case, round.run.gate.statistics);
-                tally.left_out.append(&mut pair.extent.left_out);
-                round.run.gate.progress.advance(1);
-                rest.start += 1;
-                if !is_whole {
+                if !self.complete(round, pair, task, rest)? {
                     return Ok(false);
                 }
             }
         }
         Ok(true)
+    }
+
+    /// Compares the first task of `rest`, counts it and takes it off.
+    fn complete(
+        &mut self,
+        round: &Round,
+        pair: &mut Pair,
+        task: &Task,
+        rest: &mut Range<u64>,
+    ) -> Result<bool, Error> {
+        let is_whole = self.compare(round, pair, task)?;
+        let tally = KindTally::of(&mut self.tallies, task.item.entry.case.kind());
+        tally.count_case(&task.item.entry.case, round.run.gate.statistics);
+        tally.left_out.append(&mut pair.extent.left_out);
+        round.run.gate.progress.advance(1);
+        rest.start += 1;
+        Ok(is_whole)
     }
 
     /// Compares a case, its echo and its twin. It says no if the engine must start afresh before the next.

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tempfile::NamedTempFile;
 
 use super::FINDINGS;
@@ -17,7 +17,7 @@ use crate::base::error::Error;
 use crate::base::lock::Mutex;
 use crate::base::write::{remove, write_atomically};
 use crate::kind::case::Case;
-use crate::kind::recipe::{Recipe, StoredRecipe};
+use crate::kind::recipe::Recipe;
 use crate::kind::registry::Registry;
 use crate::kind::tagging::whole_line;
 
@@ -40,13 +40,6 @@ pub struct Journal {
 }
 
 struct Folders(PathBuf);
-
-#[derive(Serialize)]
-struct Seeded {
-    kind: &'static str,
-    #[serde(rename = "$draws")]
-    draws: StoredRecipe,
-}
 
 impl Journal {
     pub fn create(folder: &Path) -> io::Result<Self> {
@@ -76,18 +69,34 @@ impl Journal {
         self.file.path()
     }
 
-    /// Replaces the case in one write: by its seed and index, if it has them. Spaces cover the rest of a
-    /// longer one, which is quicker than cutting the file, so it is cut only when most of it is spaces.
+    /// Replaces the case: by its seed and index, if those are all that it takes.
     pub fn write(&mut self, case: &Case) -> io::Result<()> {
+        if let Some((seed, index)) = case.recipe().and_then(Recipe::seed_and_index) {
+            return self.write_seeded(case.kind_name(), seed, index);
+        }
+        self.replace(|text| {
+            text.write_all(whole_line(case.kind_name(), &case.data().to_json()).as_bytes())
+        })
+    }
+
+    pub fn write_seeded(&mut self, kind: &str, seed: u64, index: u64) -> io::Result<()> {
+        self.replace(|text| {
+            text.extend(br#"{"kind":"#);
+            serde_json::to_writer(&mut *text, kind)?;
+            for (before, number) in [(r#","$draws":{"seed":"#, seed), (r#","index":"#, index)] {
+                text.extend(before.as_bytes());
+                serde_json::to_writer(&mut *text, &number)?;
+            }
+            text.write_all(b"}}")
+        })
+    }
+
+    /// Spaces cover the rest of a longer text, which is quicker than cutting the file.
+    fn replace(&mut self, fill: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
         let (text, file) = (&mut self.text, self.file.as_file());
         let before = text.len();
         text.clear();
-        match case.recipe().and_then(Recipe::seeded) {
-            Some(draws) => {
-                serde_json::to_writer(&mut *text, &Seeded { kind: case.kind_name(), draws })?
-            }
-            None => text.extend(whole_line(case.kind_name(), &case.data().to_json()).bytes()),
-        }
+        fill(text)?;
         let needed = text.len();
         text.resize(needed.max(before), b' ');
         #[cfg(all(unix, target_pointer_width = "64"))]

@@ -96,6 +96,11 @@ impl Engine {
         Self(Choice::Program(Launcher::Command(words), timeouts, Some(called)))
     }
 
+    /// Whether it is each kind's own engine, in this process and as it is.
+    pub(crate) fn is_own(&self) -> bool {
+        matches!(self.0, Choice::BuiltIn)
+    }
+
     /// The kinds' own engines, in a child of the test that is running.
     pub(crate) fn this_test(test: ThisTest) -> Self {
         Self(Choice::Program(Launcher::Test(test), Timeouts::default(), None))

@@ -8,6 +8,7 @@ mod domains;
 mod generators;
 mod guests;
 mod isolation;
+mod late;
 mod layers;
 mod subjects;
 mod testing;

@@ -48,7 +48,7 @@ impl Pool {
     /// Takes up the cases kept in the run's folder. What they reach is worked out anew, so nothing
     /// stored goes stale when a law gains a rule. They only guide, so a damaged one is passed over.
     pub fn open(run: &Run, seeded: Seeded) -> Result<Self, Error> {
-        let folder = run.gate.out.join(POOL).join(crate::base::text::file_name(&seeded.kind.name));
+        let folder = run.gate.out.join(POOL).join(crate::base::text::file_name(seeded.kind.name));
         let (mut guide, mut files, mut kept) = (Guide::default(), Vec::new(), Vec::new());
         let pass_over = |error: Error| run.ledger.warn(format!("passed over in the pool: {error}"));
         for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
