@@ -6,7 +6,7 @@
 mod broad_phase;
 
 #[rustfmt::skip]
-#[expect(clippy::useless_vec, clippy::from_str_radix_10, clippy::redundant_closure)]
+#[expect(clippy::useless_vec, clippy::from_str_radix_10)]
 mod shown {
     use std::sync::LazyLock;
 

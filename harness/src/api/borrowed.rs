@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 use std::fmt::Debug;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, TryLockError};
+use std::time::Duration;
 use std::{panic, thread};
 
 use itertools::Itertools;
@@ -15,6 +17,7 @@ use twinstep_observe::limits::Invalid;
 use super::generator::Generator;
 use super::property::Property;
 use crate::base::panic::{Panic, catch, rethrow};
+use crate::base::text::say;
 use crate::edit::draws::{Choice, Unstructured};
 use crate::edit::moves::structural_size;
 use crate::kind::scope::Scope;
@@ -25,6 +28,9 @@ struct Described {
     case: String,
     draws: Vec<i128>,
 }
+
+/// How long the calling thread has to come back for the verdict.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 enum Request {
     Answer(Side, Vec<i128>, Sender<Result<String, Panic>>),
@@ -59,9 +65,17 @@ pub fn assert_agree<C: Debug + 'static, F: Debug + PartialEq>(
         }
     };
     let gate = described(name, generator, remake.clone(), &requests).gate().jobs(1);
+    let (listening, has_stopped_listening) = mpsc::channel::<()>();
     let run = thread::spawn(move || {
         let verdict = panic::catch_unwind(panic::AssertUnwindSafe(|| gate.verdict_of_test()));
         let _ = requests.send(Request::End);
+        if has_stopped_listening.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout)
+            && let Ok(Err(failure)) = &verdict
+        {
+            // The test's own thread is the one that hangs, so no caller is left to tell.
+            say(failure);
+            std::process::exit(101);
+        }
         verdict
     });
     // Equal outcomes of a case get the same text, and unequal ones never do.
@@ -92,6 +106,7 @@ pub fn assert_agree<C: Debug + 'static, F: Debug + PartialEq>(
         });
         let _ = reply.send(answer);
     }
+    drop(listening);
     if let Err(failure) =
         run.join().and_then(|it| it).unwrap_or_else(|cause| panic::resume_unwind(cause))
     {
@@ -112,9 +127,13 @@ fn described<C: Debug + 'static>(
         u.record.take_if(|_| !is_kept);
         Described { case, draws }
     };
+    let turn = Arc::new(std::sync::Mutex::new(()));
     let ask = |side| {
-        let requests = requests.clone();
+        let (requests, turn) = (requests.clone(), turn.clone());
         move |case: &Described| {
+            // There is one job, so a second question is for the report on a hang.
+            let turn = turn.try_lock();
+            assert!(!matches!(turn, Err(TryLockError::WouldBlock)), "the calling thread hangs");
             let (reply, answer) = mpsc::channel();
             let _ = requests.send(Request::Answer(side, case.draws.clone(), reply));
             answer
@@ -123,18 +142,32 @@ fn described<C: Debug + 'static>(
                 .unwrap_or_else(|it| rethrow(it))
         }
     };
-    let generator = Generator { make: std::sync::Arc::new(describe), editing };
+    let generator = Generator { make: Arc::new(describe), editing };
     let mut property = Property::new(name, generator, ask(Side::Reference), ask(Side::Engine));
     property.definition.unequal = None;
     property.definition.size = |case| structural_size(&case.typed::<Described>().draws);
     property.definition.validate = Box::new(move |case| {
         let Described { case, draws } = case.typed();
-        // A hashed map prints in any order.
-        let is_alike = |now: String| now == *case || now.chars().sorted().eq(case.chars().sorted());
-        match catch(|| format!("{:?}", remake(draws))).is_ok_and(is_alike) {
+        match catch(|| is_among(case, || format!("{:?}", remake(draws)))).unwrap_or(false) {
             true => Ok(()),
             false => Err(Invalid::new("draws", "the generator makes another case of them now")),
         }
     });
     property
+}
+
+/// Whether `text` may be one that `print` gives. Addresses change from run to run, and a hashed map prints
+/// in any order.
+fn is_among(text: &str, print: impl Fn() -> String) -> bool {
+    let steady = |text: &str| {
+        let mut parts = text.split("0x");
+        let first = parts.next().into_iter();
+        first
+            .chain(parts.map(|it| it.trim_start_matches(|it: char| it.is_ascii_hexdigit())))
+            .join("0x")
+    };
+    let (text, first) = (steady(text), steady(&print()));
+    text == first
+        || text.chars().sorted().eq(first.chars().sorted())
+            && (0..32).any(|_| steady(&print()) != first)
 }

@@ -25,6 +25,9 @@ pub fn is_child() -> bool {
 
 /// `gate`, with its engine in a child. In that child it does not return.
 pub fn isolate(gate: Gate) -> Gate {
+    let thread = thread::current();
+    // Rust's test runner names each thread after its test. Gates on other threads could not be told apart.
+    let name = thread.name().expect("an isolated gate must be made on its test's own thread");
     let ticket =
         format!("{} {}", gate.registry.kind_names().join(" "), MADE.replace(MADE.get() + 1));
     if env::var(TICKET).is_ok_and(|ours| ours == ticket) {
@@ -34,12 +37,9 @@ pub fn isolate(gate: Gate) -> Gate {
         let served = engine_thread().spawn(answer).expect("a thread can be started").join();
         process::exit(if matches!(served, Ok(Ok(()))) { 0 } else { 101 });
     }
-    // Rust's test runner names each thread after its test.
-    let arguments = match thread::current().name().filter(|&name| name != "main") {
-        Some(test) => {
-            [test, "--exact", "--nocapture", "--include-ignored"].map(Into::into).to_vec()
-        }
-        None => env::args_os().skip(1).collect(),
+    let arguments = match name {
+        "main" => env::args_os().skip(1).collect(),
+        test => [test, "--exact", "--nocapture", "--include-ignored"].map(Into::into).to_vec(),
     };
     gate.engine(Engine::this_test(ThisTest { arguments, ticket, has_backtraces: false }))
 }

@@ -170,7 +170,8 @@ impl<C: Data, F: Data> Property<C, F> {
     /// Has [`gate`](Self::gate) and [`assert`](Self::assert) run the engine in a child process, so that a
     /// hang, an abort, a stack overflow or a failed allocation is shrunk like any other failure.
     ///
-    /// The child runs the same test as far as that call, so the test must get there the same way each time.
+    /// The child runs the same test as far as that call, so the test must get there the same way each time,
+    /// and on its own thread.
     pub fn isolated(self) -> Self {
         Self { is_isolated: true, ..self }
     }

@@ -67,6 +67,9 @@ impl<T: Data> AnyData for T {
             `#[serde(skip)]`, an `Option` of an `Option` or of `()`, nesting over 100 deep, and a \
             NaN, an infinity, a 128-bit integer or a key that is no string under \
             `#[serde(flatten)]`, `tag` or `untagged`";
+        if json::parse_text(&self.to_json()).is_ok_and(|read: T| *self == read) {
+            return Ok(());
+        }
         let refuse =
             |Invalid { field, problem }| Invalid::new(field, format!("{problem}. {REMEDY}"));
         let text = json::try_to_value(self).map_err(refuse)?.to_string();

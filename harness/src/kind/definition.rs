@@ -43,6 +43,7 @@ pub type Boxed = Box<dyn AnyData>;
 pub type Scratch = Box<dyn Any + Send>;
 /// The reference's only frame, and the engine's.
 pub type Answers = [Result<Frame, Panic>; 2];
+type Unequal = hook!(Fn(&mut Unstructured, &Scope, &dyn Fn()) -> Option<Answers>);
 
 /// Fields are documented under the same names in [`Kind`](crate::Kind). Each function is only ever
 /// given cases and frames of its own kind.
@@ -90,7 +91,7 @@ pub struct Definition {
 
     /// Generates a case and gives both answers, unless they are equal. It says when the engine begins.
     /// Only a kind that is no more than those three functions has it.
-    pub(crate) unequal: Option<hook!(Fn(&mut Unstructured, &Scope, &dyn Fn()) -> Option<Answers>)>,
+    pub(crate) unequal: Option<Unequal>,
     pub(crate) editing: hook!(Fn(&Case) -> Editing),
     /// Whether the first case may be edited into the second, which is valid.
     pub(crate) admits: hook!(Fn(&Case, &Case) -> bool),
@@ -156,7 +157,7 @@ impl Definition {
             validate: Box::new(|_| Ok(())),
             fits: |_, _| true,
             work: |_| 0,
-            parse_case: |text| Ok(Box::new(json::parse_text::<C>(text)?)),
+            parse_case: |text| Ok(Box::new(json::parse_whole::<C>(text)?)),
             parse_frame: |text| json::parse_text::<F>(text).map(Frame::new),
             recorded: |case, _| Err(no_recordings(case.kind_name())),
             reference: Box::new(|_, _| Box::new(std::iter::empty())),

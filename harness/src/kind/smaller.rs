@@ -15,6 +15,9 @@ use crate::edit::moves::{DRAW_PASSES, Moves, Site, Size, structural_size};
 pub const SIMPLIFY: i128 = 1;
 pub const COMPLICATE: i128 = 2;
 
+/// The most steps that such a shrinker gets. Some go on for millions, and each costs more than the last.
+pub const MAX_STEPS: usize = 4_096;
+
 /// A case that is being shrunk.
 pub struct Current {
     case: Case,
@@ -52,7 +55,8 @@ impl Current {
                 DRAW_PASSES[pass].1.moves(draws, &self.replay, from).map(|it| case.redrawn(it)),
             ),
             Editing::Steps => {
-                let steps = (0..).map(|passed| [vec![SIMPLIFY], vec![COMPLICATE; passed]].concat());
+                let steps = (0..MAX_STEPS.saturating_sub(draws.len()))
+                    .map(|passed| [vec![SIMPLIFY], vec![COMPLICATE; passed]].concat());
                 Box::new(
                     steps
                         .map(|steps| case.redrawn(after_steps(draws, steps)))

@@ -275,7 +275,11 @@ impl Summary {
     pub(crate) fn failure_of_test(&self, kept: &[Result<PathBuf, Error>]) -> String {
         let findings = self.findings.iter().map(|found| found.in_full());
         let kept = kept.iter().map(|file| match file {
-            Ok(file) => format!("Commit {} to have every run try this case first.", file.display()),
+            Ok(file) => format!(
+    "Commit {} to have every run try this case first. If the case can no longer occur, delete that \
+     file and the output folder.",
+    file.display()
+),
             Err(error) => format!("Not kept as a regression: {error}"),
         });
         let problems = self.errors.iter().chain(&self.shortfalls).cloned();

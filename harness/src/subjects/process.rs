@@ -295,7 +295,12 @@ impl Subject for Process {
         loop {
             let is_searching = self.batching.as_ref().is_some_and(Batching::is_searching);
             if !is_searching && let Some(reply) = self.ready.pop_front() {
-                return Ok(reply.into());
+                // The program may have answered another case than this.
+                let loss =
+                    (!case.kind().is_foreign).then(|| case.data().reads_back().err()).flatten();
+                let declined =
+                    |it| Reply::Unsupported(format!("the case does not read back from JSON: {it}"));
+                return Ok(loss.filter(|_| reply.fault().is_none()).map_or(reply, declined).into());
             }
             self.program.watch.go_on()?;
             self.exchange()?;

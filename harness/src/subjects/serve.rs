@@ -27,12 +27,21 @@ pub fn serve(
     let mut subject = engine.start(Side::Engine, &[], &Watch::default())?;
     let greeting = subject.greeting.line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;
+    // The outcome of a kind with a schema is its JSON. Any other could lose the very part that is wrong.
+    let lossy = registry.kinds.iter().filter(|kind| (kind.schemas)().is_none());
+    let lossy = Vec::from_iter(lossy.map(|kind| kind.name));
     for document in Documents::lines("standard input", input) {
         let declined = |why: String| json!({ "unsupported": why });
         match parse_case(registry, &document?.text) {
             Err(invalid) => write!(output, "{}", declined(invalid.to_string())),
             Ok((case, _)) => match subject.answer(&case, &mut ())? {
                 Answer::Frames(frames) | Answer::Late(frames, _) => {
+                    let is_lossy = lossy.contains(&case.kind_name());
+                    let frames = frames.inspect(|frame| {
+                        if is_lossy && let Err(invalid) = frame.data().reads_back() {
+                            panic!("its outcome does not read back from JSON: {invalid}");
+                        }
+                    });
                     write_outcome(output, case.kind(), frames, "")
                 }
                 Answer::Unsupported(why) => write!(output, "{}", declined(why)),

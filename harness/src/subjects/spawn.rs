@@ -137,6 +137,7 @@ fn read_lines(pipe: impl Read + Send + 'static, unmarked: Option<Tail>) -> Recei
     let (sender, heard) = mpsc::sync_channel(LOTS_AHEAD);
     thread::spawn(move || {
         let (mut pipe, mut lot) = (BufReader::with_capacity(1 << 16, pipe), Vec::new());
+        let mut has_greeted = false;
         loop {
             let mut line = Vec::new();
             let _ = pipe.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut line);
@@ -150,6 +151,10 @@ fn read_lines(pipe: impl Read + Send + 'static, unmarked: Option<Tail>) -> Recei
                 let other;
                 (other, own) = line.split_once(MARK).unwrap_or((&line, ""));
                 add_to(tail, other.as_bytes());
+                // What the test runner said before the greeting is no part of a crash.
+                if !own.is_empty() && !std::mem::replace(&mut has_greeted, true) {
+                    tail.lock().clear();
+                }
             }
             lot.extend(Heard::line(own));
             if !lot.is_empty() && !pipe.buffer().contains(&b'\n') {

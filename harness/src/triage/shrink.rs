@@ -13,7 +13,7 @@ use crate::compare::failure::Failure;
 use crate::edit::moves::{stretches, widths};
 use crate::kind::case::Case;
 use crate::kind::definition::Editing;
-use crate::kind::smaller::Current;
+use crate::kind::smaller::{Current, MAX_STEPS};
 use crate::store::entry::Entry;
 use crate::store::history::repeats;
 
@@ -60,7 +60,9 @@ impl<'a> Shrinker<'a> {
         kept: &mut dyn FnMut(&Case, &Failure),
     ) -> Result<(), Error> {
         self.descend(attempt, kept)?;
-        let is_quick = !self.failure.is_loss() && self.entry.history.is_empty();
+        let is_quick = !self.failure.is_loss()
+            && self.entry.history.is_empty()
+            && self.tried.len() < MAX_STEPS / 4;
         if self.entry.case.editing() == Editing::Steps && is_quick {
             self.restart(attempt)
         } else {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Duration;
 
-use twinstep_harness::{Draw, Generator, Property};
+use twinstep_harness::{Data, Draw, Generator, Property, Status};
 
 use crate::run_ignored;
 
@@ -126,4 +126,33 @@ fn the_failing_case_is_run_once_more_with_its_output_and_backtrace() {
     let (_, text) = run_ignored("isolation::subject_plain", folder.path(), &[("FAULT", "panic")]);
     let (_, again) = text.split_once("the engine once more").expect(&text);
     assert!(again.contains("summing [900]") && again.contains("isolation::planted_sum"), "{again}");
+}
+
+fn status_of<C: Data, F: Data>(property: Property<C, F>) -> Status {
+    let out = tempfile::tempdir().unwrap();
+    let gate =
+        property.isolated().gate().out(out.path()).shrink_budget(Duration::ZERO).fail_fast(true);
+    gate.check().unwrap().status()
+}
+
+#[test]
+fn what_json_loses_of_an_outcome_is_no_pass() {
+    let numbers = Generator::from_fn(|u| u.int(0..=999_u32));
+    let wrong =
+        Property::new("lossy", numbers, |_| None::<Option<u8>>, |&n| (n > 500).then_some(None));
+    assert_eq!(status_of(wrong), Status::Diverged);
+}
+
+#[test]
+fn what_json_loses_of_a_rare_case_is_no_pass() {
+    let cases = Generator::from_fn(|u| (u.int(0..=999), u.chance(1, 300).then_some(None::<u8>)));
+    assert_eq!(
+        status_of(Property::new("lossy", cases, |_| false, |it| it.1.is_some())),
+        Status::Unverified
+    );
+}
+
+#[test]
+fn a_gate_on_another_thread_is_refused() {
+    assert!(std::thread::spawn(|| drop(sums().isolated().gate())).join().is_err());
 }

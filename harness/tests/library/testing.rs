@@ -2,7 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use twinstep_harness::{Draw, FuzzTarget, Generator, Property, Status, assert_agree};
+use twinstep_harness::{
+    Draw, Entry, FuzzTarget, Generator, Property, Registry, Status, assert_agree,
+};
 
 use crate::run_ignored;
 
@@ -138,6 +140,69 @@ fn functions_may_borrow_and_types_need_no_json() {
     let (passed, text) = run("panic");
     assert!(
         !passed && text.contains(r#""case": "Opaque([0, 0])""#) && text.contains("testing.rs"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_saved_case_with_a_field_that_is_gone_is_refused() {
+    #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    struct Query {
+        cap: Option<u8>,
+    }
+    let queries = Generator::from_fn(|_| vec![Query { cap: None }]);
+    let registry = Registry::default().with_kind(Property::new("query", queries, |_| (), |_| ()));
+    let read = |field| {
+        Entry::parse(&registry, &format!(r#"{{"kind": "query", "$case": [{{"{field}": 7.0}}]}}"#))
+    };
+    assert!(read("cap").is_ok());
+    assert_eq!(read("limit").unwrap_err().to_string(), "0.limit: unknown field");
+}
+
+#[test]
+#[ignore = "it fails, and another test runs it"]
+fn wrong_on_one_pair() {
+    let is_swapped = std::env::var_os("SWAPPED").is_some();
+    let pairs = Generator::from_fn(move |u| {
+        let pair = (u.int(0..=20), u.int(0..=20));
+        (if is_swapped { (pair.1, pair.0) } else { pair }, wrong_on_one_pair as fn())
+    });
+    assert_agree(
+        "pair",
+        pairs,
+        |_| false,
+        |it| it.0 == (3, 17) && std::env::var_os("MENDED").is_none(),
+    );
+}
+
+#[test]
+fn saved_draws_fit_only_while_they_make_the_same_case() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |variables: &[_]| run_ignored("testing::wrong_on_one_pair", folder.path(), variables);
+    assert!(!run(&[]).0.status.success());
+    assert!(run(&[("MENDED", "1")]).0.status.success());
+    let (output, text) = run(&[("MENDED", "1"), ("SWAPPED", "1")]);
+    assert!(!output.status.success() && text.contains("makes another case"), "{text}");
+}
+
+#[test]
+#[ignore = "it ends the process, and another test runs it"]
+fn hangs_with_a_borrowed_table() {
+    let numbers = Generator::from_fn(|u| u.int(0..=999));
+    assert_agree(
+        "stuck",
+        numbers,
+        |_| (),
+        |&n| (n..999).take_while(|_| n > 900).for_each(|_| std::thread::park()),
+    );
+}
+
+#[test]
+fn a_hang_on_the_tests_own_thread_is_saved_and_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, text) = run_ignored("testing::hangs_with_a_borrowed_table", folder.path(), &[]);
+    assert!(
+        !output.status.success() && text.contains("Commit twinstep-regressions/stuck/"),
         "{text}"
     );
 }

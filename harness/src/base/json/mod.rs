@@ -108,6 +108,22 @@ pub fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
     })
 }
 
+/// Like [`parse_text`], but it refuses a field that `T` would pass over, such as one that has been renamed.
+pub fn parse_whole<T: DeserializeOwned>(text: &str) -> Result<T, Invalid> {
+    let read = |text: &str| {
+        let (mut json, mut unknown) = (serde_json::Deserializer::from_str(text), None);
+        let mut note =
+            |path: serde_ignored::Path| _ = unknown.get_or_insert_with(|| path.to_string());
+        let data = T::deserialize(Reading(serde_ignored::Deserializer::new(&mut json, &mut note)));
+        Some((data.ok()?, unknown))
+    };
+    match read(text).or_else(|| read(&with_integers(text))) {
+        Some((data, None)) => Ok(data),
+        Some((_, Some(field))) => Err(Invalid::new(field.replace(".?", ""), "unknown field")),
+        None => parse_text(text),
+    }
+}
+
 /// Reads any JSON, so that numbers which are equal as doubles compare so however they were written.
 pub fn parse_any(text: &str) -> Result<Value, Invalid> {
     tree::parse(&canonical(text))

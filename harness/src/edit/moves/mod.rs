@@ -82,6 +82,7 @@ pub fn structural_passes<C: Data>() -> Vec<Pass<C>> {
         "change variants" => variants::others,
         "reorder entries" => reshape::reorderings,
         "move pairs of numbers" => related::pairs,
+        "swap names" => related::swaps,
         "lower numbers in strides" => lowering::strides,
         "change and move variants" => variants::others_first,
         "drop pairs of entries" => deletion::pairs,

@@ -1,12 +1,13 @@
 //! Edits that move several numbers at once, and so keep what relates them.
 
+use std::iter::successors;
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::edit::{Change, Edit, edit};
 use super::number::Number;
-use super::outline::{Id, Outline};
+use super::outline::{Id, Outline, Shape};
 
 /// Lowers all the copies of a number or a letter, which keeps them equal.
 pub fn equals(outline: &Outline, id: Id) -> Vec<Edit> {
@@ -21,6 +22,35 @@ pub fn equals(outline: &Outline, id: Id) -> Vec<Edit> {
         })
     };
     number.small_values().into_iter().chain(number.bisections()).map(set_all).collect()
+}
+
+/// Swaps two small integers throughout, as if they were names. One field of a list's entries may be spared.
+pub fn swaps(outline: &Outline, id: Id) -> Vec<Edit> {
+    const MOST_FIELDS: usize = 8;
+    let field = |id: Id| {
+        let places = successors(Some(id), |&id| Some(outline[id].parent)).take_while(|&id| id > 0);
+        let place = |id: Id| {
+            let parent = &outline[outline[id].parent];
+            (parent.shape != Shape::List).then(|| parent.children.binary_search(&id))
+        };
+        places.map(place).collect_vec()
+    };
+    let small = (0..outline.nodes.len()).take_while(|_| id == 0).filter_map(|id| {
+        let number = outline.number(id)?;
+        (number == number.magnitude.into() && number.magnitude <= 3)
+            .then(|| (id, number.magnitude, field(id)))
+    });
+    let small = small.collect_vec();
+    let spared = small.iter().map(|it| Some(&it.2)).unique().take(MOST_FIELDS);
+    let swap = |(spared, high): (Option<&Vec<_>>, u128)| {
+        let swapped =
+            small.iter().filter(|it| (high - 1..=high).contains(&it.1) && Some(&it.2) != spared);
+        let changes =
+            swapped.map(|&(id, name, _)| (id, Change::Number((2 * high - 1 - name).into())));
+        let changes = changes.collect_vec();
+        (changes.len() > 1).then(|| edit(|_| changes))
+    };
+    [None].into_iter().chain(spared).cartesian_product(1..=3).filter_map(swap).collect()
 }
 
 /// Shifts all the numbers within a node, which keeps their differences, or divides them, which
