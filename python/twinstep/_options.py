@@ -74,7 +74,7 @@ def command_line(command: Command) -> str:
 def flags(options: Mapping[str, object]) -> Iterator[str]:
     """The options as flags. Each value is joined to its flag, so none can be taken for another."""
     for name, value in options.items():
-        flag = "--" + name.replace("_", "-")
+        flag = "--rule" if name == "rules" else "--" + name.replace("_", "-")
         if value is True:
             yield flag
         elif isinstance(value, Mapping):

@@ -76,7 +76,7 @@ def test_each_sort_of_engine_stands_on_either_side(side, right, wrong):
 
 def test_a_finding_is_shrunk_saved_and_replayed():
     finding = twinstep.check(wrong_goal, **QUICK, junit="gate.xml").findings[0]
-    assert (finding.case["reach"], finding.field) == (5000, "goal")
+    assert (finding.case["reach"], finding.field) == (4000, "goal")
     assert "<failure" in Path("gate.xml").read_text()
     assert not twinstep.replay(finding.file, wrong_goal)
     assert twinstep.replay([finding.file], twinstep.run).compared == 1
@@ -88,8 +88,8 @@ def test_a_finding_is_shrunk_saved_and_replayed():
 def test_an_exception_is_one_finding_with_its_traceback(engine):
     result = twinstep.check(engine, **QUICK)
     [finding] = result.findings
-    assert finding.case["reach"] == 5000
-    assert "ValueError: too far: 5000" in finding.summary
+    assert finding.case["reach"] == 4000
+    assert "ValueError: too far: 4000" in finding.summary
     assert "in raising" in finding.traceback and "_serve.py" not in finding.traceback
     assert "in raising" in result.text
 
