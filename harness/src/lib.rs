@@ -10,6 +10,9 @@
 //! Property::new("sum", numbers, |&n| (1..=n).sum::<u64>(), |&n| n * (n + 1) / 2).assert();
 //! ```
 //!
+//! A stateful system needs no second implementation. Make it a [`Simulation`], and [`Games`] compares
+//! each game with itself: repeated, reloaded, rolled back and mirrored.
+//!
 //! Implement [`Kind`] instead for outcomes of many ticks, coverage of a law's rules, twins and
 //! pictures. Either gives you the gate with every setting ([`Gate`]), shrinking, saved cases
 //! ([`Gate::replay`]) and a libFuzzer target ([`FuzzTarget`]). A [`Subject`] is an engine of any
@@ -58,6 +61,7 @@ pub use api::borrowed::assert_agree;
 pub use api::corpus::{test_corpus, test_corpus_with};
 pub use api::drivers::{assert_gate, fuzz};
 pub use api::fuzz_target::FuzzTarget;
+pub use api::games::Games;
 pub use api::generator::Generator;
 pub use api::property::Property;
 pub use base::error::{Error, Status};
@@ -75,6 +79,8 @@ pub use kind::agreement::Disagreement;
 pub use kind::case::{Case, Frame, Frames};
 pub use kind::definition::AnyKind;
 pub use kind::finite::FiniteDomain;
+pub use kind::game::GameTwin;
+pub use kind::game::simulation::{Mirror, Refusal, Simulation};
 pub use kind::law::{Canary, Kind, Recorded, Schemas, Twin, Twins};
 pub use kind::registry::Registry;
 pub use kind::scene;

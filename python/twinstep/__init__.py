@@ -11,6 +11,7 @@ from ._events import MODES, MOVERS
 from ._function import Function, batched
 from ._harness import KINDS, audit, check, generate, replay, run
 from ._results import AuditFinding, AuditResult, Finding, Result
+from ._simulation import Simulation
 from ._world import TOWERS, Building, Route, Rules, Unit, World
 
 __version__ = _native.VERSION
@@ -30,6 +31,7 @@ __all__ = [
     "Result",
     "Route",
     "Rules",
+    "Simulation",
     "Unit",
     "Unsupported",
     "Unverified",

@@ -76,6 +76,7 @@ def check(
 
     `engine` and `against` are each a function from a case to its outcome, a `Function`, or a
     command that speaks the engine protocol. The defaults are the built-in engine and reference.
+    An `engine` that is a subclass of `Simulation` is compared with its own twins.
     A failure is excused if `baseline`, which is another such engine, fails in the very same way.
     The other keywords are the options of `twinstep check`, with `_` for `-`.
     """

@@ -61,6 +61,11 @@ class Finding(_Found):
         return str(self.json["kind"])
 
     @property
+    def twin(self) -> str | None:
+        """For a simulation, the twin that shows it, such as "rollback"."""
+        return None if "twin" not in self.json else str(self.json["twin"])
+
+    @property
     def page(self) -> Path | None:
         """The HTML page that shows the case with both outcomes."""
         return None if self.json["page"] is None else Path(self.json["page"])

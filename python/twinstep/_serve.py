@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
 
-from . import _native
+from . import _native, _simulation
 from ._errors import Unsupported
 from ._function import Case, Function
 from ._options import as_list, to_json
+from ._simulation import Simulation
 
 
 class _Stopped(BaseException):
@@ -33,6 +34,28 @@ class Server:
         thread = _Conversation(self, link)
         thread.start()
         return thread.stop
+
+    def converse(self, link: _native.Link) -> None:
+        """Greets, and answers until the harness has no more to ask."""
+        function = self.function
+        if isinstance(function.answer, type) and issubclass(function.answer, Simulation):
+            link.write(_simulation.greeting(function.answer))
+            play = _simulation.answerer(function.answer)
+            while (lines := link.read()) is not None:
+                # One at a time, so that the states before a crash are not lost with it.
+                for line in lines.split("\n")[:-1]:
+                    link.write(play(line))
+            return
+        answer = function.answer() if isinstance(function.answer, type) else function.answer
+        link.write(self.greeting())
+        while (lines := link.read()) is not None:
+            asked = [line for line in map(json.loads, lines.split("\n")[:-1]) if line != _FLUSH]
+            if function.generate is not None and asked and "kind" not in asked[0]:
+                request = asked[0]["generate"]
+                replies = [function.generate(request["kind"], request["seed"], request["size"])]
+            else:
+                replies = _outcomes(answer, asked, is_batched=function.batch is not None)
+            link.write("\n".join(map(_line, replies)))
 
     def greeting(self) -> str:
         """The protocol's first line."""
@@ -64,25 +87,12 @@ class _Conversation(threading.Thread):
         report = None
         with contextlib.suppress(_Stopped):
             try:
-                self.converse()
+                self.server.converse(self.link)
             except BaseException as error:
                 report = _report(error)
             # From here on, `stop` leaves this thread alone.
             self.may_be_stopped.acquire()
         self.link.close(report)
-
-    def converse(self) -> None:
-        function = self.server.function
-        answer = function.answer() if isinstance(function.answer, type) else function.answer
-        self.link.write(self.server.greeting())
-        while (lines := self.link.read()) is not None:
-            asked = [line for line in map(json.loads, lines.split("\n")[:-1]) if line != _FLUSH]
-            if function.generate is not None and asked and "kind" not in asked[0]:
-                request = asked[0]["generate"]
-                replies = [function.generate(request["kind"], request["seed"], request["size"])]
-            else:
-                replies = _outcomes(answer, asked, is_batched=function.batch is not None)
-            self.link.write("\n".join(map(_line, replies)))
 
     def stop(self) -> str:
         """Raises `_Stopped` in the thread, and returns where in the user's code it was."""
@@ -123,7 +133,8 @@ def _outcomes(answer: Callable[..., Any], cases: list[Case], *, is_batched: bool
 def _users_frames(frames: Iterable[traceback.FrameSummary]) -> list[str]:
     """The lines of a stack, from where this file calls out."""
     stack = list(frames)
-    ours = [depth for depth, frame in enumerate(stack) if frame.filename == __file__]
+    files = (__file__, _simulation.__file__)
+    ours = [depth for depth, frame in enumerate(stack) if frame.filename in files]
     return traceback.format_list(stack[max(ours, default=-1) + 1 :])
 
 

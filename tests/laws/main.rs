@@ -8,6 +8,7 @@ mod lanes_both;
 mod lanes_claims;
 mod lanes_domains;
 mod lanes_limits;
+mod lanes_matches;
 mod lanes_routes;
 mod lanes_shrinking;
 mod lanes_twins;

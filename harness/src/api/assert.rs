@@ -76,6 +76,14 @@ impl Gate {
         );
         let cases = entry.history.iter().chain([&entry.case]);
         let outcome = with_backtraces(|| {
+            if entry.case.is_game() {
+                let gate = Self {
+                    engine: if side == Side::Engine { engine } else { Engine::default() },
+                    ..self.clone()
+                };
+                let failure = gate.start_sides().ok()?.judge_entry(entry).ok()?.failure()?;
+                return Some(Err(NoOutcome::Failed(failure.fault()?.clone())));
+            }
             let mut subject = engine.start(side, &self.registry.kinds, &self.watch()).ok()?;
             cases.map(|case| subject.read(case, |frames| frames.count())).last()?.ok()
         });

@@ -8,6 +8,7 @@ mod bridges;
 pub mod corpus;
 pub mod drivers;
 pub mod fuzz_target;
+pub mod games;
 pub mod generator;
 pub mod input;
 mod isolation;

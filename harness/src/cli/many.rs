@@ -11,6 +11,7 @@ use super::ending::Job;
 use super::flags::{EngineArgs, GateArgs, JobArgs, SeedArgs};
 use super::signals;
 use crate::base::error::{Error, Status};
+use crate::kind::registry::Registry;
 use crate::report;
 use crate::runs::check::SavedCases;
 use crate::runs::folder::REPORT;
@@ -40,13 +41,21 @@ pub fn fuzz(
     let job = Job::begin(args.gate.report, console, Some(gate.out.join(REPORT)));
     let gate = match args.gate.sides.engine.engine {
         // An unknown canary is left for the campaign to refuse, and to record.
-        None if gate.check_canaries().is_ok() => in_a_child(gate, &args.gate.sides.engine, again),
+        None if gate.check_canaries().is_ok() && can_serve(&gate.registry) => {
+            in_a_child(gate, &args.gate.sides.engine, again)
+        }
         _ => Ok(gate),
     };
     match gate {
         Ok(gate) => job.run(gate, move |gate, ledger| gate.fuzz_in(ledger, args.duration)),
         Err(error) => job.end(Err(error)),
     }
+}
+
+/// A program speaks either of cases or of one simulation.
+fn can_serve(registry: &Registry) -> bool {
+    registry.only_simulation().is_some()
+        || registry.kinds.iter().all(|kind| kind.simulated.is_none())
 }
 
 /// In a child, the built-in engine can hang or fault without ending the night.

@@ -11,6 +11,7 @@ use crate::base::digest::{Digest, fingerprint};
 use crate::base::error::{Error, Status};
 use crate::base::text::{one_line, printable};
 use crate::base::write::{place_for, refuse_unless_ours, write_atomically};
+use crate::kind::game::GameTwin;
 use crate::runs::gate::Gate;
 use crate::store::entry::Entry;
 use crate::subjects::engine::Wording;
@@ -21,12 +22,29 @@ const MAX_NAME_BYTES: usize = 60;
 pub fn promote(gate: Gate, args: Promote, console: &Console) -> Result<Status, Error> {
     let gate = args.case.apply(gate)?;
     let mut entry = gate.pick(&args.case.file)?;
-    refuse_another_reference(&gate, &entry)?;
+    // A game's own twins need no outcome, and a reference in this process is always at hand.
+    let is_whole = entry.case.is_game()
+        && entry.author.is_none()
+        && match entry.case.script().twin {
+            None | Some(GameTwin::Reference) => {
+                gate.against.is_none()
+                    && entry.found_on.as_ref().is_none_or(|it| it.reference().is_none())
+            }
+            Some(_) => true,
+        };
+    if !is_whole {
+        refuse_another_reference(&gate, &entry)?;
+    }
     entry.note = args.note.or(entry.note);
     let name = name_of(&entry, args.name.as_deref());
     // A snapshot is always of the built-in law.
     let is_of_program = gate.against.is_some() || entry.author.is_some();
     let (file, then) = match args.to.as_deref().or(is_of_program.then_some(Path::new(CORPUS))) {
+        folder if is_whole => {
+            let file =
+                save(folder.unwrap_or(Path::new(CORPUS)), &name, "json", &entry.bare().to_text())?;
+            (file, "`replay` on its folder now runs it")
+        }
         Some(folder) => {
             let is_made = entry.author.is_some() && gate.against.is_none();
             let vector = if is_made { entry } else { gate.vector_maker()?.vector(entry)? };

@@ -11,6 +11,7 @@ use crate::base::secrets::mask;
 use crate::edit::moves::Site;
 use crate::kind::agreement::Disagreement;
 use crate::kind::case::{Case, Frame};
+use crate::kind::game::GameTwin;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -35,6 +36,8 @@ pub struct Difference {
     pub reconciled: Option<Frame>,
     /// The digest of every frame of the outcome that is wrong, where the rest was read.
     pub wrong_frames: Option<Digest>,
+    /// The twin that differs, if the case is a game.
+    pub twin: Option<GameTwin>,
 }
 
 impl Difference {
@@ -80,6 +83,7 @@ impl Difference {
             frames,
             reconciled,
             wrong_frames: None,
+            twin: None,
         };
         let entry = this.frames[0].as_ref().filter(|frame| !frame.is_untyped()).zip(this.entry());
         // A kind may blame an entry that only the engine's frame has.

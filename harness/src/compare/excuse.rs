@@ -14,6 +14,7 @@ use crate::kind::terms::Terms;
 use crate::store::entry::Entry;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
+use crate::subjects::running::Running;
 
 /// Wrong answers that an earlier run recorded, each with the place of its finding.
 pub type KnownAnswers = HashMap<Digest, Arc<str>>;
@@ -38,6 +39,7 @@ impl Excuses {
         &mut self,
         entry: &Entry,
         expected: Option<&[Frame]>,
+        reference: &Running,
         terms: &Terms,
         failure: &Failure,
     ) -> Result<Option<Arc<str>>, Error> {
@@ -48,7 +50,7 @@ impl Excuses {
         let Some(baseline) = self.baseline.as_mut().filter(|_| failure.is_engines()) else {
             return Ok(None);
         };
-        let theirs = baseline.failure(entry, expected, terms)?;
+        let theirs = baseline.failure(entry, expected, reference, terms)?;
         Ok(theirs.filter(|it| it.answer_to(&entry.case) == Some(answer)).map(|_| BASELINE.into()))
     }
 }
@@ -62,6 +64,7 @@ impl Baseline {
         &mut self,
         entry: &Entry,
         expected: Option<&[Frame]>,
+        reference: &Running,
         terms: &Terms,
     ) -> Result<Option<Failure>, Error> {
         let asked = match expected {
@@ -71,9 +74,11 @@ impl Baseline {
             },
             None => entry.clone(),
         };
-        let verdict = self
-            .start(terms)
-            .and_then(|pair| pair.map(|it| it.judge_after_history(&asked)).transpose());
+        let judge = |pair: &mut Pair| match entry.case.is_game() {
+            true => pair.play(entry, false).and_then(|_| pair.judge_game(entry, Some(reference))),
+            false => pair.judge_after_history(&asked),
+        };
+        let verdict = self.start(terms).and_then(|pair| pair.map(judge).transpose());
         match verdict {
             Err(Error::Interrupted) => {
                 self.pair = None;

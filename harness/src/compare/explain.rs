@@ -10,6 +10,7 @@ use crate::base::contrast;
 use crate::base::panic::catch;
 use crate::base::secrets::mask;
 use crate::kind::case::{Case, Frame};
+use crate::kind::game::GameTwin;
 
 /// All that there is to say. `provenance` goes before all that rests on the kind's own reference.
 pub fn in_full(
@@ -21,6 +22,7 @@ pub fn in_full(
     let mut paragraphs = vec![vec![failure.to_string()], about_fault(failure)];
     if let Failure::Differs(counterpart, difference) = failure {
         paragraphs.push(entries(*counterpart, difference));
+        paragraphs.push(about_twin(difference));
         paragraphs.push(provenance);
         paragraphs.push(remarks(case, difference));
         paragraphs.push(leading_to(case, difference, narration));
@@ -40,6 +42,7 @@ pub fn in_brief(
         return (about_fault(failure), Vec::new());
     };
     let (mut lines, remarks) = (entries(*counterpart, difference), remarks(case, difference));
+    lines.extend(about_twin(difference));
     if is_beside_program && !remarks.is_empty() && !case.kind().is_foreign {
         lines.push("Measured by the built-in law:".to_owned());
     }
@@ -56,6 +59,29 @@ pub fn in_brief(
         lines.extend(claims.iter().map(|(_, line)| line.clone()));
     }
     (lines, claims)
+}
+
+/// When a game and its twin part, and where such bugs usually are.
+fn about_twin(difference: &Difference) -> Vec<String> {
+    let Some(twin) = difference.twin else { return Vec::new() };
+    let advice = match twin {
+        GameTwin::Repeat => {
+            "The game does not repeat. Look for a clock, a thread, the order of a hashed map, or state that outlives a game."
+        }
+        GameTwin::Reload => {
+            "Look for state that the save leaves out, or that the load works out anew."
+        }
+        GameTwin::Rollback => {
+            "Look for state that the other ticks change, and that the load does not put back."
+        }
+        GameTwin::Mirror => "Look for a rounding, a tie or an order of play that favours one seat.",
+        GameTwin::Reference => "",
+    };
+    vec![
+        format!("The {twin} twin first differs in tick {}. {advice}", difference.frame)
+            .trim_end()
+            .to_owned(),
+    ]
 }
 
 fn about_fault(failure: &Failure) -> Vec<String> {
@@ -83,6 +109,7 @@ fn entries(counterpart: Counterpart, difference: &Difference) -> Vec<String> {
         Counterpart::Recorded => ["reference", "recorded"],
         Counterpart::Twin => ["mirrored", "twin"],
         Counterpart::Rerun => ["reference", "again"],
+        Counterpart::Itself => ["game", "twin"],
     };
     names.iter().zip(entries).map(|(name, entry)| format!("  {name:<9}  {entry}")).collect()
 }

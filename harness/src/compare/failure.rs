@@ -9,6 +9,7 @@ use crate::base::text::one_line;
 use crate::edit::moves::Site;
 use crate::evidence::class::{Class, Symptom};
 use crate::kind::case::Case;
+use crate::kind::game::GameTwin;
 use crate::subjects::fault::{Fault, FaultKind, Side};
 
 /// What the reference's outcome was compared with, or what stood in for it.
@@ -29,6 +30,8 @@ pub enum Counterpart {
     Program,
     /// The reference's own outcome, when it was asked again.
     Rerun,
+    /// A simulation's game was compared with a twin that it played itself.
+    Itself,
 }
 
 #[derive(Clone, Debug)]
@@ -40,9 +43,13 @@ pub enum Failure {
 impl Failure {
     pub fn class(&self) -> Class {
         match self {
-            Self::Differs(Counterpart::Engine | Counterpart::Vector | Counterpart::Program, _) => {
-                Class::Divergence
-            }
+            Self::Differs(
+                Counterpart::Engine
+                | Counterpart::Vector
+                | Counterpart::Program
+                | Counterpart::Itself,
+                _,
+            ) => Class::Divergence,
             Self::Differs(Counterpart::Stored, _) => Class::StoredOutcome,
             Self::Differs(Counterpart::Recorded, _) => Class::Recording,
             Self::Differs(Counterpart::Twin, _) => Class::Asymmetry,
@@ -53,6 +60,7 @@ impl Failure {
                 FaultKind::Hang => Class::ReferenceHang,
                 FaultKind::Slow => Class::ReferenceSlow,
                 FaultKind::Malformed => Class::ReferenceMalformed,
+                FaultKind::Refusal => Class::ReferenceRefusal,
             },
             Self::Fault(Side::Engine, fault) => match fault.kind {
                 FaultKind::Panic => Class::EnginePanic,
@@ -60,22 +68,42 @@ impl Failure {
                 FaultKind::Hang => Class::Hang,
                 FaultKind::Slow => Class::Slow,
                 FaultKind::Malformed => Class::Malformed,
+                FaultKind::Refusal => Class::Refusal,
             },
         }
     }
 
     pub fn symptom(&self) -> Symptom {
+        let twin = self.twin().map(|twin| format!("{twin} ")).unwrap_or_default();
         match self {
-            Self::Differs(_, difference) => Symptom::new(self.class(), &difference.shape()),
-            Self::Fault(_, fault) => Symptom::new(self.class(), &fault.constant),
+            Self::Differs(_, difference) => {
+                Symptom::new(self.class(), &(twin + &difference.shape()))
+            }
+            Self::Fault(_, fault) => Symptom::new(self.class(), &(twin + &fault.constant)),
         }
+    }
+
+    /// The twin of a game in which it came.
+    pub fn twin(&self) -> Option<GameTwin> {
+        match self {
+            Self::Differs(_, difference) => difference.twin,
+            Self::Fault(_, fault) => fault.twin,
+        }
+    }
+
+    pub fn in_twin(mut self, twin: Option<GameTwin>) -> Self {
+        match &mut self {
+            Self::Differs(_, difference) => difference.twin = twin,
+            Self::Fault(_, fault) => fault.twin = twin,
+        }
+        self
     }
 
     /// Whether the engine is to blame, and not the reference or what is stored with the case.
     pub fn is_engines(&self) -> bool {
         matches!(
             self,
-            Self::Differs(Counterpart::Engine | Counterpart::Vector, _)
+            Self::Differs(Counterpart::Engine | Counterpart::Vector | Counterpart::Itself, _)
                 | Self::Fault(Side::Engine, _)
         )
     }
@@ -183,7 +211,9 @@ impl fmt::Display for Failure {
         };
         let [ours, theirs] =
             contrast::values(difference.values.each_ref().map(Option::as_ref), 160);
+        let twin = format!("its {} twin", difference.twin.unwrap_or(GameTwin::Repeat));
         let (we, they) = match counterpart {
+            Counterpart::Itself => ("the game has", twin.as_str()),
             Counterpart::Engine => ("the reference has", "the engine"),
             Counterpart::Vector => ("the vector has", "the engine"),
             Counterpart::Program => ("the built-in law has", "the program"),

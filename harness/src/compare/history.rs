@@ -58,6 +58,11 @@ impl Pair {
         cases: impl IntoIterator<Item = &'a Case>,
     ) -> Result<Option<(usize, Failure)>, Error> {
         for (at, case) in cases.into_iter().enumerate() {
+            if case.is_game() {
+                // Its twins leave their state too.
+                self.play_twins(&case.clone().into(), None, true)?;
+                continue;
+            }
             let (side, fault) = match self.relayed()? {
                 Some(Reply::Unsupported(_)) => continue,
                 Some(Reply::Failed(fault) | Reply::Frames(_, Some(fault))) => {

@@ -16,6 +16,8 @@ use crate::kind::definition::AnyKind;
 use crate::store::journal::Journal;
 
 pub struct InFlight {
+    /// How many answers a simulation has given, each of which starts its time afresh.
+    pub beats: std::sync::atomic::AtomicU64,
     state: Mutex<State>,
     is_in_reference: AtomicBool,
 }
@@ -47,7 +49,7 @@ impl InFlight {
     /// Keeps its file in the folder `out`.
     pub fn new(out: &Path) -> Self {
         let state = State { journal: Journal::create(out).ok(), case: None, count: 0 };
-        Self { state: state.into(), is_in_reference: false.into() }
+        Self { state: state.into(), beats: 0.into(), is_in_reference: false.into() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -71,7 +73,11 @@ impl InFlight {
 
     pub fn sample(&self) -> Option<Sample> {
         let (state, is_in_reference) = (self.state(), self.is_in_reference.load(Relaxed));
-        Some(Sample { case: state.case.clone()?, count: state.count, is_in_reference })
+        Some(Sample {
+            case: state.case.clone()?,
+            count: state.count + self.beats.load(Relaxed),
+            is_in_reference,
+        })
     }
 
     /// The file, as text.

@@ -12,4 +12,5 @@ pub mod lockstep;
 pub mod narrate;
 pub mod pair;
 mod relay;
+pub mod twins;
 pub mod working;

@@ -63,7 +63,7 @@ impl Verdict {
 }
 
 pub struct Pair {
-    reference: Running,
+    pub(super) reference: Running,
     /// `None` where the reference is the kind's own.
     relay: Option<Relay>,
     pub engine: Running,
@@ -79,6 +79,8 @@ pub struct Pair {
     pub in_flight: Option<Arc<InFlight>>,
     /// What both sides have answered already to the case that is judged next.
     pub answered: Option<Answers>,
+    /// The game that was judged last, filled in and with only the twin that did not agree.
+    pub narrowed: Option<Entry>,
 }
 
 impl Pair {
@@ -104,6 +106,7 @@ impl Pair {
             expected: None,
             in_flight: None,
             answered: None,
+            narrowed: None,
         }
     }
 
@@ -135,6 +138,7 @@ impl Pair {
     pub(super) fn send_case(&mut self, case: &Case, needs_reference: bool) {
         let is_asked = needs_reference && self.engine.greeting.refusal(case).is_none();
         match &mut self.relay {
+            _ if case.is_game() => {}
             Some(relay) => relay.send(case, is_asked.then_some(&mut self.reference)),
             None => self.engine.send(case),
         }
@@ -155,6 +159,9 @@ impl Pair {
         observer: Option<&mut dyn Observer>,
         agreed: impl FnMut(&Frame),
     ) -> Result<Verdict, Error> {
+        if entry.case.is_game() && self.engine.greeting.refusal(&entry.case).is_none() {
+            return self.judge_game(entry, None);
+        }
         let verdict = self.judge_strictly(entry, observer, agreed)?;
         self.excused(entry, verdict)
     }
@@ -162,10 +169,18 @@ impl Pair {
     /// `verdict` on `entry`, after the excuses have been tried.
     fn excused(&mut self, entry: &Entry, verdict: Verdict) -> Result<Verdict, Error> {
         let Verdict::Failed(failure) = verdict else { return Ok(verdict) };
-        Ok(match self.excuses.find(entry, self.expected.as_deref(), &self.terms, &failure)? {
-            Some(by) => Verdict::Excused(failure, by),
-            None => Verdict::Failed(failure),
-        })
+        Ok(
+            match self.excuses.find(
+                entry,
+                self.expected.as_deref(),
+                &self.reference,
+                &self.terms,
+                &failure,
+            )? {
+                Some(by) => Verdict::Excused(failure, by),
+                None => Verdict::Failed(failure),
+            },
+        )
     }
 
     fn judge_strictly(
@@ -284,6 +299,7 @@ impl Pair {
     fn reference_failure(&self, entry: &Entry) -> Option<Failure> {
         match (&entry.author, &self.relay) {
             (Some(_), _) => None,
+            _ if entry.case.is_game() => None,
             (None, Some(_)) => self
                 .expected
                 .as_ref()

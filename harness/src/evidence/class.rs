@@ -40,6 +40,10 @@ pub enum Class {
     ReferenceMalformed,
     /// The reference gave two outcomes for one case that do not agree.
     ReferenceFlaky,
+    /// A simulation refused its own set-up, suggestion or save, or in a twin what it took in the game.
+    Refusal,
+    /// The reference refused a game that the engine takes.
+    ReferenceRefusal,
 }
 
 /// Its name in reports: `engine-panic`.

@@ -12,6 +12,7 @@ use super::recurrence::{Recurrence, Reruns};
 use super::replay_command::ReplayCommand;
 use super::signature::{Features, Signature};
 use crate::base::json;
+use crate::kind::game::GameTwin;
 use crate::store::{PAGES, name_of};
 
 /// The most sources that a finding lists.
@@ -30,6 +31,12 @@ pub struct Finding {
     pub index: u64,
     /// The first differing field of the minimised case; for a crash and the like, the class.
     pub field: String,
+    /// For a game, the twin that shows it. There is none if the game itself fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub twin: Option<GameTwin>,
+    /// For a game, the first tick after which that twin differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tick: Option<u64>,
     /// The minimised case's file, unless it could not be saved.
     #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
@@ -128,7 +135,7 @@ impl Finding {
         let shares_a_cause = || {
             itertools::iproduct!(&self.signatures, &other.signatures).any(|(a, b)| a.is_same_bug(b))
         };
-        (&self.class, self.recurrence) == (&other.class, other.recurrence)
+        (self.class, self.twin, self.recurrence) == (other.class, other.twin, other.recurrence)
             && match self.recurrence {
                 Recurrence::Steady => shares_a_cause(),
                 Recurrence::NeedsHistory | Recurrence::Flaky => self.kind == other.kind,
@@ -144,7 +151,7 @@ impl Finding {
     pub(crate) fn excuse_group(&self) -> impl Eq + std::hash::Hash + use<> {
         let is_by_baseline = self.known_as.as_deref() == Some(BASELINE);
         let field = is_by_baseline.then(|| json::path::Path::parse(&self.field).shape());
-        (self.kind.clone(), self.known_as.clone(), field)
+        (self.kind.clone(), self.known_as.clone(), field, self.twin)
     }
 
     /// Takes back each claim that another of its failures disproves, by having only these features.

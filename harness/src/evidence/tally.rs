@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::json::path::count;
 use crate::kind::case::Case;
 use crate::kind::definition::AnyKind;
+use crate::kind::game::GameTwin;
 use crate::kind::trace::Trace;
 
 /// Reasons beyond this many are counted together.
@@ -49,6 +50,9 @@ pub struct KindTally {
     pub free_twins: u64,
     /// Those of them whose outcome was not: the law's bias.
     pub biased_twins: u64,
+    /// For a simulation, the ticks that agreed in each twin that it has.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ticks: BTreeMap<GameTwin, u64>,
     /// Cases that were generated and discarded, which `cases` leaves out.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub discarded: u64,
@@ -175,6 +179,10 @@ impl KindTally {
         add(&mut self.not_owed, other.not_owed);
         add(&mut self.echoes, other.echoes);
         add(&mut self.discarded, other.discarded);
+        other
+            .ticks
+            .into_iter()
+            .for_each(|(twin, ticks)| add(self.ticks.entry(twin).or_default(), ticks));
         other
             .labels
             .into_iter()

@@ -21,8 +21,10 @@ pub struct Variety {
     pub distinct: u64,
     /// The commonest case, and how often it came.
     commonest: (Digest, u64),
-    /// How many were within bounds that left the kind's rules nothing to act on.
+    /// In how many nothing happened: bounds left the rules nothing to act on, or a game's state never changed.
     idle: u64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_of_games: bool,
 }
 
 impl Variety {
@@ -31,6 +33,8 @@ impl Variety {
         let (sampled, repeats) = (self.sampled, self.commonest.1);
         if sampled == 0 || sampled.saturating_add(self.skipped) < LEAST_TO_JUDGE {
             None
+        } else if self.idle == sampled && self.is_of_games {
+            Some("its state never changes in any game".to_owned())
         } else if self.idle == sampled {
             Some("the greeting's bounds leave its rules nothing to act on".to_owned())
         } else {
@@ -44,6 +48,7 @@ impl Variety {
         self.sampled = self.sampled.saturating_add(other.sampled);
         self.skipped = self.skipped.saturating_add(other.skipped);
         self.idle = self.idle.saturating_add(other.idle);
+        self.is_of_games |= other.is_of_games;
         self.distinct = self.distinct.max(other.distinct);
         if self.commonest.0 == other.commonest.0 {
             self.commonest.1 = self.commonest.1.saturating_add(other.commonest.1);

@@ -14,6 +14,7 @@ use twinstep_observe::{Bearing, Boundary, Event, Observer, Question, Rule};
 use super::agreement::Disagreement;
 use super::case::{Case, Frame, Frames};
 use super::finite::FiniteDomain;
+use super::game::kind::Simulated;
 use super::law::{Recorded, Schemas, Twin};
 use super::numbering::Numbering;
 use super::recipe::{Recipe, Supply};
@@ -53,6 +54,8 @@ pub struct Definition {
     pub(crate) implementor: Option<TypeId>,
     /// Whether a program has brought it, so that it has no reference or engine in this process.
     pub(crate) is_foreign: bool,
+    /// If its cases are games, they are played in place of its `reference` and `engine`.
+    pub(crate) simulated: Option<Simulated>,
     pub(crate) framed: bool,
     pub(crate) has_points: bool,
     pub(crate) cases: u64,
@@ -137,6 +140,7 @@ impl Definition {
             name,
             implementor: None,
             is_foreign: false,
+            simulated: None,
             framed: false,
             has_points: false,
             cases: DEFAULT_CASES,

@@ -6,6 +6,7 @@ pub mod definition;
 pub mod facets;
 pub mod finite;
 pub mod foreign;
+pub mod game;
 pub mod law;
 pub mod log_format;
 pub mod mutate;

@@ -41,6 +41,9 @@ impl From<Case> for Parent {
 /// A valid case that is a few changes from `parent`, and quick to run. `donor` is another case of
 /// the kind, to take parts from.
 pub fn mutant(u: &mut Unstructured, parent: &Parent, donor: &Parent) -> Option<Case> {
+    if parent.case.is_game() {
+        return Some(parent.case.with_script(&parent.case.script().mutant(u)));
+    }
     if parent.editing == Editing::Value {
         return changed_value(u, parent, donor);
     }

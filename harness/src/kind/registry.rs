@@ -80,10 +80,20 @@ impl Registry {
     }
 
     pub(crate) fn kind(&self, name: &str) -> Result<&AnyKind, String> {
-        self.kinds.iter().find(|kind| kind.name == name).ok_or_else(|| {
+        self.kinds_and_games().find(|kind| kind.name == name).ok_or_else(|| {
             let known = self.kind_names().join(", ");
             format!("unknown kind `{}`, expected one of {known}", one_line(name, 60))
         })
+    }
+
+    /// Any program may turn out to simulate, so that kind is always known.
+    fn kinds_and_games(&self) -> impl Iterator<Item = &AnyKind> {
+        self.kinds.iter().chain([AnyKind::of_programs_games()])
+    }
+
+    /// Its only kind, if that is a simulation. A program that simulates can stand for it.
+    pub(crate) fn only_simulation(&self) -> Option<&AnyKind> {
+        self.kinds.iter().exactly_one().ok().filter(|kind| kind.simulated.is_some())
     }
 
     /// The registry in which to read a vector of a program's own kind, with that program or without.
@@ -108,6 +118,7 @@ impl Registry {
             [] => self.logged_kind != Some(kind.name),
             names => names.iter().any(|name| name == kind.name),
         };
-        Ok(self.kinds.iter().filter(named).cloned().collect())
+        let known = self.kinds_and_games().take(self.kinds.len() + usize::from(!names.is_empty()));
+        Ok(known.filter(named).unique_by(|kind| kind.name).cloned().collect())
     }
 }

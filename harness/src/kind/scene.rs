@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// The part of a picture that does not depend on the outcome.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -47,7 +47,7 @@ impl From<Shape> for Prop {
 }
 
 /// Something to draw. The page styles it by whose it is: the stage's, the reference's or the engine's.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
@@ -58,9 +58,11 @@ pub enum Shape {
         /// How large it is.
         radius: i64,
         /// The way it faces, at any length; zero for none.
+        #[serde(default)]
         facing: [i64; 2],
         /// Its first word names the body from frame to frame, and is written on it. The rest is a
         /// remark, written below it.
+        #[serde(default)]
         label: String,
     },
     /// An upright rectangle.
@@ -82,6 +84,7 @@ pub enum Shape {
         /// Its head.
         to: [i64; 2],
         /// What it is, in a few words.
+        #[serde(default)]
         label: String,
     },
     /// A point of interest.
@@ -89,6 +92,20 @@ pub enum Shape {
         /// Where it is.
         at: [i64; 2],
         /// What it is, in a word.
+        #[serde(default)]
         label: String,
     },
+}
+
+impl Shape {
+    /// The largest of its coordinates along an axis, whatever its sign.
+    pub(crate) fn reach(&self, axis: usize) -> i64 {
+        let (points, margin) = match self {
+            &Self::Disc { centre, radius, .. } => (vec![centre], radius),
+            &Self::Box { from, to } | &Self::Arrow { from, to, .. } => (vec![from, to], 0),
+            Self::Path { points } => (points.clone(), 0),
+            &Self::Mark { at, .. } => (vec![at], 0),
+        };
+        points.iter().map(|it| it[axis].saturating_abs().saturating_add(margin)).max().unwrap_or(0)
+    }
 }

@@ -69,23 +69,27 @@ impl Page {
     }
 }
 
+type Painter<'a> = &'a dyn Fn(&Frame) -> Vec<crate::kind::scene::Shape>;
+
 /// A case, and what came of comparing on it.
 #[derive(Clone, Copy)]
 pub struct Sides<'a> {
     pub case: &'a Case,
     pub terms: &'a Terms,
     pub failure: Option<&'a Failure>,
+    /// What draws a frame, if its kind does not.
+    pub shapes: Option<Painter<'a>>,
 }
 
 impl Sides<'_> {
     /// Draws the two outcomes in step, so that any cut is the same for both.
     pub fn draw(self, ours: Frames, theirs: Option<Frames>, window: Window) -> FrameList {
-        let Self { case, terms, failure } = self;
+        let Self { case, terms, failure, shapes } = self;
         let mut list = FrameList::starting_at(window.from.unwrap_or(0));
         let shown =
             |frames: Option<_>| until_a_panic(case, frames).skip(window.from.unwrap_or(0)).fuse();
         let (mut ours, mut theirs) = (shown(Some(ours)), shown(theirs));
-        let difference = failure.and_then(Failure::difference).filter(|_| !case.kind().is_foreign);
+        let difference = failure.and_then(Failure::difference).filter(|_| !has_parts(case));
         let has_fault = failure.is_some_and(|failure| failure.fault().is_some());
         loop {
             let mut frames = [ours.next(), theirs.next()];
@@ -101,6 +105,11 @@ impl Sides<'_> {
                 return list;
             }
             let mut pair = draw_pair(case, terms, frames.each_ref().map(Option::as_ref), first);
+            for (drawn, frame) in [&mut pair.reference, &mut pair.engine].into_iter().zip(&frames) {
+                if let (Some(drawn), Some(frame), Some(shapes)) = (drawn, frame, shapes) {
+                    drawn.shapes = if frame.is_untyped() { Vec::new() } else { shapes(frame) };
+                }
+            }
             if has_fault && frames.iter().any(Option::is_none) {
                 // A side that failed has not said that there is nothing.
                 pair.tolerated = vec![String::new()];
@@ -119,11 +128,16 @@ fn until_a_panic<'a>(
         .flat_map(|frame| parts(case, frame))
 }
 
-/// What a page shows as the frames of `frame`. To a program's own kind, a whole outcome is one frame.
+/// To a program's own kind, a whole outcome is one frame.
+fn has_parts(case: &Case) -> bool {
+    case.kind().is_foreign && !case.kind().framed
+}
+
+/// What a page shows as the frames of `frame`.
 fn parts(case: &Case, frame: Frame) -> Vec<Frame> {
     let outcome = frame
         .value::<Value>()
-        .filter(|it| case.kind().is_foreign && it.as_object().is_some_and(|all| all.len() == 1));
+        .filter(|it| has_parts(case) && it.as_object().is_some_and(|all| all.len() == 1));
     match outcome.and_then(frames_of) {
         Some(frames) => frames.iter().cloned().map(Frame::new).collect(),
         None => vec![frame],

@@ -30,7 +30,7 @@ impl Page {
             Some(failure),
             explanation,
         );
-        let sides = Sides { case, terms, failure: Some(failure) };
+        let sides = Sides { case, terms, failure: Some(failure), shapes: None };
         let Failure::Differs(counterpart, difference) = failure else {
             let reference = || if is_beside_program { Box::new(empty()) } else { case.outcome() };
             let Ok(()) = page

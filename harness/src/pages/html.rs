@@ -12,6 +12,7 @@ use crate::base::write::{refuse_unless_ours, write_atomically};
 const SCRIPT: &str = concat!(
     include_str!("assets/frames.js"),
     include_str!("assets/values.js"),
+    include_str!("assets/tree.js"),
     include_str!("assets/shapes.js"),
     include_str!("assets/camera.js"),
     include_str!("assets/ground.js"),
@@ -66,6 +67,7 @@ mod tests {
             standing: Standing::Differs,
             notices: vec![text.into()],
             stage: None,
+            game: None,
             frames,
         }
     }

@@ -3,6 +3,7 @@
 pub mod draw;
 mod finding;
 pub mod frames;
+mod game;
 mod html;
 mod patch;
 
@@ -40,6 +41,9 @@ pub struct Page {
     /// The stage, or `None` for a kind with no drawing, whose frames are shown as text.
     pub stage: Option<Stage>,
     pub frames: FrameList,
+    /// What a game's page has besides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<game::Steps>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -79,6 +83,7 @@ impl Page {
             focus: difference.and_then(|found| found.unit).map(|unit| unit.to_string()),
             stage: (case.kind().draw_stage)(case),
             frames: FrameList::starting_at(0),
+            game: None,
         }
     }
 }

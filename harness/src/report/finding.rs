@@ -22,7 +22,8 @@ impl Finding {
         };
         let (returned, cases) =
             (if self.returned { ", returned" } else { "" }, counted(self.count, "case"));
-        format!("{} {}{recurrence}{returned}, seen in {cases}", self.kind, self.field)
+        let twin = self.twin.map(|twin| format!(", {twin} twin")).unwrap_or_default();
+        format!("{} {}{twin}{recurrence}{returned}, seen in {cases}", self.kind, self.field)
     }
 
     /// The title, and then the rest.

@@ -18,8 +18,11 @@ impl Inspection {
             return format!("{} fails it just as {by} does", self.engine_name);
         }
         let agreed = || {
-            let other =
-                if self.located.entry.author.is_some() { "the vector" } else { "the reference" };
+            let other = match &self.located.entry {
+                entry if entry.case.is_game() => "its twins",
+                entry if entry.author.is_some() => "the vector",
+                _ => "the reference",
+            };
             let caveats = caveats(&self.left_out, &[], &self.terms.tolerances);
             [format!("{} and {other} agree", self.engine_name)]
                 .into_iter()
@@ -87,6 +90,9 @@ impl Inspection {
             self.narration(is_full),
         );
         let nothing = match &self.program {
+            _ if self.located.entry.case.is_game() => {
+                "A simulation has no working. `view` shows its states."
+            }
             _ if self.located.entry.case.kind().is_foreign => {
                 "Only the program knows this kind's law, so there is no working."
             }

@@ -65,7 +65,9 @@ impl Summary {
         let few = few.map(|(kind, distinct, _)| {
             format!("only {} of {kind}", counted(distinct, "distinct case"))
         });
+        let twins = self.kinds.iter().flat_map(|tally| tally.ticks.keys()).unique();
         let omissions = [
+            listed("twins", &twins.map(ToString::to_string).collect_vec()),
             listed("bounds", &self.bounds),
             listed("kinds not in the greeting", &self.kinds_not_served),
             listed("except", self.audited.as_ref().map_or(&[], |it| &it.excepted)),
@@ -153,7 +155,13 @@ impl Summary {
     pub(crate) fn heading(&self) -> String {
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let engine = if self.engine.is_empty() { "no engine" } else { &self.engine };
-        let reference = self.reference.as_deref().unwrap_or("the reference");
+        let is_of_games =
+            !self.kinds.is_empty() && self.kinds.iter().all(|tally| !tally.ticks.is_empty());
+        let reference = self.reference.as_deref().unwrap_or(if is_of_games {
+            "its twins"
+        } else {
+            "the reference"
+        });
         let builds = self.runs.iter().filter(|run| !run.resumed).flat_map(|run| &run.build);
         let builds = builds.unique().map(|label| format!(", build {label},")).join("");
         format!("{engine}{builds} against {reference}{seed}")
@@ -226,7 +234,13 @@ impl Summary {
             let cases = counted(total(own.map(|run| run.compared)), "case");
             format!("not counted: {cases} compared before the resume, on {engine}")
         });
+        let ticks = self.kinds.iter().filter(|tally| !tally.ticks.is_empty()).map(|tally| {
+            let twins =
+                tally.ticks.iter().map(|(twin, ticks)| format!("{ticks} in {twin}")).join(", ");
+            format!("{}: ticks that agree: {twins}", tally.kind)
+        });
         reasons
+            .chain(ticks)
             .chain(few)
             .chain(lists.into_iter().flatten())
             .chain(others)

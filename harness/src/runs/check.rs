@@ -60,7 +60,7 @@ impl Gate {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
         self.enter_folder(ledger, false)?;
         self.begin(ledger, Plan::Check { seed, shard: self.shard }, self.check_duties())?;
-        self.meet_reference()?.check_kinds(ledger, seed, saved)
+        self.meet_sides()?.check_kinds(ledger, seed, saved)
     }
 
     fn cases_of(&self, kind: &AnyKind) -> u64 {

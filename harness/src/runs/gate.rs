@@ -41,6 +41,8 @@ pub struct Gate {
     pub(crate) against: Option<Engine>,
     /// That reference, if it has been started to hear its greeting, until a job takes it.
     pub(crate) met: Arc<Mutex<Option<Running>>>,
+    /// The same for the engine.
+    pub(crate) met_engine: Arc<Mutex<Option<Running>>>,
     pub(crate) terms: Terms,
     pub(crate) baseline: Option<Engine>,
     pub(crate) known: Vec<PathBuf>,
@@ -79,6 +81,7 @@ impl Gate {
             engine: Engine::default(),
             against: None,
             met: Arc::default(),
+            met_engine: Arc::default(),
             terms: Terms::default(),
             baseline: None,
             known: Vec::new(),

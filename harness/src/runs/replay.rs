@@ -55,7 +55,7 @@ impl Gate {
         let named = self.kinds.iter().unique().map(|kind| self.duty(kind));
         self.enter_folder(ledger, false)?;
         self.begin(ledger, Plan::Replay, named.collect())?;
-        self.meet_reference()?.replay_paths(ledger, paths)
+        self.meet_sides()?.replay_paths(ledger, paths)
     }
 
     fn replay_paths(

@@ -157,7 +157,7 @@ impl Retester<'_, '_> {
         if let Some(finding) =
             case.finding.as_ref().filter(|it| !it.untriaged && it.has_symptom(&failed.symptom))
         {
-            let place = self.triage.inherit(finding, &failed.entry, &failed.failure);
+            let place = self.triage.inherit(finding, &failed.entry, &failed.failure, self.pair);
             self.inherited.insert(file.to_owned(), place);
         } else if let Some(&place) =
             case.belongs_to.as_ref().and_then(|first| self.inherited.get(first))

@@ -192,6 +192,8 @@ impl<'a> Run<'a> {
         let sampled = self.workers.iter_mut().flat_map(|worker| worker.sampled.drain(..));
         for (kind, cases) in &sampled.sorted_by_key(|it| it.number).chunk_by(|it| it.kind) {
             let census = self.census.entry(kind).or_default();
+            census.variety.is_of_games =
+                self.gate.registry.kind(kind).is_ok_and(|it| it.simulated.is_some());
             cases.for_each(|it| census.count(it.case, it.is_idle));
             record.variety.insert(kind.to_owned(), census.variety.clone());
         }

@@ -14,6 +14,7 @@ use crate::base::text::one_line;
 use crate::compare::excuse::{Baseline, Excuses};
 use crate::compare::pair::Pair;
 use crate::kind::definition::AnyKind;
+use crate::kind::registry::Registry;
 use crate::kind::terms::Terms;
 use crate::subjects::fault::Side;
 use crate::subjects::running::Running;
@@ -31,8 +32,29 @@ impl Gate {
         {
             gate.registry.kinds = generator.kinds(&reference.greeting, &self.registry)?;
         }
+        gate.hear(&reference);
         gate.met = Arc::new(Some(reference).into());
         Ok(gate)
+    }
+
+    /// Like [`meet_reference`](Self::meet_reference), once the engine has greeted too.
+    pub(crate) fn meet_sides(&self) -> Result<Self, Error> {
+        let mut gate = self.meet_reference()?;
+        if gate.engine.is_program() {
+            gate.registry.select(&gate.kinds)?;
+            gate.progress.doing("starting the engine");
+            let engine = gate.engine.start(Side::Engine, &gate.registry.kinds, &gate.watch())?;
+            gate.hear(&engine);
+            gate.met_engine = Arc::new(Some(engine).into());
+        }
+        Ok(gate)
+    }
+
+    /// A program that simulates has only its games.
+    fn hear(&mut self, side: &Running) {
+        if side.greeting.simulates.is_some() && self.registry.only_simulation().is_none() {
+            self.registry = Registry::default().with_kind(AnyKind::of_programs_games().clone());
+        }
     }
 
     pub(crate) fn start_reference(&self, watch: &Watch) -> Result<Option<Running>, Error> {
@@ -45,9 +67,10 @@ impl Gate {
 
     pub(crate) fn start_sides(&self) -> Result<Pair, Error> {
         self.check_canaries()?;
-        self.check_terms()?;
         self.progress.doing("starting the engine");
-        self.start_pair(&self.watch()).inspect(|_| self.progress.doing(""))
+        let pair = self.start_pair(&self.watch())?;
+        self.progress.doing("");
+        self.check_terms(pair.engine.greeting.simulates.is_some()).map(|()| pair)
     }
 
     /// Starts both sides beside a pair that is running.
@@ -62,11 +85,10 @@ impl Gate {
 
     fn start_pair(&self, watch: &Watch) -> Result<Pair, Error> {
         let against = self.start_reference(watch)?;
-        let mut pair = Pair::new(
-            self.engine.start(Side::Engine, &self.registry.kinds, watch)?,
-            against,
-            self.terms.clone(),
-        );
+        let met = self.met_engine.lock().take();
+        let engine =
+            met.map_or_else(|| self.engine.start(Side::Engine, &self.registry.kinds, watch), Ok)?;
+        let mut pair = Pair::new(engine, against, self.terms.clone());
         let baseline = self.baseline.clone().map(|engine| Baseline::new(engine, watch));
         pair.takes_answers = baseline.is_some() || !self.known.is_empty();
         pair.excuses = Excuses { known: self.known_answers.answers.clone(), baseline };
@@ -83,7 +105,7 @@ impl Gate {
         Ok(())
     }
 
-    fn check_terms(&self) -> Result<(), Error> {
+    fn check_terms(&self, is_simulation: bool) -> Result<(), Error> {
         let Terms { fields, tolerances } = &self.terms;
         if let Some((name, most)) =
             tolerances.iter().find(|(_, most)| !(0.0..f64::INFINITY).contains(*most))
@@ -93,7 +115,7 @@ impl Gate {
             )));
         }
         let unknown = self.unknown_field(fields.iter().flatten().chain(tolerances.keys()));
-        unknown.map_or(Ok(()), |complaint| Err(Error::Usage(complaint)))
+        unknown.filter(|_| !is_simulation).map_or(Ok(()), |complaint| Err(Error::Usage(complaint)))
     }
 
     /// The names in `--fields` that no schema vouches for, so that some outcome must have them.

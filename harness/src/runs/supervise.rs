@@ -167,7 +167,7 @@ impl<'a> Supervisor<'a> {
         let (triage, failed) =
             (self.gate.triage(&engine), FailedCase::new(case.into(), failure, 0, origin));
         let mut finding = triage.save_untriaged(&failed);
-        finding.page = triage.save_page(&finding, &failed.entry, &failed.failure);
+        finding.page = triage.save_page(&finding, &failed.entry, &failed.failure, None);
         self.witness.dismiss();
         if finding.file.is_some() {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());

@@ -15,6 +15,7 @@ use crate::compare::audit::asymmetry;
 use crate::compare::failure::Failure;
 use crate::compare::in_flight::InFlight;
 use crate::compare::pair::{Gap, Pair, Verdict};
+use crate::compare::twins::{Compared, Played};
 use crate::evidence::tally::KindTally;
 use crate::evidence::variety::Census;
 use crate::kind::case::{Case, Frame};
@@ -92,6 +93,23 @@ impl Task {
             vet::generated(case, || source.origin(number).of(Some(relative)))?;
         }
         Ok(task)
+    }
+
+    /// Whether it is among the generated cases whose variety is counted.
+    fn is_sampled(&self, round: &Round) -> bool {
+        round.source.is_sample()
+            && self.item.stored_bytes.is_none()
+            && !self.item.is_mutation
+            && round.run.census.get(self.item.entry.case.kind_name()).is_none_or(Census::is_open)
+    }
+
+    fn given(&self, round: &Round, relative: Option<Relative>) -> Given {
+        match self.item.stored_bytes {
+            Some(bytes) => Given::Stored { case: self.item.entry.case.clone(), bytes },
+            None => {
+                Given::Generated { source: round.source.clone(), number: self.number, relative }
+            }
+        }
     }
 
     /// The cases that follow the item's own, in the order in which the engine gets them.
@@ -208,16 +226,16 @@ impl Worker {
             pair.reset();
             return Ok(true);
         }
+        if entry.case.is_game() && pair.engine.greeting.refusal(&entry.case).is_none() {
+            return self.compare_twins(round, pair, task);
+        }
         let wants_turns = round.source.wants_turns();
         let is_traced = round.source.is_sample() && (wants_turns || kind.has_rules());
         let mut mirrored = Vec::new();
         let mut trace = is_traced.then(|| Box::new(Trace::new(kind, wants_turns)));
         // Only the kind's own reference is held to the law's symmetry.
         let is_own = pair.against().is_none();
-        let is_sampled = round.source.is_sample()
-            && item.stored_bytes.is_none()
-            && !item.is_mutation
-            && round.run.census.get(kind.name).is_none_or(Census::is_open);
+        let is_sampled = task.is_sampled(round);
         let may_be_idle = is_sampled && round.run.is_bounded && !kind.rules.listed.is_empty();
         let mut is_empty = may_be_idle;
         let mirror = |frame: &Frame| {
@@ -247,10 +265,7 @@ impl Worker {
             pair.expected.iter().flatten().for_each(|frame| trace.note(frame.data()));
             round.source.agreed(&entry.case, trace);
         }
-        let given = |relative| match item.stored_bytes {
-            Some(bytes) => Given::Stored { case: entry.case.clone(), bytes },
-            None => Given::Generated { source: round.source.clone(), number: *number, relative },
-        };
+        let given = |relative| task.given(round, relative);
         if item.stored_bytes.is_some() {
             verdict = pair.with_reference_checked(entry, verdict)?;
         }
@@ -299,6 +314,46 @@ impl Worker {
                 self.report(round, task, entry, failure);
             }
         }
+        Ok(true)
+    }
+
+    /// Like [`compare`](Self::compare), for a game. Each of its twins counts as a case that is compared.
+    fn compare_twins(
+        &mut self,
+        round: &Round,
+        pair: &mut Pair,
+        task: &Task,
+    ) -> Result<bool, Error> {
+        let (entry, start) = (&task.item.entry, Instant::now());
+        let Played { game, twins, end } = pair.play_twins(entry, None, true)?;
+        let (kind, filled) =
+            (entry.case.kind(), || entry.case.with_script(&game.clone().without_saves()));
+        let failed = twins.iter().map(|it| &it.verdict).find(|it| it.seen().is_some());
+        self.time(round, pair, failed.unwrap_or(&Verdict::Agreed), start);
+        if task.is_sampled(round) {
+            let case = Some(Digest::of(filled().canonical_json()));
+            self.sampled.push(Sampled {
+                number: task.number,
+                kind: kind.name,
+                case,
+                is_idle: end.is_none(),
+            });
+        }
+        if round.source.wants_turns()
+            && twins.iter().all(|it| matches!(it.verdict, Verdict::Agreed))
+        {
+            let (case, mut trace) = (filled(), Trace::new(kind, true));
+            end.iter().map(Frame::data).chain([case.data()]).for_each(|it| trace.note(it));
+            round.source.agreed(&case, &trace);
+        }
+        for Compared { twin, ticks, verdict, entry: own } in twins {
+            // The pool may hold games of a build with other rules.
+            if !(task.item.is_mutation && matches!(verdict, Verdict::Unsupported(..))) {
+                *KindTally::of(&mut self.tallies, kind).ticks.entry(twin).or_default() += ticks;
+                self.count(round, task, own.as_ref().unwrap_or(entry), verdict);
+            }
+        }
+        self.note_given(pair, &entry.case, task.given(round, None));
         Ok(true)
     }
 

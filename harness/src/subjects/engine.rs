@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::fault::Side;
+use super::game::{Seats, Simulator};
 use super::generator::Generator;
 use super::guest::Guest;
-use super::in_process::{OwnEngine, OwnReference};
+use super::in_process::OwnEngine;
 use super::process::{Process, Timeouts};
 use super::program::Launcher;
+use super::program::Program;
 use super::protocol::Greeting;
 use super::running::Running;
 use super::spawn::ThisTest;
@@ -20,6 +22,8 @@ use crate::base::job::Watch;
 use crate::base::secrets;
 use crate::evidence::replay_command::{ENGINE_VARIABLE, REFERENCE_VARIABLE};
 use crate::kind::definition::AnyKind;
+use crate::kind::game::kind::SIMULATION;
+use itertools::Itertools;
 
 /// How much of a program's command is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -137,15 +141,37 @@ impl Engine {
         kinds: &[AnyKind],
         watch: &Watch,
     ) -> Result<Running, Error> {
-        let mut running = Running::new(match &self.0 {
-            Choice::BuiltIn => Box::new(OwnEngine::new(&[])),
-            Choice::Canaries(names) => Box::new(OwnEngine::new(names)),
-            Choice::Reference => Box::new(OwnReference),
-            Choice::Program(launcher, timeouts, _) => {
-                Box::new(Process::start(launcher.clone(), *timeouts, side, watch)?)
+        let mut running = match &self.0 {
+            Choice::BuiltIn => {
+                Running::new(Box::new(OwnEngine::new(&[])), Simulator::Own(Side::Engine))
             }
-            Choice::Subject(Starter(start)) => (start.0)()?,
-        });
+            Choice::Canaries(names) => {
+                Running::new(Box::new(OwnEngine::new(names)), Simulator::Own(Side::Engine))
+            }
+            Choice::Reference => Running::own_reference(),
+            Choice::Program(launcher, timeouts, _) => {
+                let program = Program {
+                    launcher: launcher.clone(),
+                    timeouts: *timeouts,
+                    side,
+                    watch: watch.clone(),
+                };
+                let (child, greeting) = program.launch()?;
+                match (greeting.simulates, kinds) {
+                    (None, _) => Running::new(
+                        Box::new(Process::new(program, child, greeting)),
+                        Simulator::None,
+                    ),
+                    (Some(abilities), kinds) => {
+                        let own =
+                            kinds.iter().exactly_one().ok().filter(|it| it.simulated.is_some());
+                        let greeting = greeting.kinds([own.map_or(SIMULATION, |kind| kind.name)]);
+                        Running::of_games(greeting, Seats::new(program, child, abilities))
+                    }
+                }
+            }
+            Choice::Subject(Starter(start)) => Running::new((start.0)()?, Simulator::None),
+        };
         running.set_watch(watch);
         let Greeting { scope, said, .. } = &mut running.greeting;
         *scope = scope.clone().within(said, kinds).map_err(|invalid| {

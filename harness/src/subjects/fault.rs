@@ -8,6 +8,7 @@ use crate::base::digest::Digest;
 use crate::base::panic::Panic;
 use crate::base::secrets::mask;
 use crate::base::text::one_line;
+use crate::kind::game::GameTwin;
 
 /// Why a subject has no answer to a case, or had none in time.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct Fault {
     pub(crate) report: String,
     /// Whether it is an answer that lacks a field, as those of a partial engine do.
     pub(crate) lacks_field: bool,
+    /// The twin of a game in which it came, if not in the game itself.
+    pub(crate) twin: Option<GameTwin>,
 }
 
 /// One of the two implementations.
@@ -49,6 +52,8 @@ pub enum FaultKind {
     /// It answered, but after its time-out.
     Slow,
     Malformed,
+    /// A simulation refused what it must take.
+    Refusal,
 }
 
 impl Fault {
@@ -56,7 +61,7 @@ impl Fault {
     pub(crate) fn new(kind: FaultKind, detail: String, constant: &str) -> Self {
         let constant = constant.replace(|c: char| c.is_ascii_digit() || c == '-', "").into();
         let (identity, stderr, report) = Default::default();
-        Self { kind, detail, constant, identity, stderr, report, lacks_field: false }
+        Self { kind, detail, constant, identity, stderr, report, lacks_field: false, twin: None }
     }
 
     /// Its answer, `line`, has a `problem`.
@@ -65,6 +70,12 @@ impl Fault {
         let detail = format!("{problem}, in the line {}", one_line(line, 200));
         let identity = Digest::of(line).to_string();
         Self { identity, ..Self::new(FaultKind::Malformed, detail, &problem) }
+    }
+
+    /// It has refused `what`, and says `why`.
+    pub(crate) fn refusal(what: &str, why: &str, constant: &str) -> Self {
+        let detail = mask(&format!("{what}: {}", one_line(why, 200))).into_owned();
+        Self { identity: detail.clone(), ..Self::new(FaultKind::Refusal, detail, constant) }
     }
 
     /// It gave up. Crashes whose messages differ only in their numbers are taken for one bug.
@@ -118,6 +129,7 @@ impl Fault {
             FaultKind::Hang => " hung:",
             FaultKind::Slow => " was slow:",
             FaultKind::Malformed => "'s answer is malformed:",
+            FaultKind::Refusal => " refused",
         };
         format!("{subject}{what} {}", self.detail)
     }

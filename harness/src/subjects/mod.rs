@@ -7,6 +7,7 @@ pub mod command_line;
 mod crash;
 pub mod engine;
 pub mod fault;
+pub mod game;
 pub mod generator;
 mod group;
 pub mod guest;

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use twinstep_observe::Observer;
 
 use super::batch::Batching;
-use super::child::{Child, Exit, GRACE, Heard, Manner};
-use super::crash::{Crash, excerpt};
-use super::fault::{Fault, FaultKind, Side};
-use super::program::{Launcher, Program, hung, with_stderr};
+use super::child::{Child, GRACE, Heard};
+use super::crash::Crash;
+use super::fault::{Fault, FaultKind};
+use super::program::{Program, hung};
 use super::protocol::{FLUSH, Greeting, MAX_LINE_BYTES};
 use super::reply::Reply;
 use super::{Answer, Subject};
@@ -23,7 +23,7 @@ use crate::store::outcome::Strictness;
 /// A port may be this many times slower than the reference, on top of the time-out.
 pub const SLOWNESS: u32 = 200;
 /// At the end of a run, a leak checker has this long for its report.
-const LAST_GRACE: Duration = Duration::from_secs(3);
+pub const LAST_GRACE: Duration = Duration::from_secs(3);
 
 /// How long a program may take.
 #[derive(Clone, Copy, Debug)]
@@ -73,15 +73,8 @@ struct Wait {
 }
 
 impl Process {
-    pub fn start(
-        launcher: Launcher,
-        timeouts: Timeouts,
-        side: Side,
-        watch: &Watch,
-    ) -> Result<Self, Error> {
-        let program = Program { launcher, timeouts, side, watch: watch.clone() };
-        let (child, greeting) = program.launch()?;
-        Ok(Self {
+    pub fn new(program: Program, child: Child, greeting: Greeting) -> Self {
+        Self {
             program,
             strictness: if greeting.fields.is_some() {
                 Strictness::Lenient
@@ -97,7 +90,7 @@ impl Process {
             ready: VecDeque::new(),
             bad_exit: None,
             heard_crashes: HashSet::new(),
-        })
+        }
     }
 
     /// The child, which has been given the next `count` cases.
@@ -237,15 +230,10 @@ impl Process {
         let is_idle = std::mem::take(&mut self.unanswered).is_empty();
         self.ready.clear();
         (self.is_used, self.batching) = (false, self.greeting.batch.map(Batching::new));
-        let Some(mut child) = self.child.take() else { return };
-        child.close_input();
-        let exit = child.wait_for_exit(patience, &self.program.watch);
-        self.lingers |= is_idle && exit.is_none();
-        let stderr = child.kill();
-        if let Some(Exit { how, .. }) = exit.filter(|it| it.manner != Manner::Clean) {
-            let what = format!("after its last answer {} ended with {how}", self.program.side);
-            self.bad_exit.get_or_insert(with_stderr(what, &excerpt(&stderr)));
-        }
+        let Some(child) = self.child.take() else { return };
+        let (has_left, warning) = self.program.dismiss(child, patience);
+        self.lingers |= is_idle && !has_left;
+        self.bad_exit = self.bad_exit.take().or(warning);
     }
 }
 

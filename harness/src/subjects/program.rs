@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::child::{Child, GRACE, Heard};
+use super::child::{Child, Exit, GRACE, Heard, Manner};
 use super::crash::{Crash, excerpt, tail};
 use super::fault::{Fault, Side};
 use super::guest::{self, Guest};
@@ -94,6 +94,21 @@ impl Program {
             }
         };
         Err(failed(with_stderr(why, &shown(&child.kill()))))
+    }
+
+    /// Closes a child's input, and gives it `patience` to leave by itself. This says whether it did, with
+    /// a warning if it ended badly.
+    pub fn dismiss(&self, mut child: Child, patience: Duration) -> (bool, Option<String>) {
+        child.close_input();
+        let exit = child.wait_for_exit(patience, &self.watch);
+        let (has_left, stderr) = (exit.is_some(), child.kill());
+        let warning = exit.filter(|it| it.manner != Manner::Clean).map(|Exit { how, .. }| {
+            with_stderr(
+                format!("after its last answer {} ended with {how}", self.side),
+                &excerpt(&stderr),
+            )
+        });
+        (has_left, warning)
     }
 
     /// How a child ended that owed an answer. It is no crash if the whole job is being stopped.

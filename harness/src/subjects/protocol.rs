@@ -11,6 +11,7 @@ use crate::base::json::{self, exact};
 use crate::base::text::one_line;
 use crate::kind::case::{Case, Frame};
 use crate::kind::definition::AnyKind;
+use crate::kind::game::request::Abilities;
 use crate::kind::scope::Scope;
 use crate::store::outcome::{Strictness, parse_outcome};
 
@@ -38,6 +39,8 @@ pub struct Greeting {
     pub(crate) batch: Option<usize>,
     /// Whether it can generate cases, of kinds that may be its own.
     pub(crate) generates: bool,
+    /// What it can do, if it is a simulation.
+    pub(crate) simulates: Option<Abilities>,
 }
 
 /// The fields of a greeting that ask for something other than one whole outcome for each line.
@@ -47,13 +50,14 @@ struct Options {
     fields: Option<BTreeSet<String>>,
     batch: Option<i64>,
     generates: bool,
+    simulates: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 struct GreetingLine {
     protocol: u64,
     name: String,
-    kinds: Vec<String>,
+    kinds: Option<Vec<String>>,
 }
 
 impl Greeting {
@@ -67,6 +71,7 @@ impl Greeting {
             fields: None,
             batch: None,
             generates: false,
+            simulates: None,
         }
     }
 
@@ -117,8 +122,16 @@ impl Greeting {
             return Err(format!("protocol: {protocol} is not spoken, only {VERSION}"));
         }
         let said = serde_json::from_str(line).map_err(|error| json::without_position(&error))?;
-        let Options { fields, batch, generates } =
+        let Options { fields, batch, generates, simulates } =
             json::parse_data(whole).map_err(|invalid| invalid.to_string())?;
+        let simulates =
+            simulates.then(|| json::parse_data(whole)).transpose().map_err(|it| it.to_string())?;
+        let kinds = kinds
+            .or(simulates.map(|_: Abilities| Vec::new()))
+            .ok_or("missing field `kinds`, or `\"simulates\": true`")?;
+        // A simulation is asked one thing at a time, and about nothing but its games.
+        let (batch, generates) =
+            if simulates.is_some() { (None, false) } else { (batch, generates) };
         if fields.as_ref().is_some_and(BTreeSet::is_empty) {
             return Err("fields: it is empty, so nothing could be compared".to_owned());
         }
@@ -132,12 +145,13 @@ impl Greeting {
             fields,
             batch,
             generates,
+            simulates,
         })
     }
 
     /// The line with which to greet as an engine of `kinds`.
     pub(crate) fn line(&self, kinds: &[&str]) -> String {
-        let kinds = kinds.iter().map(ToString::to_string).collect();
+        let kinds = Some(kinds.iter().map(ToString::to_string).collect());
         json::to_line(&GreetingLine { protocol: VERSION, name: self.name.clone(), kinds })
     }
 
@@ -153,7 +167,7 @@ impl Greeting {
 
     /// Why `case` may not be sent, if it may not.
     pub(crate) fn refusal(&self, case: &Case) -> Option<&'static str> {
-        if !self.serves(case.kind_name()) {
+        if !(self.serves(case.kind_name()) || self.simulates.is_some() && case.is_game()) {
             Some("its kind is not in the greeting")
         } else if !case.fits(&self.scope) {
             Some("it is outside the bounds in the greeting")

@@ -3,7 +3,11 @@
 use twinstep_observe::Observer;
 
 use super::fault::Fault;
+use super::fault::Side;
+use super::game::play::Play;
+use super::game::{Host, Seat, Seats, Simulator, Stop};
 use super::in_process::OwnReference;
+use super::process::LAST_GRACE;
 use super::protocol::Greeting;
 use super::reply::Reply;
 use super::{Answer, Subject};
@@ -12,11 +16,15 @@ use crate::base::job::Watch;
 use crate::base::panic::catch;
 use crate::base::secrets::mask;
 use crate::kind::case::{Case, Frames, nobody};
+use crate::kind::definition::AnyKind;
+use crate::kind::game::GameTwin;
 
 /// It is given only the cases that it has greeted with, and its panics are caught.
 pub struct Running {
     subject: Box<dyn Subject>,
     pub greeting: Greeting,
+    simulator: Simulator,
+    watch: Watch,
 }
 
 /// Why there is no outcome to read.
@@ -28,7 +36,7 @@ pub enum NoOutcome {
 #[cfg(feature = "cli")]
 impl NoOutcome {
     /// What `side` did, with some of its standard error.
-    pub fn describe(&self, side: super::fault::Side) -> String {
+    pub fn describe(&self, side: Side) -> String {
         match self {
             Self::Unsupported(why) => format!("unsupported by {side}: {why}"),
             Self::Failed(fault) => super::program::with_stderr(fault.describe(side), &fault.stderr),
@@ -37,18 +45,27 @@ impl NoOutcome {
 }
 
 impl Running {
-    pub fn new(subject: Box<dyn Subject>) -> Self {
+    pub fn new(subject: Box<dyn Subject>, simulator: Simulator) -> Self {
         let mut greeting = subject.greeting();
         greeting.name = mask(&greeting.name).into_owned();
-        Self { greeting, subject }
+        Self { greeting, subject, simulator, watch: Watch::default() }
     }
 
     pub fn own_reference() -> Self {
-        Self::new(Box::new(OwnReference))
+        Self::new(Box::new(OwnReference), Simulator::Own(Side::Reference))
+    }
+
+    /// A program that simulates, and so takes no other case.
+    pub fn of_games(greeting: Greeting, seats: Seats) -> Self {
+        Self::new(Box::new(OnlyGames(greeting)), Simulator::Program(seats.into()))
+    }
+
+    pub fn host<'a>(&'a self, kind: &'a AnyKind) -> Host<'a> {
+        Host { simulator: &self.simulator, kind, watch: &self.watch, beats: None }
     }
 
     pub fn send(&mut self, case: &Case) {
-        if self.greeting.refusal(case).is_none() {
+        if self.greeting.refusal(case).is_none() && !case.is_game() {
             self.subject.send(case);
         }
     }
@@ -58,7 +75,8 @@ impl Running {
         case: &'a Case,
         observer: &'a mut dyn Observer,
     ) -> Result<Answer<'a>, Error> {
-        if let Some(why) = self.greeting.refusal(case) {
+        let game = case.is_game().then_some("a game is played, a tick at a time");
+        if let Some(why) = self.greeting.refusal(case).or(game) {
             return Ok(Answer::Unsupported(why.to_owned()));
         }
         let subject = &mut self.subject;
@@ -80,6 +98,9 @@ impl Running {
         case: &Case,
         read: impl FnOnce(Frames) -> T,
     ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
+        if case.is_game() {
+            return self.read_game(case, read);
+        }
         let read = |frames| catch(|| read(frames)).map_err(Fault::panic);
         let result = match self.answer(case, nobody())? {
             Answer::Frames(frames) => read(frames).map(|result| (result, None)),
@@ -88,6 +109,26 @@ impl Running {
             Answer::Failed(fault) => Err(fault),
         };
         Ok(result.inspect_err(|fault| self.recover_from(fault)).map_err(NoOutcome::Failed))
+    }
+
+    /// Like [`read`](Self::read), for the states of a game that is played straight through.
+    fn read_game<T>(
+        &self,
+        case: &Case,
+        read: impl FnOnce(Frames) -> T,
+    ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
+        let (host, mut game) = (self.host(case.kind()), case.script().for_twin(GameTwin::Repeat));
+        let played = host.fill(&mut game, &mut |_, _| {}).and_then(|()| {
+            let mut play = Play::new(host, game, Seat::Plain);
+            let result = read(Box::new(play.by_ref().map(|(state, _)| state)));
+            play.stop.map_or(Ok(result), Err)
+        });
+        match played {
+            Ok(result) => Ok(Ok((result, None))),
+            Err(Stop::Declined(why)) => Ok(Err(NoOutcome::Unsupported(mask(&why).into_owned()))),
+            Err(Stop::Failed(fault)) => Ok(Err(NoOutcome::Failed(*fault))),
+            Err(Stop::Error(error)) => Err(error),
+        }
     }
 
     /// The whole answer.
@@ -115,13 +156,34 @@ impl Running {
 
     pub fn reset(&mut self) {
         self.subject.reset();
+        self.seats().into_iter().for_each(Seats::reset);
     }
 
     pub fn set_watch(&mut self, watch: &Watch) {
         self.subject.set_watch(watch);
+        self.watch = watch.clone();
+        self.seats().into_iter().for_each(|seats| seats.program.watch = watch.clone());
     }
 
     pub fn finish(&mut self) -> Option<String> {
-        self.subject.finish()
+        self.subject.finish().or_else(|| self.seats()?.end(LAST_GRACE))
+    }
+
+    fn seats(&mut self) -> Option<&mut Seats> {
+        if let Simulator::Program(seats) = &mut self.simulator { Some(seats) } else { None }
+    }
+}
+
+struct OnlyGames(Greeting);
+
+impl Subject for OnlyGames {
+    fn greeting(&self) -> Greeting {
+        self.0.clone()
+    }
+
+    fn reset(&mut self) {}
+
+    fn answer<'a>(&'a mut self, _: &'a Case, _: &mut dyn Observer) -> Result<Answer<'a>, Error> {
+        Ok(Answer::Unsupported("it takes only games".to_owned()))
     }
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::Answer;
 use super::engine::Engine;
 use super::fault::Side;
+use super::game::serve::server;
 use crate::base::documents::Documents;
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -24,6 +25,19 @@ pub fn serve(
     output: &mut dyn Write,
 ) -> Result<(), Error> {
     let closed = |cause| Error::io(Path::new("standard output"))(cause);
+    if let Some(kind) = registry.only_simulation() {
+        let own =
+            if engine.is_own() { &kind.simulation().engine } else { &kind.simulation().reference };
+        let own = own
+            .as_ref()
+            .ok_or_else(|| Error::Usage(format!("`{}` has no reference", kind.name)))?;
+        let (greeting, mut answer) = server(kind, own);
+        let mut say =
+            |line: String| writeln!(output, "{line}").and_then(|()| output.flush()).map_err(closed);
+        say(greeting)?;
+        return Documents::lines("standard input", input)
+            .try_for_each(|line| say(answer(&line?.text)));
+    }
     let mut subject = engine.start(Side::Engine, &[], &Watch::default())?;
     let greeting = subject.greeting.line(&registry.kind_names());
     writeln!(output, "{greeting}").and_then(|()| output.flush()).map_err(closed)?;

@@ -60,6 +60,8 @@ impl Triage<'_> {
             index: failed.index,
             field: failure.field(),
             class: failure.class(),
+            twin: failure.twin(),
+            tick: failure.twin().and(failure.site().frame).map(|tick| tick as u64),
             recurrence: examined.recurrence,
             reruns: examined.reruns.filter(|reruns| reruns.of > 0),
             after_cases: entry.history.len() as u64,
@@ -85,7 +87,9 @@ impl Triage<'_> {
     pub(super) fn signature(&self, examined: &Examined) -> Signature {
         let Examined { entry, failure, cause, .. } = examined;
         let kind = entry.case.kind();
+        // One bug of a simulation shrinks to games of many outlines.
         let stands_for_cause = !kind.has_rules()
+            && !entry.case.is_game()
             && examined.is_minimal
             && examined.recurrence == Recurrence::Steady
             && failure.difference().is_some();

@@ -55,6 +55,7 @@ impl Triage<'_> {
             || !is_vague(found)
             || failed.failure.is_against_stored()
             || !failed.entry.history.is_empty()
+            || case.is_game()
             || self.has_enough_like(failed)
         {
             return false;

@@ -42,6 +42,13 @@ use crate::kind::terms::Terms;
 use crate::pages::Page;
 use crate::store::entry::{Entry, FoundOn};
 
+use crate::compare::explain;
+use crate::compare::pair::Pair;
+use crate::pages::draw::Window;
+
+/// The most ticks on the page of a game that could not be made short.
+const MAX_GAME_TICKS: usize = 500;
+
 /// One case that failed.
 pub struct FailedCase {
     pub entry: Entry,
@@ -197,7 +204,7 @@ impl<'a> Triage<'a> {
         }
         finding.original = original;
         finding.file = self.save(&found, failed.entry.note.clone());
-        finding.page = self.save_page(&finding, &found.entry, &found.failure);
+        finding.page = self.save_page(&finding, &found.entry, &found.failure, Some(examiner.pair));
         finding.step = one_step.and_then(|step| self.save(step, None));
         finding.crash_report =
             finding.file.as_ref().and_then(|it| self.files.save_report(it, &found.failure));
@@ -240,13 +247,19 @@ impl<'a> Triage<'a> {
     }
 
     /// Takes up an earlier run's finding that this engine has too, and gives its position.
-    pub fn inherit(&mut self, finding: &Finding, entry: &Entry, failure: &Failure) -> usize {
+    pub fn inherit(
+        &mut self,
+        finding: &Finding,
+        entry: &Entry,
+        failure: &Failure,
+        pair: &Pair,
+    ) -> usize {
         let place = self.same_bug(finding).unwrap_or(self.findings.len());
         self.note_answer(place, entry, failure);
         if let Some(own) = self.findings.get_mut(place) {
             own.inherited.extend(finding.file_names());
         } else {
-            let page = self.save_page(finding, entry, failure);
+            let page = self.save_page(finding, entry, failure, Some(pair));
             let files = finding.file.iter().map(|it| it.display().to_string());
             let sources = files.chain(finding.generated.clone()).collect();
             self.findings.push(
@@ -274,18 +287,31 @@ impl<'a> Triage<'a> {
         Some(Arc::new(FoundOn { field: failure.shape(), ..self.found_on.clone() }))
     }
 
-    /// Writes the page of a finding that has been saved, whose case is `entry`.
+    /// Writes the page of a finding that has been saved, whose case is `entry`. A game is played again, if there is a `pair`.
     pub fn save_page(
         &self,
         finding: &Finding,
         entry: &Entry,
         failure: &Failure,
+        pair: Option<&Pair>,
     ) -> Option<PathBuf> {
         let (file, engine) = (finding.file.as_ref()?, &self.found_on.engine);
         let is_beside_program = self.is_beside_program || failure.is_against_vector();
         // A kind's own drawing may panic, and the finding must stand.
-        let page =
-            catch(|| Page::of_failure(entry, failure, engine, &self.terms, is_beside_program));
+        let page = catch(|| match pair.filter(|_| entry.case.is_game()) {
+            Some(pair) => {
+                let explanation =
+                    explain::in_full(&entry.case, failure, Default::default(), Vec::new());
+                let window = Window { from: None, ticks: Some(MAX_GAME_TICKS) };
+                Page::new(entry, engine, Some(failure), explanation).with_games(
+                    entry,
+                    Some(failure),
+                    pair,
+                    window,
+                )
+            }
+            None => Page::of_failure(entry, failure, engine, &self.terms, is_beside_program),
+        });
         let mut page = page.ok()?;
         page.notices.extend(finding.how_it_recurs());
         self.files.save_page(file, page)

@@ -15,8 +15,11 @@ const MAX_EXAMINED: usize = 16;
 /// The keys of an outcome's maps can make a field of every case, so a kind has only so many findings.
 const MAX_FINDINGS: usize = 8;
 const MAX_FINDINGS_WITH_RULES: usize = 24;
+const MAX_FINDINGS_OF_A_TWIN: usize = 3;
 /// Failures with no features are told apart by their messages or their cases, which vary without end.
 const MAX_FEATURELESS_FINDINGS: usize = 5;
+
+use crate::kind::game::GameTwin;
 
 impl Triage<'_> {
     /// The position of the finding that `failed` belongs to, if it need not be examined.
@@ -58,6 +61,10 @@ impl Triage<'_> {
             failed.failure.difference().is_none()
                 || !kind.has_rules() && found.has_symptom(&failed.symptom)
         };
+        // A game that has parted from its twin soon differs in field after field.
+        if failed.failure.twin().is_some() {
+            return of_kind().count() >= MAX_FINDINGS_OF_A_TWIN;
+        }
         let most = if kind.has_rules() { MAX_FINDINGS_WITH_RULES } else { MAX_FINDINGS };
         of_kind().filter(is_featureless).count() >= MAX_FEATURELESS_FINDINGS
             || of_kind().count() >= most
@@ -66,7 +73,8 @@ impl Triage<'_> {
     /// The steady findings of the same class, with their positions.
     fn peers(&self, failed: &FailedCase) -> impl Iterator<Item = (usize, &Finding)> {
         let is_peer = |found: &Finding| {
-            found.class == failed.failure.class() && found.recurrence == Recurrence::Steady
+            (found.class, found.twin) == (failed.failure.class(), failed.failure.twin())
+                && found.recurrence == Recurrence::Steady
         };
         self.findings.iter().enumerate().filter(move |(_, found)| is_peer(found))
     }
@@ -84,6 +92,7 @@ impl Triage<'_> {
             found.recurrence != Recurrence::Steady
                 && found.kind == failed.entry.case.kind_name()
                 && found.class == failed.failure.class()
+                && [failed.failure.twin(), Some(GameTwin::Repeat)].contains(&found.twin)
         })
     }
 

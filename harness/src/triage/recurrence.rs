@@ -10,6 +10,7 @@ use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::pair::Verdict;
 use crate::evidence::recurrence::{Recurrence, Reruns};
 use crate::kind::case::Case;
+use crate::kind::game::GameTwin;
 use crate::store::entry::Entry;
 use crate::store::history::MAX_CASES;
 
@@ -74,6 +75,7 @@ impl Examiner<'_> {
         self.watch.progress.doing("rerunning on a fresh engine");
         self.excuse = None;
         self.blame_history(found)?;
+        self.narrow_game(found)?;
         self.unbind(found)?;
         let (own, failure) = (found.entry.history.clone(), found.failure.clone());
         let alone = alone(&found.entry, &failure);
@@ -86,6 +88,10 @@ impl Examiner<'_> {
         }
         if self.blame_reference(found, Effort::Full)? {
             return Ok(());
+        }
+        if let Some((entry, failure)) = self.unlike_repeat(&alone, &failure)? {
+            *found = Examined::as_seen(&Entry { history: own, ..entry }, &failure);
+            return self.classify(found, earlier);
         }
         self.rerun(&alone, &failure, Effort::Full, &mut reruns)?;
         if reruns.failed == 0 {
@@ -100,8 +106,45 @@ impl Examiner<'_> {
         found.reruns = Some(reruns);
         if reruns.failed > 0 {
             found.entry = alone;
+        } else if failure.twin().is_some() {
+            // All that is known is that the same calls have not given the same states.
+            found.failure = failure.in_twin(Some(GameTwin::Repeat));
         }
         Ok(())
+    }
+
+    /// Has a game be filled in, and have only the twin that fails.
+    fn narrow_game(&mut self, found: &mut Examined) -> Result<(), Error> {
+        if found.entry.case.is_game()
+            && let Some(failure) = self.pair.judge_entry(&found.entry)?.failure()
+            && let Some(entry) =
+                self.pair.narrowed.take().filter(|_| failure.symptom() == found.failure.symptom())
+        {
+            (found.entry, found.failure) = (entry, failure);
+        }
+        Ok(())
+    }
+
+    /// How a game fails to repeat, if it ever does, where `failure` is that of another twin.
+    fn unlike_repeat(
+        &mut self,
+        game: &Entry,
+        failure: &Failure,
+    ) -> Result<Option<(Entry, Failure)>, Error> {
+        if failure.twin().is_none_or(|twin| twin == GameTwin::Repeat) {
+            return Ok(None);
+        }
+        let entry =
+            Entry::from(game.case.with_script(&game.case.script().for_twin(GameTwin::Repeat)));
+        let (start, time) = (Instant::now(), Effort::Quick.time(game, failure));
+        for _ in (0..8 * Effort::Full.tries()).take_while(|_| start.elapsed() < time) {
+            if let Some(failure) =
+                self.pair.judge_entry(&entry)?.failure().filter(|it| it.twin().is_some())
+            {
+                return Ok(Some((entry, failure)));
+            }
+        }
+        Ok(None)
     }
 
     /// Makes it the reference's failure if that gives another outcome when asked again, and says so.

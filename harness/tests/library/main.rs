@@ -5,6 +5,7 @@ mod bridges;
 mod deaths;
 mod declarations;
 mod domains;
+mod games;
 mod generators;
 mod guests;
 mod isolation;

@@ -6,6 +6,7 @@ pub mod adapter;
 mod generate;
 mod kinds;
 mod logs;
+mod matches;
 mod show;
 mod shrink;
 
@@ -15,3 +16,4 @@ pub use kinds::frame_pair::FramePair;
 pub use kinds::route::Route;
 pub use logs::score::{FirstPaths, Walks};
 pub use logs::trace::Traces;
+pub use matches::{Match, Order};

@@ -70,6 +70,16 @@ pub fn parse_by_value(json: &str) -> Result<Value, Invalid> {
     parse_with(json, |number| Decimal::parse(number)?.to_integer(20).filter(|it| is_held(it)))
 }
 
+/// Like [`parse_by_value`], but -0 is not 0.
+pub fn parse_by_value_and_sign(json: &str) -> Result<Value, Invalid> {
+    parse_with(json, |number| {
+        match Decimal::parse(number)?.to_integer(20).filter(|it| is_held(it))? {
+            whole if whole == "0" && number.starts_with('-') => Some("-0.0".to_owned()),
+            whole => Some(whole),
+        }
+    })
+}
+
 fn parse_with(json: &str, integer: fn(&str) -> Option<String>) -> Result<Value, Invalid> {
     tree::parse(&respelt(json, |scalar| match scalar {
         Scalar::Number(number) if number == "-0" || !is_integer(number) || !is_held(number) => {

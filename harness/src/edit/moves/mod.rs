@@ -56,12 +56,25 @@ pub struct Pass<C> {
 /// lower numbers and letters, alone and together. An edit that the case's type refuses is proposed
 /// as the unchanged case.
 pub fn structural_passes<C: Data>() -> Vec<Pass<C>> {
-    macro_rules! passes {
-        ($($name:literal => $edits:path,)*) => {
+    usual_passes()
+}
+
+/// The moves of one of those passes, which do not borrow the case.
+pub(crate) fn structural_moves<'a, C: Data>(case: &C, pass: usize) -> Moves<'a, C> {
+    proposals(case, USUAL_EDITS[pass])
+}
+
+macro_rules! passes {
+    ($($name:literal => $edits:path,)*) => {
+        const USUAL_EDITS: &[edit::Edits] = &[$($edits),*];
+
+        fn usual_passes<C: Data>() -> Vec<Pass<C>> {
             vec![$(Pass { name: $name, moves: |case, _| proposals(case, $edits) }),*]
-        };
-    }
-    passes![
+        }
+    };
+}
+
+passes![
         // Every try costs as much as the case is large, so the bulk goes first. A pass resumes
         // where it was and so misses some of what it has made possible: hence the repeat.
         "cut large parts" => deletion::large_parts,
@@ -87,8 +100,7 @@ pub fn structural_passes<C: Data>() -> Vec<Pass<C>> {
         "change and move variants" => variants::others_first,
         "drop pairs of entries" => deletion::pairs,
         "promote children and zero values" => deletion::zeroed_promotions,
-    ]
-}
+];
 
 #[cfg(test)]
 mod tests {

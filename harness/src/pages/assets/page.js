@@ -35,6 +35,10 @@ function fillText() {
   for (const field of ["kind", "title", "engine", "note", "case"]) byId(field).textContent = page[field];
   for (const line of page.explanation) byId("explanation").append(element("div", "", `${line}\n`));
   for (const notice of page.notices) byId("notices").append(element("li", "", notice));
+  for (const [side, name] of (page.game?.sides ?? []).entries()) {
+    for (const label of document.querySelectorAll(side ? ".engine-name" : ".reference-name")) label.textContent = name;
+  }
+  if (page.game && page.game.sides[0] !== "reference") byId("against").textContent = `${page.game.sides[1]} of`;
   const divergent = openingTick !== null;
   byId("sign").textContent = SIGNS[page.standing];
   document.body.dataset.standing = page.standing;
@@ -44,6 +48,9 @@ function fillText() {
     "note-section": page.note,
     "explanation-section": page.explanation.length > 0,
     timeline: lastTick > 0,
+    "steps-section": page.game,
+    tree: page.game,
+    values: !page.game,
     "to-first": divergent,
     "to-difference": divergent,
     picture: stage,
@@ -102,11 +109,14 @@ function fillTables() {
   const [differing, others] = valueRows(frameAt(currentTick()));
   const when = lastTick > 0 ? ` after tick ${currentTick()}` : "";
   byId("differences-heading").textContent = `${differing.length > 0 ? "What" : "Nothing"} differs${when}`;
-  byId("values-heading").textContent = `${differing.length > 0 ? "Other values" : "Values"}${when}`;
+  byId("values-heading").textContent = `${page.game ? "State" : differing.length > 0 ? "Other values" : "Values"}${when}`;
   byId("differences-section").hidden = differing.length === 0 && page.standing !== "differs";
   byId("differences").parentElement.hidden = differing.length === 0;
   byId("differences").replaceChildren(...differing);
-  byId("rows").replaceChildren(...others);
+  if (!page.game) return byId("rows").replaceChildren(...others);
+  byId("tree").replaceChildren(stateTree(frameAt(currentTick())));
+  byId("steps-heading").textContent = `Tick ${currentTick()}`;
+  byId("steps").replaceChildren(...(page.game.ticks[currentTick() - firstTick] ?? []).map((line) => element("div", "", line)));
 }
 
 function show(tick, withTables = true) {

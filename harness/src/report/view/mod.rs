@@ -15,13 +15,22 @@ use crate::runs::inspect::Inspection;
 impl Gate {
     pub(crate) fn page(&self, inspection: &Inspection, window: Window) -> Result<Page, Error> {
         let mut page = blank_page(inspection);
+        let entry = &inspection.located.entry;
+        if entry.case.is_game() {
+            return Ok(page.with_games(
+                entry,
+                inspection.failure.as_ref(),
+                &self.start_sides()?,
+                window,
+            ));
+        }
         page.fill(window, |window| self.draw(inspection, window))?;
         Ok(page)
     }
 
     fn draw(&self, inspection: &Inspection, window: Window) -> Result<FrameList, Error> {
         let (entry, failure) = (&inspection.located.entry, inspection.failure.as_ref());
-        let sides = Sides { case: &entry.case, terms: &inspection.terms, failure };
+        let sides = Sides { case: &entry.case, terms: &inspection.terms, failure, shapes: None };
         let against =
             |theirs: Option<Frames>| sides.draw(inspection.trusted_outcome(), theirs, window);
         Ok(match (failure, &entry.recording, &entry.outcome) {

@@ -40,7 +40,7 @@ impl Gate {
         self.begin(ledger, plan, self.campaign_duties())?;
         // The folder's findings stand even if nothing starts.
         self.owe_saved_cases(ledger, |_| true)?;
-        self.meet_reference()?.fuzz_from(ledger, &cursor, duration)
+        self.meet_sides()?.fuzz_from(ledger, &cursor, duration)
     }
 
     fn campaign_duties(&self) -> Vec<Duty> {

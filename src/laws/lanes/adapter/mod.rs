@@ -14,9 +14,9 @@ use twinstep_engine::lanes as engine;
 use twinstep_reference::lanes::{self as law, battle, contact, route, trace};
 
 use self::convert::{
-    building, cell, convert_board, frame_body, moved, mover, narrow, rules, side, unit_spec,
-    unit_state, updated, vec2,
+    building, cell, convert_board, frame_body, moved, mover, narrow, side, unit_spec, updated, vec2,
 };
+pub use self::convert::{rules, unit_state};
 
 const VALID: &str = "the engine accepts every valid case";
 

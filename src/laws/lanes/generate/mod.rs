@@ -13,7 +13,7 @@
 mod aim;
 mod arena;
 mod battle;
-mod cards;
+pub mod cards;
 mod contact;
 pub mod domains;
 pub mod echo;

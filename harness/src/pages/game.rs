@@ -1,0 +1,110 @@
+//! The page of a game and its twin, which are both played again for it.
+
+use std::cell::{Cell, RefCell};
+use std::convert::Infallible;
+
+use serde::Serialize;
+
+use super::Page;
+use super::draw::{Sides, Window};
+use crate::base::json::exact;
+use crate::base::secrets::mask;
+use crate::base::text::{counted, one_line};
+use crate::compare::failure::Failure;
+use crate::compare::pair::Pair;
+use crate::compare::twins::Table;
+use crate::kind::case::Frame;
+use crate::kind::game::request::Request;
+use crate::kind::game::{GameTwin, Script};
+use crate::kind::scene::{Shape, Stage};
+use crate::store::entry::Entry;
+use crate::subjects::game::Seat;
+
+#[derive(Debug, Serialize)]
+pub struct Steps {
+    /// What the two sides are called.
+    sides: [String; 2],
+    /// What led to each state on the page, and what the twin then did.
+    ticks: Vec<Vec<String>>,
+}
+
+impl Page {
+    /// The page with the states of the entry's game, beside those of the twin that has the `failure`.
+    pub fn with_games(
+        mut self,
+        entry: &Entry,
+        failure: Option<&Failure>,
+        pair: &Pair,
+        window: Window,
+    ) -> Self {
+        if failure.is_some_and(Failure::is_time_out) {
+            self.notices.push(
+                "The game is not shown, since playing it would take the time-out again.".to_owned(),
+            );
+            return self;
+        }
+        let terms = pair.terms_for(entry);
+        let (table, stop) = Table::open(entry, pair.hosts(entry), &terms);
+        let twin = table.game.twin.or(failure.and_then(Failure::twin)).unwrap_or(GameTwin::Repeat);
+        let game = RefCell::new(table.game.clone().for_twin(twin));
+        let (size, draws) =
+            (Cell::new(None), Cell::new(table.engine.abilities().is_some_and(|it| it.draws)));
+        let shapes = |state: &Frame| {
+            let ask = || {
+                table
+                    .engine
+                    .player(Seat::Painter, false)
+                    .ok()?
+                    .ask(Request::Draw(state.clone()))
+                    .ok()
+            };
+            let drawn = draws.get().then(ask).flatten();
+            draws.set(drawn.is_some());
+            let shapes = drawn.map(|it| it.typed::<Vec<Shape>>().clone()).unwrap_or_default();
+            for shape in &shapes {
+                let so_far: [i64; 2] = size.get().unwrap_or([1, 1]);
+                size.set(Some([0, 1].map(|axis| so_far[axis].max(shape.reach(axis)))));
+            }
+            shapes
+        };
+        let sides = Sides { case: &entry.case, terms: &terms, failure, shapes: Some(&shapes) };
+        let Ok(()) = self.fill::<Infallible>(window, |window| {
+            if stop.is_some() {
+                return Ok(sides.draw(table.kept(), None, window));
+            }
+            let plan = game.borrow().clone();
+            let (frames, played, _) =
+                table.both(plan, Seat::Twin, |ours, theirs| sides.draw(ours, Some(theirs), window));
+            game.replace(played);
+            Ok(frames)
+        });
+        let sides = match twin {
+            GameTwin::Reference => ["reference".to_owned(), "engine".to_owned()],
+            _ => ["game".to_owned(), format!("{twin} twin")],
+        };
+        let ticks = (self.frames.first_frame..self.frames.end())
+            .map(|tick| steps(&game.borrow(), tick))
+            .collect();
+        let stage = size.get().map(|size| Stage { size, ..Stage::default() });
+        Self { game: Some(Steps { sides, ticks }), stage, ..self }
+    }
+}
+
+fn steps(game: &Script, tick: usize) -> Vec<String> {
+    let shown = |what: &str, it: &Frame| {
+        mask(&format!("{what}: {}", one_line(&exact::shown(&it.to_value()), 2_000))).into_owned()
+    };
+    let mut lines = Vec::from_iter(match tick.checked_sub(1) {
+        None => game.setup.as_ref().map(|setup| shown("Set-up", setup)),
+        Some(before) => game.ticks.get(before).map(|inputs| shown("Inputs", inputs)),
+    });
+    if game.reloads.iter().flatten().any(|&at| at == tick) {
+        lines.push("The twin is then saved, and loaded into a fresh game.".to_owned());
+    }
+    for rollback in game.rollbacks.iter().flatten().filter(|it| it.tick == tick) {
+        let ticks = counted(rollback.ticks.len() as u64, "other tick");
+        lines.push(format!("The twin is then saved, plays {ticks}, and loads the save."));
+        lines.extend(rollback.ticks.iter().map(|inputs| shown("Other inputs", inputs)));
+    }
+    lines
+}
