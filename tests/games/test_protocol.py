@@ -75,7 +75,10 @@ def test_what_a_save_leaves_out_is_shrunk_replayed_and_promoted():
     ("twin", "changes"),
     [
         ("rollback", UNRESTORED),
-        ("mirror", [('abs(player["x"] - named[0]["x"]) <= 20', '-20 <= player["x"] - named[0]["x"] < 20')]),
+        (
+            "mirror",
+            [('abs(player["x"] - named[0]["x"]) <= 20', '-20 <= player["x"] - named[0]["x"] < 20')],
+        ),
         ("repeat", [(ROLL, "1 + hash(str(self.luck)) % 6")]),
         ("repeat", [(ROLL, f"{ROLL} + (random.random() < 0.05)")]),
         ("repeat", [('setup["luck"]', 'setup["luck"] + len(SAVED); SAVED.append("luck")')]),
@@ -83,8 +86,14 @@ def test_what_a_save_leaves_out_is_shrunk_replayed_and_promoted():
         (
             "reload",
             [
-                ('{"saved": {name', '{"saved": TABLE.append(copy.deepcopy(vars(game))) or len(TABLE), "x": {name'),
-                (LOAD, "vars(game).update(copy.deepcopy(TABLE[value - 1]) if value <= len(TABLE) else {})"),
+                (
+                    '{"saved": {name',
+                    '{"saved": TABLE.append(copy.deepcopy(vars(game))) or len(TABLE), "x": {name',
+                ),
+                (
+                    LOAD,
+                    "vars(game).update(copy.deepcopy(TABLE[value - 1]) if value <= len(TABLE) else {})",
+                ),
                 ("SAVED = ", "TABLE = []\nSAVED = "),
             ],
         ),
@@ -95,7 +104,10 @@ def test_a_finding_names_its_twin(twin, changes):
 
 
 def test_state_that_only_many_games_leave_is_a_failure_to_repeat():
-    worn = [("SAVED = ", "GAMES = []\nSAVED = "), ('setup["luck"]', 'setup["luck"] + (len(GAMES) > 30); GAMES.append(0)')]
+    worn = [
+        ("SAVED = ", "GAMES = []\nSAVED = "),
+        ('setup["luck"]', 'setup["luck"] + (len(GAMES) > 30); GAMES.append(0)'),
+    ]
     summary = check(worn, "--jobs", "1", "--shrink-budget", "1s", "--fail-fast")
     assert twins(summary) == {"repeat"} and summary["findings"][0]["recurrence"] == "needs-history"
 
@@ -103,10 +115,19 @@ def test_state_that_only_many_games_leave_is_a_failure_to_repeat():
 @pytest.mark.parametrize(
     ("category", "changes"),
     [
-        ("refusal", [("if self.mines:", "if mines := self.mines or [{'name': 100}]:"), ("rng.choice(self.mines)", "rng.choice(mines)")]),
+        (
+            "refusal",
+            [
+                ("if self.mines:", "if mines := self.mines or [{'name': 100}]:"),
+                ("rng.choice(self.mines)", "rng.choice(mines)"),
+            ],
+        ),
         ("refusal", [(LOAD, "return {'unsupported': 'too old'}")]),
         ("malformed", [('{"state": game.state()}', '{"stat": game.state()}')]),
-        ("malformed", [('{"inputs": game.suggest(random.Random(value["seed"]))}', '{"inputs": 1}')]),
+        (
+            "malformed",
+            [('{"inputs": game.suggest(random.Random(value["seed"]))}', '{"inputs": 1}')],
+        ),
         ("malformed", [('"shape": "disc"', '"shape": "star"')]),
         ("crash", [(LOAD, "value['nothing']")]),
         ("hang", [(LOAD, "input()")]),
@@ -140,7 +161,7 @@ def test_another_build_is_a_twin_and_its_vector_needs_no_program():
 def test_a_baseline_excuses_its_own_bug_and_no_other():
     baseline = ["--baseline", program(UNRESTORED, "old.py")]
     assert check(UNRESTORED, *baseline, status=0)["known"]
-    biased = ('<= 20', '<= 20 + (player is self.players[0])')
+    biased = ("<= 20", "<= 20 + (player is self.players[0])")
     assert "mirror" in twins(check([*UNRESTORED, biased], *baseline))
     old = ["--baseline", program(WEAKER, "old.py"), "--against", program(name="model.py")]
     assert check(WEAKER, *old, "--out", "weaker", status=0)["known"]
@@ -175,5 +196,12 @@ def test_a_long_recording_is_shrunk_in_memory_that_does_not_grow_with_its_states
     # Its states come to 200 MB.
     large = ('"mines": self.mines}', '"mines": self.mines, "map": "." * 10_000}')
     engine = program([*UNSAVED, large])
-    assert peak_kilobytes("shrink", "game.json", "--engine", engine, "--out", "small.json") < 150_000
-    assert sorted(inputs(json.loads(Path("small.json").read_text()))) == ["blow", "blow", "lay", "lay"]
+    assert (
+        peak_kilobytes("shrink", "game.json", "--engine", engine, "--out", "small.json") < 150_000
+    )
+    assert sorted(inputs(json.loads(Path("small.json").read_text()))) == [
+        "blow",
+        "blow",
+        "lay",
+        "lay",
+    ]

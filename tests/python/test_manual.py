@@ -6,7 +6,7 @@ import pytest
 PROJECT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "python/README.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/simulations.md", "python/README.md"])
 def test_a_pages_python_runs(page):
     text, names = (PROJECT / page).read_text(encoding="utf-8"), {}
     blocks = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)

@@ -1,6 +1,7 @@
 //! What Twinstep finds in the two simulations.
 
 mod graph;
+mod model;
 mod physics;
 
 use twinstep_harness::{Finding, GameTwin, Games, Gate};
@@ -17,7 +18,9 @@ fn inputs(finding: &Finding) -> usize {
 #[test]
 fn reversing_a_stable_graph_breaks_its_free_lists() {
     let shrunk = |seed| {
-        let finding = first_finding(Games::<graph::Real>::new("graph").against::<graph::Model>().gate().seed(seed));
+        let finding = first_finding(
+            Games::<graph::Real>::new("graph").against::<model::Model>().gate().seed(seed),
+        );
         println!("seed {seed}: {} {}", finding.summary, finding.case["ticks"]);
         assert!(finding.case.to_string().contains("Reverse"));
         inputs(&finding)
@@ -30,7 +33,12 @@ fn reversing_a_stable_graph_breaks_its_free_lists() {
 #[test]
 fn a_whole_snapshot_passes() {
     let out = tempfile::tempdir().unwrap();
-    let summary = Games::<physics::Balls<true>>::new("balls").gate().cases(40).out(out.path()).check().unwrap();
+    let summary = Games::<physics::Balls<true>>::new("balls")
+        .gate()
+        .cases(40)
+        .out(out.path())
+        .check()
+        .unwrap();
     summary.assert_agreed();
     assert!(summary.kinds[0].ticks[&GameTwin::Rollback] > 300);
 }

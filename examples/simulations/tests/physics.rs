@@ -28,7 +28,9 @@ impl<const WHOLE: bool> Simulation for Balls<WHOLE> {
     }
 
     fn suggest(&self, u: &mut Unstructured) -> Vec<[u8; 2]> {
-        Vec::from_iter((self.bodies.len() < 6 && u.chance(1, 3)).then(|| [u.int(0..=20), u.int(4..=12)]))
+        Vec::from_iter(
+            (self.bodies.len() < 6 && u.chance(1, 3)).then(|| [u.int(0..=20), u.int(4..=12)]),
+        )
     }
 
     fn step(&mut self, drops: &[[u8; 2]]) -> Result<(), Refusal> {
@@ -37,9 +39,24 @@ impl<const WHOLE: bool> Simulation for Balls<WHOLE> {
             let ball = bodies.insert(RigidBodyBuilder::dynamic().translation(vector![x, y]));
             colliders.insert_with_parent(ColliderBuilder::ball(0.4), ball, bodies);
         }
-        let (settings, (mut joints, mut links, mut ccd), down) = (Default::default(), Default::default(), vector![0.0, -9.81]);
+        let (settings, (mut joints, mut links, mut ccd), down) =
+            (Default::default(), Default::default(), vector![0.0, -9.81]);
         let mut pipeline = PhysicsPipeline::new();
-        pipeline.step(&down, &settings, islands, broad, narrow, bodies, colliders, &mut joints, &mut links, &mut ccd, None, &(), &());
+        pipeline.step(
+            &down,
+            &settings,
+            islands,
+            broad,
+            narrow,
+            bodies,
+            colliders,
+            &mut joints,
+            &mut links,
+            &mut ccd,
+            None,
+            &(),
+            &(),
+        );
         Ok(())
     }
 
