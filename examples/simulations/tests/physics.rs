@@ -39,23 +39,11 @@ impl<const WHOLE: bool> Simulation for Balls<WHOLE> {
             let ball = bodies.insert(RigidBodyBuilder::dynamic().translation(vector![x, y]));
             colliders.insert_with_parent(ColliderBuilder::ball(0.4), ball, bodies);
         }
-        let (settings, (mut joints, mut links, mut ccd), down) =
-            (Default::default(), Default::default(), vector![0.0, -9.81]);
-        let mut pipeline = PhysicsPipeline::new();
-        pipeline.step(
-            &down,
-            &settings,
-            islands,
-            broad,
-            narrow,
-            bodies,
-            colliders,
-            &mut joints,
-            &mut links,
-            &mut ccd,
-            None,
-            &(),
-            &(),
+        let (settings, (mut joints, mut links, mut ccd)) = Default::default();
+        #[rustfmt::skip]
+        PhysicsPipeline::new().step(
+            &vector![0.0, -9.81], &settings, islands, broad, narrow, bodies, colliders,
+            &mut joints, &mut links, &mut ccd, None, &(), &(),
         );
         Ok(())
     }

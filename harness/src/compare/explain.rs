@@ -74,7 +74,7 @@ fn about_twin(difference: &Difference) -> Vec<String> {
         GameTwin::Rollback => {
             "Look for state that the other ticks change, and that the load does not put back."
         }
-        GameTwin::Mirror => "Look for a rounding, a tie or an order of play that favours one seat.",
+        GameTwin::Mirror => "Look for a rounding, a tie or an order of play that favours one slot.",
         GameTwin::Reference => "",
     };
     vec![

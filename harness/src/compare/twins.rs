@@ -15,7 +15,7 @@ use crate::kind::terms::{Extent, Terms};
 use crate::store::entry::Entry;
 use crate::subjects::fault::Side;
 use crate::subjects::game::play::Play;
-use crate::subjects::game::{Host, Seat, Stop};
+use crate::subjects::game::{Host, Slot, Stop};
 use crate::subjects::running::Running;
 
 /// The states of a longer game are not kept. It is played again beside each twin.
@@ -77,7 +77,7 @@ impl<'a> Table<'a> {
         // Pictures are drawn only of findings, so a sample of the games asks for one too.
         let drawn =
             end.clone().filter(|_| game.fresh && engine.abilities().is_some_and(|it| it.draws));
-        let draw = |state| match engine.player(Seat::Plain, false)?.ask(Request::Draw(state)) {
+        let draw = |state| match engine.player(Slot::Plain, false)?.ask(Request::Draw(state)) {
             Ok(_) | Err(Stop::Declined(_)) => Ok(()),
             Err(stop) => Err(stop),
         };
@@ -108,14 +108,14 @@ impl<'a> Table<'a> {
     pub fn both<T>(
         &self,
         game: Script,
-        seat: Seat,
+        slot: Slot,
         read: impl FnOnce(Frames, Frames) -> T,
     ) -> Read<T> {
         let is_reference = game.twin == Some(GameTwin::Reference);
         let plain = || Script { fresh: false, ..self.game.clone() }.for_twin(GameTwin::Repeat);
-        let mut again = self.states.is_none().then(|| Play::new(self.engine, plain(), Seat::Plain));
+        let mut again = self.states.is_none().then(|| Play::new(self.engine, plain(), Slot::Plain));
         let mut twin =
-            Play::new(if is_reference { self.reference } else { self.engine }, game, seat);
+            Play::new(if is_reference { self.reference } else { self.engine }, game, slot);
         let own: Frames = match &mut again {
             Some(play) => Box::new(play.map(|(state, _)| state)),
             None => self.kept(),
@@ -149,7 +149,7 @@ impl<'a> Table<'a> {
             .is_ok()
     }
 
-    fn compare(&self, game: Script, seat: Seat) -> Result<(Verdict, Script, u64), Error> {
+    fn compare(&self, game: Script, slot: Slot) -> Result<(Verdict, Script, u64), Error> {
         let (twin, mut states) = (game.twin, 0_u64);
         let counterpart = match (twin, &self.entry.outcome) {
             (Some(GameTwin::Reference), Some(_)) => Counterpart::Vector,
@@ -158,7 +158,7 @@ impl<'a> Table<'a> {
         };
         let mut lockstep = Lockstep::new(&self.entry.case, self.terms);
         lockstep.reads_on = self.reads_on;
-        let (failure, game, stop) = self.both(game, seat, |ours, theirs| {
+        let (failure, game, stop) = self.both(game, slot, |ours, theirs| {
             lockstep.first_failure(counterpart, ours, theirs, |_| states += 1)
         });
         let has_both =
@@ -186,19 +186,19 @@ impl<'a> Table<'a> {
         Ok((verdict, game, states.saturating_sub(1)))
     }
 
-    fn repeated(&self, seat: Seat) -> Result<Verdict, Error> {
+    fn repeated(&self, slot: Slot) -> Result<Verdict, Error> {
         Ok(self
-            .compare(Script { fresh: false, ..self.game.clone() }.for_twin(GameTwin::Repeat), seat)?
+            .compare(Script { fresh: false, ..self.game.clone() }.for_twin(GameTwin::Repeat), slot)?
             .0)
     }
 
     fn judge(&self, twin: GameTwin) -> Result<(Verdict, Script, u64), Error> {
-        let is_first_game = self.game.fresh || self.engine.is_new(Seat::Twin);
+        let is_first_game = self.game.fresh || self.engine.is_new(Slot::Twin);
         let (mut verdict, mut game, ticks) =
-            self.compare(self.game.clone().for_twin(twin), Seat::Twin)?;
+            self.compare(self.game.clone().for_twin(twin), Slot::Twin)?;
         match &mut verdict {
             Verdict::Agreed if twin == GameTwin::Repeat && is_first_game => {
-                verdict = self.repeated(Seat::Twin)?
+                verdict = self.repeated(Slot::Twin)?
             }
             Verdict::Failed(Failure::Differs(_, difference)) if twin == GameTwin::Repeat => {
                 if self.is_changed_by_suggestions(&difference.values)? {
@@ -208,8 +208,8 @@ impl<'a> Table<'a> {
             }
             // No twin is to blame in a game that does not repeat.
             Verdict::Failed(failure) if twin != GameTwin::Repeat && !failure.is_time_out() => {
-                for seat in [Seat::Twin, Seat::Spare, Seat::Twin] {
-                    if let again @ Verdict::Failed(Failure::Differs(..)) = self.repeated(seat)? {
+                for slot in [Slot::Twin, Slot::Spare, Slot::Twin] {
+                    if let again @ Verdict::Failed(Failure::Differs(..)) = self.repeated(slot)? {
                         return Ok((again, game, ticks));
                     }
                 }
@@ -233,10 +233,10 @@ impl<'a> Table<'a> {
             else {
                 return Ok(false);
             };
-            let asked = table.repeated(Seat::Twin)?.failure();
+            let asked = table.repeated(Slot::Twin)?.failure();
             table.states = None;
             if asked.is_none_or(|it| it.difference().is_none_or(|it| it.values != *values))
-                || !matches!(table.repeated(Seat::Twin)?, Verdict::Agreed)
+                || !matches!(table.repeated(Slot::Twin)?, Verdict::Agreed)
             {
                 return Ok(false);
             }

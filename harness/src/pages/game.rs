@@ -18,7 +18,7 @@ use crate::kind::game::request::Request;
 use crate::kind::game::{GameTwin, Script};
 use crate::kind::scene::{Shape, Stage};
 use crate::store::entry::Entry;
-use crate::subjects::game::Seat;
+use crate::subjects::game::Slot;
 
 #[derive(Debug, Serialize)]
 pub struct Steps {
@@ -53,7 +53,7 @@ impl Page {
             let ask = || {
                 table
                     .engine
-                    .player(Seat::Painter, false)
+                    .player(Slot::Painter, false)
                     .ok()?
                     .ask(Request::Draw(state.clone()))
                     .ok()
@@ -74,7 +74,7 @@ impl Page {
             }
             let plan = game.borrow().clone();
             let (frames, played, _) =
-                table.both(plan, Seat::Twin, |ours, theirs| sides.draw(ours, Some(theirs), window));
+                table.both(plan, Slot::Twin, |ours, theirs| sides.draw(ours, Some(theirs), window));
             game.replace(played);
             Ok(frames)
         });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::fault::Side;
-use super::game::{Seats, Simulator};
+use super::game::{Simulator, Slots};
 use super::generator::Generator;
 use super::guest::Guest;
 use super::in_process::OwnEngine;
@@ -166,7 +166,7 @@ impl Engine {
                         let own =
                             kinds.iter().exactly_one().ok().filter(|it| it.simulated.is_some());
                         let greeting = greeting.kinds([own.map_or(SIMULATION, |kind| kind.name)]);
-                        Running::of_games(greeting, Seats::new(program, child, abilities))
+                        Running::of_games(greeting, Slots::new(program, child, abilities))
                     }
                 }
             }

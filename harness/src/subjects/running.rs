@@ -5,7 +5,7 @@ use twinstep_observe::Observer;
 use super::fault::Fault;
 use super::fault::Side;
 use super::game::play::Play;
-use super::game::{Host, Seat, Seats, Simulator, Stop};
+use super::game::{Host, Simulator, Slot, Slots, Stop};
 use super::in_process::OwnReference;
 use super::process::LAST_GRACE;
 use super::protocol::Greeting;
@@ -56,8 +56,8 @@ impl Running {
     }
 
     /// A program that simulates, and so takes no other case.
-    pub fn of_games(greeting: Greeting, seats: Seats) -> Self {
-        Self::new(Box::new(OnlyGames(greeting)), Simulator::Program(seats.into()))
+    pub fn of_games(greeting: Greeting, slots: Slots) -> Self {
+        Self::new(Box::new(OnlyGames(greeting)), Simulator::Program(slots.into()))
     }
 
     pub fn host<'a>(&'a self, kind: &'a AnyKind) -> Host<'a> {
@@ -119,7 +119,7 @@ impl Running {
     ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
         let (host, mut game) = (self.host(case.kind()), case.script().for_twin(GameTwin::Repeat));
         let played = host.fill(&mut game, &mut |_, _| {}).and_then(|()| {
-            let mut play = Play::new(host, game, Seat::Plain);
+            let mut play = Play::new(host, game, Slot::Plain);
             let result = read(Box::new(play.by_ref().map(|(state, _)| state)));
             play.stop.map_or(Ok(result), Err)
         });
@@ -156,21 +156,21 @@ impl Running {
 
     pub fn reset(&mut self) {
         self.subject.reset();
-        self.seats().into_iter().for_each(Seats::reset);
+        self.slots().into_iter().for_each(Slots::reset);
     }
 
     pub fn set_watch(&mut self, watch: &Watch) {
         self.subject.set_watch(watch);
         self.watch = watch.clone();
-        self.seats().into_iter().for_each(|seats| seats.program.watch = watch.clone());
+        self.slots().into_iter().for_each(|slots| slots.program.watch = watch.clone());
     }
 
     pub fn finish(&mut self) -> Option<String> {
-        self.subject.finish().or_else(|| self.seats()?.end(LAST_GRACE))
+        self.subject.finish().or_else(|| self.slots()?.end(LAST_GRACE))
     }
 
-    fn seats(&mut self) -> Option<&mut Seats> {
-        if let Simulator::Program(seats) = &mut self.simulator { Some(seats) } else { None }
+    fn slots(&mut self) -> Option<&mut Slots> {
+        if let Simulator::Program(slots) = &mut self.simulator { Some(slots) } else { None }
     }
 }
 

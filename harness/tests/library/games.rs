@@ -271,7 +271,8 @@ fn a_suggestion_must_be_legal_and_change_nothing() {
     assert!(refused.summary.starts_with("the engine refused its own suggestion [{"), "{refused}");
     let changed = findings(gate::<SUGGESTING_CHANGES>());
     assert!(
-        twins(&changed) == [GameTwin::Repeat] && changed[0].summary.contains("suggestion changed the game"),
+        twins(&changed) == [GameTwin::Repeat]
+            && changed[0].summary.contains("suggestion changed the game"),
         "{changed:#?}"
     );
 }

@@ -42,7 +42,7 @@ fn no_layer_has_a_word_of_the_built_in_laws() {
     for (file, line) in LAYERS.into_iter().flat_map(lines_of) {
         let lower = line.to_lowercase();
         let mut words = lower.split(|letter: char| !letter.is_alphabetic());
-        let of_laws = "seat seats battle lanes march skirmish mover movers";
+        let of_laws = "battle lanes march skirmish mover movers";
         // A picture has a board with bodies on it, whatever the law.
         let of_laws =
             of_laws.to_owned() + if file.ends_with(".rs") { " bodies board boards" } else { "" };

@@ -2,14 +2,14 @@
 
 mod line;
 pub mod play;
-mod seats;
 pub mod serve;
+mod slots;
 
 use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-pub use self::seats::{Seat, Seats};
+pub use self::slots::{Slot, Slots};
 use super::fault::{Fault, Side};
 use crate::base::error::Error;
 use crate::base::job::Watch;
@@ -24,7 +24,7 @@ pub enum Simulator {
     None,
     /// The kind's own simulation for this side, if it has one.
     Own(Side),
-    Program(Box<Seats>),
+    Program(Box<Slots>),
 }
 
 /// Why a game did not go on.
@@ -89,21 +89,21 @@ impl<'a> Host<'a> {
     /// `None` if it cannot play at all.
     pub fn abilities(self) -> Option<Abilities> {
         match self.simulator {
-            Simulator::Program(seats) => Some(seats.abilities),
+            Simulator::Program(slots) => Some(slots.abilities),
             _ => self.own().map(Own::abilities),
         }
     }
 
-    /// Whether the next game in `seat` is the first of its process.
-    pub fn is_new(self, seat: Seat) -> bool {
-        matches!(self.simulator, Simulator::Program(seats) if seats.is_empty(seat))
+    /// Whether the next game in `slot` is the first of its process.
+    pub fn is_new(self, slot: Slot) -> bool {
+        matches!(self.simulator, Simulator::Program(slots) if slots.is_empty(slot))
     }
 
     /// In this process every player is a new instance. A program's is new only if it `is_fresh`.
-    pub fn player(self, seat: Seat, is_fresh: bool) -> Result<Box<dyn Player + 'a>, Stop> {
+    pub fn player(self, slot: Slot, is_fresh: bool) -> Result<Box<dyn Player + 'a>, Stop> {
         match (self.simulator, self.own()) {
-            (Simulator::Program(seats), _) => {
-                Ok(Box::new(seats.player(self.kind, seat, is_fresh)?))
+            (Simulator::Program(slots), _) => {
+                Ok(Box::new(slots.player(self.kind, slot, is_fresh)?))
             }
             (_, Some(own)) => Ok(Box::new(Local {
                 answer: (own.start)(),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Host, Player, Seat, Stop};
+use super::{Host, Player, Slot, Stop};
 use crate::base::json::exact;
 use crate::base::text::one_line;
 use crate::kind::case::Frame;
@@ -34,7 +34,7 @@ impl Host<'_> {
 
     fn fill_once(self, game: &mut Script, seen: &mut dyn FnMut(usize, Frame)) -> Result<(), Stop> {
         let (mut suggest, leave_out) = (std::mem::take(&mut game.suggest), game.leave_out.take());
-        let player = &mut *self.player(Seat::Plain, false)?;
+        let player = &mut *self.player(Slot::Plain, false)?;
         let setup = match (&game.setup, game.generate) {
             (None, Some(generate)) => {
                 let setup = player.ask(Request::Generate(generate));
@@ -135,7 +135,7 @@ pub struct Play<'a> {
     /// With its rollbacks filled in as far as they have been played.
     pub game: Script,
     pub stop: Option<Stop>,
-    seat: Seat,
+    slot: Slot,
     player: Option<Box<dyn Player + 'a>>,
     /// How many states have been made.
     made: usize,
@@ -154,8 +154,8 @@ impl Iterator for Play<'_> {
 }
 
 impl<'a> Play<'a> {
-    pub fn new(host: Host<'a>, game: Script, seat: Seat) -> Self {
-        Self { host, game, stop: None, seat, player: None, made: 0, ready: VecDeque::new() }
+    pub fn new(host: Host<'a>, game: Script, slot: Slot) -> Self {
+        Self { host, game, stop: None, slot, player: None, made: 0, ready: VecDeque::new() }
     }
 
     /// Plays on to the next save, or for as long as can be sent ahead.
@@ -194,10 +194,10 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    /// A player in the present seat, which has been sent the start.
+    /// A player in the present slot, which has been sent the start.
     fn starting(&self) -> Result<Box<dyn Player + 'a>, Stop> {
         let setup = self.mirrored(Part::Setup, Vec::from_iter(self.game.setup.clone()))?;
-        let mut player = self.host.player(self.seat, self.game.fresh)?;
+        let mut player = self.host.player(self.slot, self.game.fresh)?;
         setup.into_iter().for_each(|setup| player.send(Request::Start(setup)));
         Ok(player)
     }
@@ -230,7 +230,7 @@ impl<'a> Play<'a> {
             // Netcode goes on saving, and then loads an older save.
             player.ask(Request::Save).map_err(owed("save"))?;
         } else {
-            self.seat = if self.seat == Seat::Twin { Seat::Spare } else { Seat::Twin };
+            self.slot = if self.slot == Slot::Twin { Slot::Spare } else { Slot::Twin };
             *player = self.starting()?;
             player.receive().map_err(owed("start again"))?;
         }
@@ -242,7 +242,7 @@ impl<'a> Play<'a> {
         if self.game.twin != Some(GameTwin::Mirror) {
             return Ok(parts);
         }
-        let (mut mirror, count) = (self.host.player(Seat::Spare, false)?, parts.len());
+        let (mut mirror, count) = (self.host.player(Slot::Spare, false)?, parts.len());
         parts.into_iter().for_each(|it| mirror.send(Request::Mirror(part, it)));
         let owed = |it: Stop| it.owed(|| format!("to mirror its own {}", part.name()), "mirror");
         (0..count).map(|_| mirror.receive().map_err(owed)).collect()

@@ -15,7 +15,8 @@ pub fn server<'a>(kind: &'a AnyKind, own: &Own) -> (String, impl FnMut(&str) -> 
     greeting["simulates"] = true.into();
     let mut answer = (own.start)();
     let answer = move |text: &str| {
-        let request = line::parse_request(kind, text).map_err(|invalid| Refusal::from(invalid.to_string()));
+        let request =
+            line::parse_request(kind, text).map_err(|invalid| Refusal::from(invalid.to_string()));
         match request.and_then(|it| Ok((it.asks_for(), answer(it)?))) {
             Ok((part, answer)) => match answer.data().reads_back() {
                 Ok(()) => line::of_answer(part, &answer),

@@ -1,4 +1,4 @@
-//! The processes of a program that simulates. Each has a seat, in which it plays game after game.
+//! The processes of a program that simulates. Each has a slot, in which it plays game after game.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -14,9 +14,9 @@ use crate::subjects::fault::Fault;
 use crate::subjects::program::{Program, hung};
 use crate::subjects::protocol::MAX_LINE_BYTES;
 
-/// A process is started when its seat is first needed.
+/// A process is started when its slot is first needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Seat {
+pub enum Slot {
     /// It only ever plays games straight through.
     Plain,
     Twin,
@@ -25,14 +25,14 @@ pub enum Seat {
     Painter,
 }
 
-pub struct Seats {
+pub struct Slots {
     pub program: Program,
     pub abilities: Abilities,
     children: RefCell<[Option<Child>; 4]>,
     is_used: std::cell::Cell<bool>,
 }
 
-impl Seats {
+impl Slots {
     pub fn new(program: Program, first: Child, abilities: Abilities) -> Self {
         Self {
             program,
@@ -42,18 +42,18 @@ impl Seats {
         }
     }
 
-    pub fn is_empty(&self, seat: Seat) -> bool {
-        self.children.borrow()[seat as usize].is_none()
+    pub fn is_empty(&self, slot: Slot) -> bool {
+        self.children.borrow()[slot as usize].is_none()
     }
 
     pub(super) fn player<'a>(
         &'a self,
         kind: &'a AnyKind,
-        seat: Seat,
+        slot: Slot,
         is_fresh: bool,
     ) -> Result<Remote<'a>, Error> {
         self.is_used.set(true);
-        let mut child = self.children.borrow_mut()[seat as usize].take();
+        let mut child = self.children.borrow_mut()[slot as usize].take();
         if let Some(old) = child.take_if(|_| is_fresh) {
             self.program.dismiss(old, GRACE / 10);
         }
@@ -64,7 +64,7 @@ impl Seats {
             launched => Ok(launched?.0),
         };
         let child = Some(child.map_or_else(launch, Ok)?);
-        Ok(Remote { seats: self, kind, seat, child, unsent: Vec::new(), asked: VecDeque::new() })
+        Ok(Remote { slots: self, kind, slot, child, unsent: Vec::new(), asked: VecDeque::new() })
     }
 
     /// Ends every process that has played.
@@ -84,16 +84,16 @@ impl Seats {
     }
 }
 
-impl Drop for Seats {
+impl Drop for Slots {
     fn drop(&mut self) {
         self.end(GRACE);
     }
 }
 
 pub(super) struct Remote<'a> {
-    seats: &'a Seats,
+    slots: &'a Slots,
     kind: &'a AnyKind,
-    seat: Seat,
+    slot: Slot,
     /// `None` once it cannot be given another game.
     child: Option<Child>,
     unsent: Vec<String>,
@@ -108,7 +108,7 @@ impl Player for Remote<'_> {
 
     fn receive(&mut self) -> Result<Frame, Stop> {
         let (program, part) =
-            (&self.seats.program, self.asked.pop_front().expect("something has been asked"));
+            (&self.slots.program, self.asked.pop_front().expect("something has been asked"));
         let mut child =
             self.child.take().ok_or_else(|| Stop::Declined("its process has ended".to_owned()))?;
         if !self.unsent.is_empty() {
@@ -138,7 +138,7 @@ impl Player for Remote<'_> {
 impl Drop for Remote<'_> {
     fn drop(&mut self) {
         if self.asked.is_empty() {
-            self.seats.children.borrow_mut()[self.seat as usize] = self.child.take();
+            self.slots.children.borrow_mut()[self.slot as usize] = self.child.take();
         }
     }
 }
