@@ -41,7 +41,7 @@ class Royale(twinstep.Simulation):
         self.battle.step([tuple(play) for play in inputs], 5)
 
     def state(self) -> Json:
-        state = json.loads(self.battle.state_json())
+        state: Json = json.loads(self.battle.state_json())
         bodies = [dict(zip(WHEEL.ENTITY_FIELDS, row, strict=True)) for row in state["entities"]]
         return state | {"entities": bodies, "hash": self.battle.state_hash()}
 

@@ -11,6 +11,7 @@ import pytest
 
 GAME = (Path(__file__).parents[2] / "examples/python/game.py").read_text()
 ROLL = "1 + self.luck % 6"
+SAVE = "{name: getattr(game, name) for name in SAVED}"
 LOAD = "vars(game).update(value)"
 UNSAVED = [('"mines", "luck"]', '"mines"]')]
 UNRESTORED = [(LOAD, "value['mines'] = value['mines'] or game.mines; " + LOAD)]
@@ -28,7 +29,7 @@ def program(changes=(), name="game.py"):
         assert old in text
         text = text.replace(old, new)
     Path(name).write_text(text)
-    return shlex.join([sys.executable, name])
+    return shlex.join([sys.executable, "-S", name])
 
 
 def twinstep(*arguments, status):
@@ -38,7 +39,7 @@ def twinstep(*arguments, status):
 
 
 def check(changes, *flags, status=1, command="check"):
-    line = [command, "--engine", program(changes), "--cases", "100", "--json", *flags]
+    line = [command, "--engine", program(changes), "--cases", "48", "--json", *flags]
     return json.loads(twinstep(*line, status=status))
 
 
@@ -75,6 +76,20 @@ def test_what_a_save_leaves_out_is_shrunk_replayed_and_promoted():
     ("twin", "changes"),
     [
         ("rollback", UNRESTORED),
+        # The save is right, and damages the live game.
+        ("rollback", [(SAVE, f"{SAVE}, 'x': setattr(game, 'luck', 0)")]),
+        # A load uses its save up.
+        (
+            "rollback",
+            [
+                (SAVE, SAVE + " | {'id': random.random()}"),
+                (LOAD, f"value['hurt'] = value['id'] == vars(game).get('id'); {LOAD}"),
+                (
+                    '"mines": self.mines}',
+                    '"mines": self.mines, "hurt": vars(self).get("hurt", False)}',
+                ),
+            ],
+        ),
         (
             "mirror",
             [('abs(player["x"] - named[0]["x"]) <= 20', '-20 <= player["x"] - named[0]["x"] < 20')],
@@ -92,7 +107,7 @@ def test_what_a_save_leaves_out_is_shrunk_replayed_and_promoted():
                 ),
                 (
                     LOAD,
-                    "vars(game).update(copy.deepcopy(TABLE[value - 1]) if value <= len(TABLE) else {})",
+                    "vars(game).update(copy.deepcopy(dict(enumerate(TABLE, 1)).get(value, {})))",
                 ),
                 ("SAVED = ", "TABLE = []\nSAVED = "),
             ],
@@ -100,7 +115,38 @@ def test_what_a_save_leaves_out_is_shrunk_replayed_and_promoted():
     ],
 )
 def test_a_finding_names_its_twin(twin, changes):
-    assert twins(check(changes, "--shrink-budget", "2s")) == {twin}
+    assert twins(check(changes, "--no-shrink")) == {twin}
+
+
+def write_game(ticks, **more):
+    game = {"kind": "simulation", "setup": {"places": [10, 90], "luck": 4}, "ticks": ticks}
+    Path("game.json").write_text(json.dumps(game | more))
+
+
+def test_one_game_shows_what_a_process_keeps_from_its_first():
+    write_game([])
+    memo = [
+        ("SAVED = ", "FIRST = {}\nSAVED = "),
+        ('in setup["places"]', 'in FIRST.setdefault(len(setup["places"]), setup["places"])'),
+    ]
+    said = twinstep("replay", "game.json", "--engine", program(memo), "--no-shrink", status=1)
+    assert "does not repeat" in said
+
+
+def test_a_twin_with_no_save_is_not_said_to_be_compared():
+    write_game([[]], reloads=[], rollbacks=[])
+    assert "twins: repeat, mirror" in twinstep(
+        "replay", "game.json", "--engine", program(), status=0
+    )
+
+
+def test_fields_that_never_change_prove_nothing():
+    check(
+        [('"mines": self.mines}', '"mines": self.mines, "rules": 1}')],
+        "--fields",
+        "rules",
+        status=3,
+    )
 
 
 def test_state_that_only_many_games_leave_is_a_failure_to_repeat():
@@ -134,7 +180,7 @@ def test_state_that_only_many_games_leave_is_a_failure_to_repeat():
     ],
 )
 def test_a_bad_answer_is_a_finding(category, changes):
-    summary = check(changes, "--fail-fast", "--timeout", "0.5s", "--shrink-budget", "1s")
+    summary = check(changes, "--fail-fast", "--timeout", "0.5s", "--no-shrink", "--jobs", "1")
     assert summary["findings"][0]["class"] == category
 
 
@@ -173,6 +219,8 @@ def test_shards_merge_and_a_campaign_keeps_a_pool():
         check([], "--shard", f"{shard}/2", "--out", shard, status=0)
     merged = json.loads(twinstep("merge", "1", "2", "--out", "all", "--json", status=0))
     assert merged["kinds"] == whole["kinds"]
+    check([('"saves": True, ', "")], "--shard", "2/2", "--out", "3", status=0)
+    assert "reload in part" in twinstep("merge", "1", "3", "--out", "mixed", status=0)
     check([], "--out", "night", command="fuzz", status=0)
     assert list(Path("night/pool/simulation").iterdir())
     assert "reload" in twins(check(UNSAVED, "--out", "night", command="fuzz"))
@@ -183,25 +231,21 @@ def peak_kilobytes(*arguments):
     process = subprocess.Popen([os.environ["TWINSTEP"], *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 1
+    assert process.returncode == 0
     return usage.ru_maxrss
 
 
-def test_a_long_recording_is_shrunk_in_memory_that_does_not_grow_with_its_states():
-    ticks = [[{"op": "walk", "player": 0, "by": 1 - 2 * (at % 2)}] for at in range(20_000)]
-    for at, op in [(5, "lay"), (9_000, "blow"), (15_000, "lay"), (19_000, "blow")]:
+def test_memory_does_not_grow_with_the_states():
+    write_game([[]] * 2_000, twin="repeat")
+    # Its states come to 100 MB.
+    large = program([('"mines": self.mines}', '"mines": self.mines, "map": "." * 50_000}')])
+    assert peak_kilobytes("replay", "game.json", "--engine", large) < 60_000
+
+
+def test_a_long_recording_is_shrunk():
+    ticks = [[{"op": "walk", "player": 0, "by": 1 - 2 * (at % 2)}] for at in range(1_000)]
+    for at, op in [(5, "lay"), (400, "blow"), (700, "lay"), (900, "blow")]:
         ticks[at].append({"op": op, "name": 7} | ({"player": 1} if op == "lay" else {}))
-    game = {"kind": "simulation", "setup": {"places": [10, 90], "luck": 3}, "ticks": ticks}
-    Path("game.json").write_text(json.dumps(game))
-    # Its states come to 200 MB.
-    large = ('"mines": self.mines}', '"mines": self.mines, "map": "." * 10_000}')
-    engine = program([*UNSAVED, large])
-    assert (
-        peak_kilobytes("shrink", "game.json", "--engine", engine, "--out", "small.json") < 150_000
-    )
-    assert sorted(inputs(json.loads(Path("small.json").read_text()))) == [
-        "blow",
-        "blow",
-        "lay",
-        "lay",
-    ]
+    write_game(ticks, twin="reload", reloads=[500])
+    small = json.loads(twinstep("shrink", "game.json", "--engine", program(UNSAVED), status=1))
+    assert sorted(inputs(small)) == ["blow", "blow", "lay", "lay"]

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::difference::Difference;
 use super::failure::{Counterpart, Failure};
 use super::narrate::{Narration, leading_to, line_of};
+use super::twins::SUGGESTING;
 use super::working::Working;
 use crate::base::contrast;
 use crate::base::panic::catch;
@@ -65,16 +66,17 @@ pub fn in_brief(
 fn about_twin(difference: &Difference) -> Vec<String> {
     let Some(twin) = difference.twin else { return Vec::new() };
     let advice = match twin {
+        GameTwin::Repeat if difference.reason.as_deref() == Some(SUGGESTING) => "",
         GameTwin::Repeat => {
             "The game does not repeat. Look for a clock, a thread, the order of a hashed map, or state that outlives a game."
         }
         GameTwin::Reload => {
-            "Look for state that the save leaves out, or that the load works out anew."
+            "Look for state that the save leaves out or changes, or that the load works out anew."
         }
         GameTwin::Rollback => {
-            "Look for state that the other ticks change, and that the load does not put back."
+            "Look for state that the other ticks change and the load does not put back, or that a save changes."
         }
-        GameTwin::Mirror => "Look for a rounding, a tie or an order of play that favours one slot.",
+        GameTwin::Mirror => "Look for a rounding, a tie or an order of play that favours one seat.",
         GameTwin::Reference => "",
     };
     vec![

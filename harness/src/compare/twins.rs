@@ -21,6 +21,9 @@ use crate::subjects::running::Running;
 /// The states of a longer game are not kept. It is played again beside each twin.
 const MAX_KEPT_TICKS: usize = 256;
 
+/// The reason for one way in which a game does not repeat.
+pub const SUGGESTING: &str = "asking for a suggestion changed the game";
+
 /// What came of a game.
 pub struct Played {
     /// As it was filled in.
@@ -64,9 +67,9 @@ impl<'a> Table<'a> {
     ) -> (Self, Option<Stop>) {
         let (mut game, mut first, mut end) = (entry.case.script(), None, None);
         let mut states = (game.len() <= MAX_KEPT_TICKS).then(Vec::new);
-        let stop = engine.fill(&mut game, &mut |tick, state| {
+        let stop = engine.fill(Slot::Plain, &mut game, &mut |tick, state| {
             let first = first.get_or_insert_with(|| state.clone());
-            if end.is_some() || entry.case.agree(first, &state).is_err() {
+            if end.is_some() || !agree(entry, terms, first, &state) {
                 end = Some(state.clone());
             }
             if let Some(states) = &mut states {
@@ -125,13 +128,15 @@ impl<'a> Table<'a> {
             (true, Some(stored)) => read(frames_in(stored), own),
             (true, None) => read(Box::new(twin.by_ref().map(|(state, _)| state)), own),
             (false, _) => {
-                // Both must agree, so the one that stands is the first that does not.
-                let stands = |(stepped, loaded): (Frame, Option<Frame>)| {
+                // All must agree, so the one that stands is the first that does not.
+                let differs = |state: &Frame| {
+                    let latest = latest.borrow();
+                    latest.as_ref().is_none_or(|ours| !agree(self.entry, self.terms, ours, state))
+                };
+                let stands = |(stepped, loaded): (Frame, Vec<Frame>)| {
                     loaded
-                        .filter(|_| {
-                            latest.borrow().as_ref().is_some_and(|ours| self.agree(ours, &stepped))
-                        })
-                        .unwrap_or(stepped)
+                        .into_iter()
+                        .fold(stepped, |it, next| if differs(&it) { it } else { next })
                 };
                 let own = own.inspect(|state| drop(latest.replace(Some(state.clone()))));
                 read(Box::new(own), Box::new(twin.by_ref().map(stands)))
@@ -140,13 +145,6 @@ impl<'a> Table<'a> {
         let side = if is_reference { Side::Reference } else { Side::Engine };
         let stop = again.and_then(|it| it.stop).map(|it| (Side::Engine, it));
         (result, twin.game, stop.or(twin.stop.map(|it| (side, it))))
-    }
-
-    fn agree(&self, ours: &Frame, theirs: &Frame) -> bool {
-        self.entry
-            .case
-            .agree(ours, &self.terms.reconcile(ours, theirs, &mut Extent::default()))
-            .is_ok()
     }
 
     fn compare(&self, game: Script, slot: Slot) -> Result<(Verdict, Script, u64), Error> {
@@ -193,24 +191,35 @@ impl<'a> Table<'a> {
     }
 
     fn judge(&self, twin: GameTwin) -> Result<(Verdict, Script, u64), Error> {
-        let is_first_game = self.game.fresh || self.engine.is_new(Slot::Twin);
+        if twin == GameTwin::Repeat && self.engine.is_new(Slot::Twin) {
+            // Processes with the same past agree on whatever they keep from it.
+            self.engine.play_another_game(Slot::Twin)?;
+            if let verdict @ Verdict::Failed(_) = self.repeated(Slot::Twin)? {
+                return Ok((
+                    verdict,
+                    Script { fresh: false, ..self.game.clone() }.for_twin(twin),
+                    0,
+                ));
+            }
+        }
         let (mut verdict, mut game, ticks) =
             self.compare(self.game.clone().for_twin(twin), Slot::Twin)?;
         match &mut verdict {
-            Verdict::Agreed if twin == GameTwin::Repeat && is_first_game => {
+            Verdict::Agreed if twin == GameTwin::Repeat && self.game.fresh => {
                 verdict = self.repeated(Slot::Twin)?
             }
             Verdict::Failed(Failure::Differs(_, difference)) if twin == GameTwin::Repeat => {
                 if self.is_changed_by_suggestions(&difference.values)? {
                     game = self.entry.case.script().for_twin(twin);
-                    difference.reason = Some("asking for a suggestion changed the game".to_owned());
+                    difference.reason = Some(SUGGESTING.to_owned());
                 }
             }
             // No twin is to blame in a game that does not repeat.
             Verdict::Failed(failure) if twin != GameTwin::Repeat && !failure.is_time_out() => {
                 for slot in [Slot::Twin, Slot::Spare, Slot::Twin] {
                     if let again @ Verdict::Failed(Failure::Differs(..)) = self.repeated(slot)? {
-                        return Ok((again, game, ticks));
+                        // It may be the earlier twins that have left something behind.
+                        return Ok((again, self.game.clone(), ticks));
                     }
                 }
             }
@@ -243,6 +252,10 @@ impl<'a> Table<'a> {
         }
         Ok(true)
     }
+}
+
+fn agree(entry: &Entry, terms: &Terms, ours: &Frame, theirs: &Frame) -> bool {
+    entry.case.agree(ours, &terms.reconcile(ours, theirs, &mut Extent::default())).is_ok()
 }
 
 fn verdict_of(side: Side, stop: Stop) -> Result<Verdict, Error> {
@@ -300,7 +313,7 @@ impl Pair {
         table.reads_on = self.takes_answers;
         let can_have = |twin: &GameTwin| match twin {
             GameTwin::Repeat => true,
-            GameTwin::Reload | GameTwin::Rollback => abilities.saves,
+            GameTwin::Reload | GameTwin::Rollback => abilities.saves && table.game.saves_in(*twin),
             GameTwin::Mirror => abilities.mirrors,
             GameTwin::Reference => entry.outcome.is_some() || hosts[0].abilities().is_some(),
         };

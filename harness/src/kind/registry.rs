@@ -43,7 +43,7 @@ impl Registry {
     #[must_use]
     pub fn with_kind(mut self, kind: impl Into<AnyKind>) -> Self {
         let kind = kind.into();
-        assert!(self.kind(kind.name).is_err(), "two kinds are named `{}`", kind.name);
+        assert!(!self.kind_names().contains(&kind.name), "two kinds are named `{}`", kind.name);
         self.kinds.push(kind);
         self
     }

@@ -65,9 +65,15 @@ impl Summary {
         let few = few.map(|(kind, distinct, _)| {
             format!("only {} of {kind}", counted(distinct, "distinct case"))
         });
-        let twins = self.kinds.iter().flat_map(|tally| tally.ticks.keys()).unique();
+        let twins = self.kinds.iter().flat_map(|tally| {
+            let most = tally.ticks.values().copied().max().unwrap_or(0);
+            tally.ticks.iter().map(move |(twin, &ticks)| match ticks < most {
+                true => format!("{twin} in part"),
+                false => twin.to_string(),
+            })
+        });
         let omissions = [
-            listed("twins", &twins.map(ToString::to_string).collect_vec()),
+            listed("twins", &twins.unique().collect_vec()),
             listed("bounds", &self.bounds),
             listed("kinds not in the greeting", &self.kinds_not_served),
             listed("except", self.audited.as_ref().map_or(&[], |it| &it.excepted)),

@@ -118,7 +118,7 @@ impl Running {
         read: impl FnOnce(Frames) -> T,
     ) -> Result<Result<(T, Option<Fault>), NoOutcome>, Error> {
         let (host, mut game) = (self.host(case.kind()), case.script().for_twin(GameTwin::Repeat));
-        let played = host.fill(&mut game, &mut |_, _| {}).and_then(|()| {
+        let played = host.fill(Slot::Plain, &mut game, &mut |_, _| {}).and_then(|()| {
             let mut play = Play::new(host, game, Slot::Plain);
             let result = read(Box::new(play.by_ref().map(|(state, _)| state)));
             play.stop.map_or(Ok(result), Err)

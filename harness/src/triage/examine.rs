@@ -92,7 +92,8 @@ impl<'a> Examiner<'a> {
         if found.recurrence == Recurrence::Flaky {
             return self.shrink_flaky(found);
         }
-        let (as_found, deadline) = (found.clone(), after(self.budget));
+        let budget = self.budget.saturating_mul(found.entry.case.cost());
+        let (as_found, deadline) = (found.clone(), after(budget));
         // One engine for every attempt is much quicker, and sound unless it keeps stale state.
         for afresh in [false, true].into_iter().skip(usize::from(!found.entry.history.is_empty())) {
             self.shrink_until(deadline, found, Trying { afresh, times: 1 })?;

@@ -312,6 +312,7 @@ impl Examiner<'_> {
             Some((Recurrence::Flaky, Reruns { of: 0, .. })) => (64, 8),
             Some((Recurrence::Flaky, reruns)) => (reruns.tries_to_see(0.001).clamp(8, 64), 8),
             Some(_) => (2, 4),
+            None if entry.case.cost() > 1 => (2, 1),
             None => (8, 4),
         };
         for _ in 0..engines {

@@ -55,6 +55,11 @@ impl Case {
         self.kind().simulated.is_some()
     }
 
+    /// For how many usual cases it counts. Only a recorded game is long enough to be more than one.
+    pub(crate) fn cost(&self) -> u32 {
+        if self.is_game() { (self.script().len() / 2_000 + 1) as u32 } else { 1 }
+    }
+
     pub(crate) fn script(&self) -> Script {
         (self.kind().simulation().open)(self)
     }

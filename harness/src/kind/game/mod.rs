@@ -81,7 +81,8 @@ pub struct Generate {
     pub size: u8,
 }
 
-/// A save at the state `tick`, other ticks, and a load.
+/// A save at the state `tick`, other ticks, and a load. With no other ticks it is only a save, and with
+/// several they are played and undone twice.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rollback<T> {
@@ -106,6 +107,14 @@ impl<S, T> Game<S, T> {
     pub fn saves(&self) -> impl Iterator<Item = usize> {
         let rollbacks = self.rollbacks.iter().flatten().map(|it| it.tick);
         self.reloads.iter().flatten().copied().chain(rollbacks)
+    }
+
+    /// Whether `twin` has a save to make.
+    pub fn saves_in(&self, twin: GameTwin) -> bool {
+        match twin {
+            GameTwin::Reload => self.reloads.iter().any(|all| !all.is_empty()),
+            _ => self.rollbacks.iter().any(|all| !all.is_empty()),
+        }
     }
 
     /// The game with only what `twin` needs.

@@ -34,6 +34,12 @@ impl<S, T> Game<S, T> {
         game.played_on(u, usize::from(size).pow(2))
     }
 
+    /// A short game that is always the same.
+    pub fn another() -> Self {
+        let game = Self::planned(&mut Unstructured::seeded(0, "another", 0), 50);
+        Self { suggest: (0..20).map(Some).collect(), leave_out: None, ..game.without_saves() }
+    }
+
     /// A game that begins as this one does. Its other ticks are suggested, and so are legal.
     pub fn mutant(mut self, u: &mut Unstructured) -> Self {
         let len = self.ticks.len();
@@ -84,11 +90,8 @@ fn saves(u: &mut Unstructured, last: usize) -> Vec<usize> {
 
 fn rollback<T>(u: &mut Unstructured, tick: usize) -> Rollback<T> {
     let longest = u.weighted(&[(12, 3), (3, 8), (1, 40)]);
-    Rollback {
-        tick,
-        ticks: Vec::new(),
-        suggest: (0..u.int(1..=longest)).map(|_| Some(seed(u))).collect(),
-    }
+    let suggest = (0..u.int(0..=longest)).map(|_| Some(seed(u))).collect();
+    Rollback { tick, ticks: Vec::new(), suggest }
 }
 
 /// Whether a game with this `leave_out` does without such an input. It does without a third of the sorts.

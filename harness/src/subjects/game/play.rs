@@ -3,9 +3,11 @@
 use std::collections::VecDeque;
 
 use super::{Host, Player, Slot, Stop};
+use crate::base::error::Error;
 use crate::base::json::exact;
 use crate::base::text::one_line;
 use crate::kind::case::Frame;
+use crate::kind::game::Rollback;
 use crate::kind::game::request::{Part, Request};
 use crate::kind::game::{GameTwin, Script};
 
@@ -15,9 +17,14 @@ const AHEAD: usize = 64;
 impl Host<'_> {
     /// Plays `game` straight through, with the set-up and the inputs that it asks for. If that stops
     /// short, the game ends with what stopped it. `seen` gets each state with its number.
-    pub fn fill(self, game: &mut Script, seen: &mut dyn FnMut(usize, Frame)) -> Result<(), Stop> {
+    pub fn fill(
+        self,
+        slot: Slot,
+        game: &mut Script,
+        seen: &mut dyn FnMut(usize, Frame),
+    ) -> Result<(), Stop> {
         let plan = (game.leave_out.is_some() || game.suggest.contains(&None)).then(|| game.clone());
-        match (self.fill_once(game, seen), plan) {
+        match (self.fill_once(slot, game, seen), plan) {
             // Not every simulation takes an idle tick, or a part of what it has suggested.
             (Err(Stop::Declined(_)), Some(mut plan)) => {
                 plan.suggest.retain(Option::is_some);
@@ -26,15 +33,28 @@ impl Host<'_> {
                 plan.reloads.iter_mut().for_each(|all| all.retain(|&tick| tick <= len));
                 plan.rollbacks.iter_mut().for_each(|all| all.retain(|it| it.tick <= len));
                 *game = plan;
-                self.fill_once(game, seen)
+                self.fill_once(slot, game, seen)
             }
             (filled, _) => filled,
         }
     }
 
-    fn fill_once(self, game: &mut Script, seen: &mut dyn FnMut(usize, Frame)) -> Result<(), Stop> {
+    /// Gives the process in `slot` a past. Whatever is wrong in that game is left for a case to find.
+    pub fn play_another_game(self, slot: Slot) -> Result<(), Error> {
+        match self.fill(slot, &mut Script::another(), &mut |_, _| {}) {
+            Err(Stop::Error(error)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn fill_once(
+        self,
+        slot: Slot,
+        game: &mut Script,
+        seen: &mut dyn FnMut(usize, Frame),
+    ) -> Result<(), Stop> {
         let (mut suggest, leave_out) = (std::mem::take(&mut game.suggest), game.leave_out.take());
-        let player = &mut *self.player(Slot::Plain, false)?;
+        let player = &mut *self.player(slot, false)?;
         let setup = match (&game.setup, game.generate) {
             (None, Some(generate)) => {
                 let setup = player.ask(Request::Generate(generate));
@@ -129,7 +149,7 @@ fn shown(frame: &Frame) -> String {
     one_line(&exact::shown(&frame.to_value()), 200)
 }
 
-/// A legal game, played as its `twin` says. Each state comes with the one that a load then gave, if any.
+/// A legal game, played as its `twin` says. Each state comes with those that loads then gave.
 pub struct Play<'a> {
     host: Host<'a>,
     /// With its rollbacks filled in as far as they have been played.
@@ -139,11 +159,11 @@ pub struct Play<'a> {
     player: Option<Box<dyn Player + 'a>>,
     /// How many states have been made.
     made: usize,
-    ready: VecDeque<(Frame, Option<Frame>)>,
+    ready: VecDeque<(Frame, Vec<Frame>)>,
 }
 
 impl Iterator for Play<'_> {
-    type Item = (Frame, Option<Frame>);
+    type Item = (Frame, Vec<Frame>);
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.ready.is_empty() && self.stop.is_none() && self.made <= self.game.ticks.len() {
@@ -183,12 +203,11 @@ impl<'a> Play<'a> {
             Ok::<_, Stop>(())
         });
         let states = self.mirrored(Part::State, states)?;
-        self.ready.extend(states.into_iter().map(|state| (state, None)));
+        self.ready.extend(states.into_iter().map(|state| (state, Vec::new())));
         stepped?;
         self.made = last + 1;
         if next_save == Some(last) {
-            let loaded = self.save_and_load(&mut player, last)?;
-            self.ready.back_mut().expect("a state has been made").1 = Some(loaded);
+            self.save_and_load(&mut player, last)?;
         }
         self.player = Some(player);
         Ok(())
@@ -206,35 +225,36 @@ impl<'a> Play<'a> {
         &mut self,
         player: &mut Box<dyn Player + 'a>,
         tick: usize,
-    ) -> Result<Frame, Stop> {
+    ) -> Result<(), Stop> {
         let owed = |what: &'static str| {
             move |it: Stop| it.owed(|| format!("to {what} in tick {tick}"), what)
         };
         let saved = player.ask(Request::Save).map_err(owed("save"))?;
-        if let Some(rollbacks) = &mut self.game.rollbacks {
-            let at = rollbacks.partition_point(|it| it.tick < tick);
-            let rollback = &mut rollbacks[at];
-            let played = self.host.play_on(
-                &mut **player,
-                &mut rollback.ticks,
-                &mut rollback.suggest,
-                None,
-                &mut |_, _| {},
-            );
-            played.map_err(|stop| match stop {
-                Stop::Declined(why) => {
-                    Stop::Declined(format!("in the rollback at tick {tick}, {why}"))
-                }
-                stop => stop,
-            })?;
-            // Netcode goes on saving, and then loads an older save.
-            player.ask(Request::Save).map_err(owed("save"))?;
-        } else {
+        let load = |player: &mut dyn Player| {
+            player.ask(Request::Load(saved.clone())).map_err(owed("load its own save"))
+        };
+        let Some(rollbacks) = &mut self.game.rollbacks else {
             self.slot = if self.slot == Slot::Twin { Slot::Spare } else { Slot::Twin };
             *player = self.starting()?;
             player.receive().map_err(owed("start again"))?;
+            self.ready.back_mut().expect("a state has been made").1.push(load(&mut **player)?);
+            return Ok(());
+        };
+        let at = rollbacks.partition_point(|it| it.tick < tick);
+        let Rollback { ticks, suggest, .. } = &mut rollbacks[at];
+        for round in 0..(ticks.len() + suggest.len()).min(2) {
+            let played = self.host.play_on(&mut **player, ticks, suggest, None, &mut |_, _| {});
+            played.map_err(|stop| match stop {
+                Stop::Declined(why) if round == 0 => {
+                    Stop::Declined(format!("in the rollback at tick {tick}, {why}"))
+                }
+                stop => owed("play a rollback again")(stop),
+            })?;
+            // Netcode goes on saving, and then loads an older save.
+            player.ask(Request::Save).map_err(owed("save"))?;
+            self.ready.back_mut().expect("a state has been made").1.push(load(&mut **player)?);
         }
-        player.ask(Request::Load(saved)).map_err(owed("load its own save"))
+        Ok(())
     }
 
     /// The parts as they are, or for the mirror twin as they are seen from the other seat.
