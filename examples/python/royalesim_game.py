@@ -3,6 +3,7 @@
 twinstep check --engine 'python3 examples/python/royalesim_game.py [--mirror]' --cases 50
 """
 
+import contextlib
 import json
 import random
 import sys
@@ -21,7 +22,11 @@ Json = dict[str, Any]
 class Royale(twinstep.Simulation):
     @staticmethod
     def generate(rng: random.Random, size: int) -> Json:
-        return {"seed": rng.randrange(1000), "decks": [rng.sample(range(CARDS), 8) for _ in "01"]}
+        while True:
+            decks = [rng.sample(range(CARDS), 8) for _ in "01"]
+            with contextlib.suppress(twinstep.Unsupported):  # A deck may have too many champions.
+                Royale(setup := {"seed": rng.randrange(1000), "decks": decks})
+                return setup
 
     def __init__(self, setup: Json) -> None:
         self.battle = WHEEL.Battle(None, [[0, 1, 2]] * 2)

@@ -119,7 +119,7 @@ def test_a_finding_names_its_twin(twin, changes):
 
 
 def write_game(ticks, **more):
-    game = {"kind": "simulation", "setup": {"places": [10, 90], "luck": 4}, "ticks": ticks}
+    game = {"kind": "simulation", "setup": {"places": [10, 90], "luck": 40_000}, "ticks": ticks}
     Path("game.json").write_text(json.dumps(game | more))
 
 

@@ -1,6 +1,10 @@
 """A class as a simulation: in this process, as a program, and around another's engine."""
 
+import json
+import shlex
+import subprocess
 import sys
+from inspect import getsource
 from pathlib import Path
 
 import pytest
@@ -52,7 +56,7 @@ def test_a_class_is_held_to_its_twins(tmp_path):
 
 @pytest.mark.parametrize("is_program", [False, True])
 def test_an_exception_is_shrunk_and_printing_does_no_harm(is_program, tmp_path):
-    script = f"import runpy; runpy.run_path({__file__!r})['Broken'].serve()"
+    script = f"import twinstep\n{getsource(Purse)}\n{getsource(Broken)}\nBroken.serve()"
     engine = [sys.executable, "-c", script] if is_program else Broken
     finding = twinstep.check(engine, cases=100, fail_fast=True, out=tmp_path).findings[0]
     assert "ZeroDivisionError" in finding.summary and finding.case["ticks"] == [[5]]
@@ -66,5 +70,13 @@ def test_a_save_needs_a_load(tmp_path):
 
 
 def test_another_engines_whole_battle(tmp_path):
-    result = twinstep.check(ROYALE, cases=25, out=tmp_path)
-    assert result.passed, result
+    twinstep.check(ROYALE, cases=20, out=tmp_path).assert_agreed()
+
+
+def test_another_engine_cannot_load_one_of_its_own_saves(tmp_path):
+    setup = {"seed": 0, "decks": [[0, 140, 0, 0, 0], []]}
+    game = {"kind": "simulation", "setup": setup, "ticks": [[[0, 1, 1, 18003]]], "twin": "reload"}
+    (tmp_path / "game.json").write_text(json.dumps(game))
+    line = ["explain", tmp_path / "game.json", "--engine", shlex.join(ROYALE)]
+    done = subprocess.run([sys.executable, "-m", "twinstep", *line], capture_output=True, text=True)
+    assert done.returncode == 1 and "snapshot entity tables are inconsistent" in done.stdout

@@ -208,11 +208,12 @@ impl<'a> Table<'a> {
             Verdict::Agreed if twin == GameTwin::Repeat && self.game.fresh => {
                 verdict = self.repeated(Slot::Twin)?
             }
-            Verdict::Failed(Failure::Differs(_, difference)) if twin == GameTwin::Repeat => {
-                if self.is_changed_by_suggestions(&difference.values)? {
-                    game = self.entry.case.script().for_twin(twin);
-                    difference.reason = Some(SUGGESTING.to_owned());
-                }
+            Verdict::Failed(Failure::Differs(_, difference))
+                if twin == GameTwin::Repeat
+                    && self.is_changed_by_suggestions(&difference.values)? =>
+            {
+                game = self.entry.case.script().for_twin(twin);
+                difference.reason = Some(SUGGESTING.to_owned());
             }
             // No twin is to blame in a game that does not repeat.
             Verdict::Failed(failure) if twin != GameTwin::Repeat && !failure.is_time_out() => {

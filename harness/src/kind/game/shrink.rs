@@ -18,6 +18,8 @@ type Typed<S, I> = Game<S, Vec<I>>;
 enum Cut {
     Warm,
     Repeat,
+    /// The other ticks of the rollback at this position become the end of a game that has none.
+    Straighten(usize),
     Saves(Range<usize>),
     Ticks(Range<usize>),
     Suggestions(Range<usize>),
@@ -40,7 +42,10 @@ fn cuts<S, I>() -> [(&'static str, Cuts<S, I>); 11] {
         ("cut the end", |game, site| {
             Box::new(site.frame.map(|it| Cut::Ticks(it..game.ticks.len())).into_iter())
         }),
-        ("simplify the twin", |_, _| Box::new([Cut::Warm, Cut::Repeat].into_iter())),
+        ("simplify the twin", |game, _| {
+            let last = game.rollbacks.as_ref().and_then(|all| all.len().checked_sub(1));
+            Box::new([Cut::Warm, Cut::Repeat].into_iter().chain(last.map(Cut::Straighten)))
+        }),
         ("drop saves", |game, _| Box::new(stretches(game.saves().count()).map(Cut::Saves))),
         ("drop suggestions", |game, _| {
             Box::new(stretches(game.suggest.len()).map(Cut::Suggestions))
@@ -130,6 +135,12 @@ impl<S, I> Game<S, Vec<I>> {
         match cut {
             Cut::Warm => self.fresh = false,
             Cut::Repeat => return self.for_twin(GameTwin::Repeat),
+            Cut::Straighten(at) => {
+                let rollback = self.rollbacks.take().expect("it has rollbacks").swap_remove(at);
+                self.ticks.truncate(rollback.tick);
+                self.ticks.extend(rollback.ticks);
+                return self.for_twin(GameTwin::Repeat);
+            }
             Cut::Saves(gone) => {
                 let mut is_kept = outside(gone);
                 self.reloads.iter_mut().for_each(|all| all.retain(|_| is_kept()));
