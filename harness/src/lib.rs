@@ -96,7 +96,7 @@ pub use subjects::protocol::Greeting;
 pub use subjects::{Answer, Subject};
 pub use twinstep_observe::limits::{self, Invalid};
 pub use twinstep_observe::{
-    Bearing, Boundary, Event, Observer, Question, Rule, Value, boundaries, fire, rules,
+    Bearing, Boundary, Event, MAX_RULES, Observer, Question, Rule, Value, boundaries, fire, rules,
 };
 
 // For Twinstep's own laws, fuzz targets and Python package. They may change in any release.

@@ -16,7 +16,7 @@ pub use bearing::{Bearing, Event, Question};
 /// The most rules that one law may declare.
 pub const MAX_RULES: usize = 256;
 /// The most boundaries that one law may declare.
-pub const MAX_BOUNDARIES: usize = 128;
+pub const MAX_BOUNDARIES: usize = 256;
 
 /// One branch of a law. Declare them with [`rules!`](crate::rules).
 #[derive(Debug, PartialEq, Eq)]
@@ -115,9 +115,18 @@ pub trait Observer {
 
     /// The law compared `left` with `right` at a boundary.
     fn compared(&mut self, _boundary: &'static Boundary, _left: i64, _right: i64) {}
+
+    /// If not, a law may skip work that only its reports need.
+    fn is_listening(&self) -> bool {
+        true
+    }
 }
 
-impl Observer for () {}
+impl Observer for () {
+    fn is_listening(&self) -> bool {
+        false
+    }
+}
 
 /// Reports a rule and its values: `fire!(observer, SHARE, body = index, force)`.
 #[macro_export]

@@ -157,7 +157,7 @@ pub fn with_special_values<K: Kind>(
 }
 
 /// A changed copy, if the engine takes it no less than the case, and the reference can afford it.
-fn changed<K: Kind>(
+pub fn changed<K: Kind>(
     case: &K::Case,
     scope: &Scope,
     change: impl FnOnce(&mut K::Case),

@@ -10,6 +10,7 @@ pub mod lanes;
 pub mod march;
 mod setting;
 pub mod skirmish;
+mod timing;
 mod two_routes;
 
 use crate::Registry;

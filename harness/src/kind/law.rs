@@ -77,7 +77,7 @@ pub trait Kind: Sized + 'static {
 
     /// A copy of `case` with one input changed, or `None` for most cases. The engine gets it straight
     /// after `case`, so that a cache whose key lacks that input gives a wrong answer. It must be
-    /// valid, and within the scope.
+    /// valid, and within the scope. A campaign also uses it to mutate the cases that it keeps.
     fn echo(_u: &mut Unstructured, _case: &Self::Case, _scope: &Scope) -> Option<Self::Case> {
         None
     }

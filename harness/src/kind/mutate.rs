@@ -6,6 +6,7 @@ use serde_json::{Number, Value};
 use super::case::Case;
 use super::definition::Editing;
 use super::mutate_draws;
+use super::scope::Scope;
 use super::smaller::{COMPLICATE, SIMPLIFY, after_steps};
 use super::tagging::read_untagged;
 use crate::base::json::exact;
@@ -35,6 +36,15 @@ impl From<Case> for Parent {
             _ => (Value::Null, case.draws().unwrap_or_default()),
         };
         Self { json, case, draft: Mutex::default(), editing, draws }
+    }
+}
+
+impl Parent {
+    /// An [echo](crate::Kind::echo) of it, as a mutation that knows the law.
+    pub fn echo(&self, u: &mut Unstructured, scope: &Scope) -> Option<Case> {
+        let kind = self.case.kind();
+        let echo = Case::of_kind(kind, (kind.echo)(u, self.case.data(), scope)?);
+        is_worth_running(&self.case, &echo).then_some(echo)
     }
 }
 

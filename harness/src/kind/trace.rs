@@ -56,6 +56,8 @@ pub struct Trace {
     /// For each boundary, a bit for each of its margins that was landed on.
     pub landed: [u8; MAX_BOUNDARIES],
     pub nearness: Nearness,
+    /// The boundaries that have had all their margins. An inner loop's soon have, and then cost little.
+    spent: [bool; MAX_BOUNDARIES],
     /// The rules of each turn, where a campaign wants them. The last is the turn under way.
     pub turns: Option<Vec<RuleSet>>,
     /// For a kind that fires no rules, the facets of the case and its outcome.
@@ -69,6 +71,7 @@ impl Trace {
             rules: RuleSet::default(),
             landed: [0; MAX_BOUNDARIES],
             nearness: [[NEVER; 3]; MAX_BOUNDARIES],
+            spent: [false; MAX_BOUNDARIES],
             turns: with_turns.then(|| vec![RuleSet::default()]),
             facets: BTreeSet::new(),
         }
@@ -102,6 +105,9 @@ impl Observer for Trace {
 
     fn compared(&mut self, boundary: &'static Boundary, left: i64, right: i64) {
         let Some(number) = self.kind.boundaries.number(boundary) else { return };
+        if self.spent[number] {
+            return;
+        }
         let margin = left.saturating_sub(right);
         let bits = (u64::BITS - margin.unsigned_abs().leading_zeros()) as u8;
         let nearest = &mut self.nearness[number][(margin.signum() + 1) as usize];
@@ -112,6 +118,8 @@ impl Observer for Trace {
                 boundary.margins.iter().take(MAX_MARGINS).position(|&wanted| wanted == margin)
             {
                 self.landed[number] |= 1 << which;
+                self.spent[number] =
+                    self.landed[number].count_ones() as usize == boundary.margins.len();
             }
         }
     }

@@ -43,7 +43,7 @@ pub mod contact {
 /// A scripted battle (section 4).
 pub mod battle {
     pub use super::case::battle::{Action, Case, Event, Tunnel, Unit};
-    pub use super::law::battle::run;
+    pub use super::law::battle::{run, stepper};
     pub use super::outcome::{Frame, Mode, UnitState};
     pub use super::parts::{Parts, parts};
 }

@@ -90,6 +90,7 @@ crate::rules! {
         EVENT_TARGETS = "event.targets", "4.1", "the list of targets is replaced";
         EVENT_BUFF = "event.buff", "4.1", "a buff begins";
         EVENT_CHARGE = "event.charge", "4.1", "the charge is set";
+        CHARGE_ENDS = "charge.ends", "4.1", "the unit was charged, and is no longer";
         EVENT_ABSENT = "event.absent", "4.1", "an event's id is not on the board";
         EVENT_BUILDING = "event.building", "4.1", "an event does nothing to a building";
         BUFF_ENDS = "buff.ends", "4.1", "a buff has run out";

@@ -5,7 +5,7 @@ use super::footprint::{Footprint, is_clear};
 use super::numbers::{len, sub};
 use super::plan::Plan;
 use super::rules::{self, *};
-use super::{FightCase, Frame, Order, Point, Unit, UnitFrame};
+use super::{Barrier, FightCase, Frame, Order, Point, Unit, UnitFrame};
 use crate::observe::Observer;
 use crate::report::{le, lt, note};
 
@@ -14,9 +14,16 @@ pub fn fight<'a>(
     case: &'a FightCase,
     observer: &'a mut dyn Observer,
 ) -> impl Iterator<Item = Frame> + 'a {
+    let mut next_frame = stepper(case);
+    std::iter::from_fn(move || next_frame(observer))
+}
+
+/// Like [`fight`], with an observer for each tick.
+pub fn stepper(case: &FightCase) -> impl FnMut(&mut dyn Observer) -> Option<Frame> {
     let mut fighters: Vec<Fighter> = case.units.iter().map(Fighter::new).collect();
-    let mut density = None;
-    (0..case.ticks).map(move |tick| {
+    let (mut density, mut ticks) = (None, 0..case.ticks);
+    move |observer| {
+        let tick = ticks.next()?;
         observer.turn(None);
         let mut present: Vec<&mut Fighter> =
             fighters.iter_mut().filter(|fighter| fighter.is_present(tick, observer)).collect();
@@ -31,8 +38,8 @@ pub fn fight<'a>(
         let footprints = footprints(case, tick, observer);
         let bodies = present.iter().map(|each| (each.unit, each.pos)).collect();
         let world = World { case, tick, footprints, density: density.as_ref(), bodies };
-        present.into_iter().map(|fighter| fighter.update(&world, observer)).collect()
-    })
+        Some(present.into_iter().map(|fighter| fighter.update(&world, observer)).collect())
+    }
 }
 
 /// What every unit sees in one tick.
@@ -64,6 +71,10 @@ fn is_present(from: i64, until: Option<i64>, tick: i64, observer: &mut dyn Obser
 }
 
 fn footprints(case: &FightCase, tick: i64, observer: &mut dyn Observer) -> Vec<Footprint> {
+    note!(for &Barrier { min, max, from, until } in &case.barriers {
+        note!(observer, if from == tick, BARRIER_COMES, min, max);
+        note!(observer, if until == Some(tick), BARRIER_GOES, min, max);
+    });
     let barriers = (case.barriers.iter())
         .filter(|barrier| is_present(barrier.from, barrier.until, tick, observer))
         .map(|barrier| barrier.rock());

@@ -15,7 +15,7 @@ pub mod rules;
 mod steer;
 
 pub use case::{Arena, Barrier, FightCase, Order, Point, Rock, RouteCase, Unit, limit};
-pub use fight::fight;
+pub use fight::{fight, stepper};
 pub use outcome::{Frame, RouteOutcome, UnitFrame};
 pub use request::{blocked_cells, price, route};
 

@@ -33,6 +33,8 @@ crate::rules! {
     FIGHT_RULES {
         APPEARS = "unit.appears", "5.1", "a unit appears";
         LEAVES = "unit.leaves", "5.1", "a unit is gone";
+        BARRIER_COMES = "barrier.comes", "5.1", "a barrier appears";
+        BARRIER_GOES = "barrier.goes", "5.1", "a barrier is gone";
         ORDERED = "order", "5.1", "an order sets the unit's goal and refreshes it";
         ORDER_SAME = "order.same", "5.1", "an order names the goal that the unit has";
         ORDER_ABSENT = "order.absent", "5.1", "an order names a unit that is not present";

@@ -9,6 +9,7 @@ mod logs;
 mod matches;
 mod show;
 mod shrink;
+mod timing;
 
 pub use kinds::battle::{Battle, ReloadedBattle, Scripted};
 pub use kinds::contact::Contact;

@@ -60,9 +60,9 @@ fn binary_size(u: &mut Unstructured) -> [i64; 2] {
 }
 
 fn size(u: &mut Unstructured, scope: &Scope) -> [i64; 2] {
-    if rarely(u, scope, 4_000) {
+    if rarely(u, scope, 10_000) {
         [SIDE, SIDE]
-    } else if rarely(u, scope, 600) {
+    } else if rarely(u, scope, 1_000) {
         [448, 288]
     } else if rarely(u, scope, 60) {
         let (long, short) = (u.pick(&[SIDE, SIDE - 1, 257, 256]), u.int(1..=4));

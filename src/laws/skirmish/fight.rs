@@ -1,10 +1,10 @@
 //! The kind `skirmish`.
 
-use twinstep_reference::skirmish::{self, Arena, FightCase, Frame, limit, rules};
+use twinstep_reference::skirmish::{Arena, FightCase, Frame, limit, rules};
 
 use super::{
     BODY_ROUTING, FAT_ROCKS, STEERING_ONLY, SkirmishRoute, adapter, bearing, cells, fatten,
-    generate, request_work, show, shrink,
+    generate, request_work, show, shrink, timing,
 };
 use crate::laws::bounds::Bounded;
 use crate::limits::{Invalid, counted};
@@ -26,7 +26,7 @@ impl Kind for Skirmish {
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::FIGHT_RULES;
-    const BOUNDARIES: &'static [&'static Boundary] = rules::FIGHT_BOUNDARIES;
+    const BOUNDARIES: &'static [&'static Boundary] = &timing::BOUNDARIES;
     const FLOORS: &'static [(&'static Rule, u64)] = &[
         (&rules::SHARE, 30),
         (&rules::SHIFTED, 15),
@@ -60,7 +60,7 @@ impl Kind for Skirmish {
         case: &'a FightCase,
         observer: &'a mut dyn Observer,
     ) -> impl IntoIterator<Item = Frame> {
-        skirmish::fight(case, observer)
+        timing::frames(case, observer)
     }
 
     fn engine<'a>(

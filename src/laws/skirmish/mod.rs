@@ -7,6 +7,7 @@ mod generate;
 mod route;
 mod show;
 mod shrink;
+mod timing;
 
 pub use fight::Skirmish;
 pub use route::SkirmishRoute;

@@ -123,7 +123,8 @@ impl Mix {
         let newest = self.kept.len() - 1;
         let parent = &self.kept[u.int(0..=newest).max(u.int(0..=newest))];
         let donor = &self.kept[u.int(0..=newest)];
-        mutant(u, parent, donor).filter(|case| case.fits(&self.seeded.scope))
+        let echo = u.chance(2, 3).then(|| parent.echo(u, &self.seeded.scope)).flatten();
+        echo.or_else(|| mutant(u, parent, donor)).filter(|case| case.fits(&self.seeded.scope))
     }
 }
 

@@ -73,9 +73,9 @@ pub fn route(scratch: &mut Scratch, case: &route::Case) -> route::Outcome {
         tunnels: case.mover == law::Mover::Tunneller,
         target_flies: case.target_flies,
     };
-    let route = agreed(scratch.paths.iter_mut().map(|Path { name, scratch }| {
-        (*name, scratch.route(&board, rules(case.rules), &buildings, &request).expect(VALID))
-    }));
+    // Only contact has vector code, so one instruction set will do.
+    let scratch = &mut scratch.paths[0].scratch;
+    let route = scratch.route(&board, rules(case.rules), &buildings, &request).expect(VALID);
     route::Outcome {
         goal: route.goal.map(cell),
         nodes: route.nodes.iter().copied().map(cell).collect(),

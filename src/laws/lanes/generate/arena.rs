@@ -101,8 +101,11 @@ impl Arena {
 
     /// The standard board under the default rules, or the nearest that the engine has.
     pub fn standard(scope: &Scope) -> Self {
-        let rules = kept_rules(Rules::default(), scope);
-        Self { board: Board::standard(), rules, scope: scope.clone(), least: 1, corner: None }
+        Self::of(Board::standard(), kept_rules(Rules::default(), scope), scope)
+    }
+
+    pub fn of(board: Board, rules: Rules, scope: &Scope) -> Self {
+        Self { board, rules, scope: scope.clone(), least: 1, corner: None }
     }
 
     /// The most bodies that a case may have.

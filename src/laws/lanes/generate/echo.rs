@@ -49,7 +49,8 @@ pub fn of_contact(
 }
 
 pub fn of_battle(u: &mut Unstructured, case: &battle::Case, scope: &Scope) -> Option<battle::Case> {
-    let changes: [(u32, Change<battle::Case>); 6] = [
+    let changes: [(u32, Change<battle::Case>); 7] = [
+        (16, super::battle::timed::add_events),
         (8, |u, case| inputs::of_battle(case).change_one(u)),
         (1, |u, case| {
             let mover = u.pick(UNIT_MOVER.values);

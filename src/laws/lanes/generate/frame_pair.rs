@@ -4,17 +4,19 @@ use twinstep_reference::lanes::limits::{LOGGED_REACH, LOGGED_SPEED};
 use twinstep_reference::lanes::trace::{self, Body, Mode, Pair};
 
 use super::aim::Aim;
-use super::battle::short_battle;
+use super::battle::medley;
+use super::battle::timed::obstacle_course;
 use crate::laws::inputs::{drop_one, swap_two};
 use crate::laws::lanes::kinds::layout::Layout;
 use crate::{Draw, Scope, Unstructured};
 
 /// No later tick is taken, since all before it must be played.
-const LAST_TICK: i64 = 60;
+const LAST_TICK: i64 = 40;
 
 /// Makes a valid frame pair within the scope.
 pub fn frame_pair(u: &mut Unstructured, scope: &Scope) -> Pair {
-    let mut battle = short_battle(u, scope);
+    let mut battle =
+        if u.chance(1, 2) { obstacle_course(u, scope) } else { medley(u, scope, false) };
     battle.ticks = battle.ticks.max(2);
     let tick = u.int(0..=battle.ticks.min(LAST_TICK) - 2);
     let mut frames = trace::log(&battle).skip(tick as usize);

@@ -18,7 +18,7 @@ mod contact;
 pub mod domains;
 pub mod echo;
 mod frame_pair;
-mod inputs;
+pub mod inputs;
 mod reloads;
 mod route;
 mod terrain;

@@ -10,7 +10,7 @@ use crate::laws::lanes::kinds::layout::Layout;
 use crate::{Draw, Scope, Unstructured};
 
 /// About the most cells and bodies that the saves of one case hold between them.
-const SAVED: usize = 100_000;
+const SAVED: usize = 50_000;
 /// What a body costs a save, in cells.
 const BODY: usize = 100;
 

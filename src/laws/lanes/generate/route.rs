@@ -22,9 +22,9 @@ const SHAPES: [(u32, Shape); 11] = [
     (500, Shape::Thin),
     (350, Shape::Long),
     (450, Shape::Binary),
-    (50, Shape::LargeBinary),
-    (70, Shape::Large),
-    (60, Shape::Vast),
+    (30, Shape::LargeBinary),
+    (50, Shape::Large),
+    (15, Shape::Vast),
     (1, Shape::Largest),
 ];
 

@@ -4,12 +4,12 @@ use itertools::iproduct;
 use pathfinding::directed::bfs::bfs_reach;
 use twinstep_reference::lanes::battle::{self, Action, Case, Frame};
 use twinstep_reference::lanes::limits::MAX_BODIES;
-use twinstep_reference::lanes::{Building, Cell, WaterRule, boundaries, cell_of, rules};
+use twinstep_reference::lanes::{Building, Cell, WaterRule, cell_of, rules};
 
 use super::layout::{self, Layout};
 use super::{canaries, choices, twin};
 use crate::laws::lanes::show::{bearing, draw, explain};
-use crate::laws::lanes::{Contact, Route, adapter, generate, shrink};
+use crate::laws::lanes::{Contact, Route, adapter, generate, shrink, timing};
 use crate::limits::{Invalid, counted};
 use crate::moves::{Pass, Size};
 use crate::scene::{Shape, Stage};
@@ -49,11 +49,12 @@ impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
     type Scratch = adapter::Scratch;
 
     const FRAMED: bool = true;
-    const CASES: u64 = if RELOADS { 600 } else { 2_000 };
+    const CASES: u64 = if RELOADS { 600 } else { 5_000 };
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = if RELOADS { HIDDEN_STATE } else { rules::BATTLE };
-    const BOUNDARIES: &'static [&'static Boundary] = if RELOADS { &[] } else { boundaries::BATTLE };
+    const BOUNDARIES: &'static [&'static Boundary] =
+        if RELOADS { &[] } else { &timing::BOUNDARIES };
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =
         &choices::with(&choices::MOVER);
     const TWINS: Option<Twins<Self>> = Some(Twins::new(twin::of_battle, twin::of_battle_frame));
@@ -77,7 +78,7 @@ impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
         case: &'a Case,
         observer: &'a mut dyn Observer,
     ) -> impl IntoIterator<Item = Frame> {
-        battle::run(case, observer)
+        timing::frames(case, observer)
     }
 
     fn engine<'a>(

@@ -4,25 +4,28 @@ use itertools::Itertools;
 use twinstep_reference::skirmish::{Barrier, FightCase, Order, Point, Unit, limit};
 
 use super::field::Field;
-use super::{Room, aim, long, vary};
+use super::{Room, aim, long, timed, vary};
 use crate::laws::bounds::Bounded;
 use crate::laws::edges::{about_a_power, beside, bulk, end_or_any, rarely, sized};
-use crate::laws::inputs::with_special_values;
+use crate::laws::inputs::{changed, with_special_values};
 use crate::laws::skirmish::{BODY_ROUTING, STEERING_ONLY, Skirmish};
-use crate::{Draw, Scope, Unstructured};
+use crate::{Draw, Kind, Scope, Unstructured};
 
 type Theme = fn(&mut Unstructured, &Scope) -> FightCase;
+
+/// The most work that a fight may be if the generator is to watch it.
+const TIMED_WORK: u64 = 500_000;
 
 pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     let themes: [(u32, Theme); 8] = [
         (10, crossing),
         (6, huddle),
-        (6, siege),
+        (10, siege),
         (2, along_the_edge),
         (1, against_the_edge),
         (1, into_a_corner),
         (4, relief),
-        (2 * u32::from(scope.size == 100), throng),
+        (u32::from(scope.size == 100), throng),
     ];
     let long = long::fight(u, scope);
     let is_long = long.is_some();
@@ -40,7 +43,15 @@ pub fn fight(u: &mut Unstructured, scope: &Scope) -> FightCase {
     }
     case.body_routing = BODY_ROUTING.kept(case.body_routing, scope);
     case.steering_only = STEERING_ONLY.kept(case.steering_only, scope);
-    let aimed = (!is_long && u.chance(1, 6)).then(|| aim::at_a_corner(&case)).flatten();
+    if u.chance(1, 5) {
+        // Side 0 is often alone anyway.
+        case.units.iter_mut().for_each(|unit| unit.side ^= 1);
+    }
+    if u.chance(2, 3) && Skirmish::work(&case) <= TIMED_WORK {
+        return changed::<Skirmish>(&case, scope, |case| timed::add_events(u, case))
+            .unwrap_or(case);
+    }
+    let aimed = (!is_long && u.chance(1, 3)).then(|| aim::at_a_corner(&case)).flatten();
     aimed.unwrap_or_else(|| with_special_values::<Skirmish>(u, case, scope, vary::of_fight))
 }
 

@@ -5,6 +5,7 @@ mod field;
 mod fight;
 mod long;
 mod route;
+mod timed;
 pub mod vary;
 
 pub use fight::fight;

@@ -14,7 +14,7 @@ pub fn route(u: &mut Unstructured, scope: &Scope) -> RouteCase {
     let may_go_round = !scope.standard_only() && BODY_ROUTING.is_open(true, scope);
     let mut case = if u.chance(1, 25) && may_go_round {
         borderline_detour(u, scope)
-    } else if rarely(u, scope, 2_000) {
+    } else if rarely(u, scope, 5_000) {
         vast(u, scope)
     } else {
         ordinary(u, scope)

@@ -8,17 +8,16 @@ use crate::laws::inputs::{Change, Grid, Inputs, drop_one, echo, swap_two};
 use crate::laws::skirmish::{Skirmish, SkirmishRoute};
 use crate::{Draw, Scope, Unstructured};
 
-fn on(arena: Arena, case: &mut impl Fields) -> Inputs<'_> {
-    let last = arena.extent().map(|extent| extent - 1);
-    Inputs { grid: Grid { cell: Arena::CELL, least: 0, last }, fields: case.fields() }
+pub fn grid(arena: Arena) -> Grid {
+    Grid { cell: Arena::CELL, least: 0, last: arena.extent().map(|extent| extent - 1) }
 }
 
 pub fn of_route(case: &mut RouteCase) -> Inputs<'_> {
-    on(case.arena, case)
+    Inputs { grid: grid(case.arena), fields: case.fields() }
 }
 
 pub fn of_fight(case: &mut FightCase) -> Inputs<'_> {
-    on(case.arena, case)
+    Inputs { grid: grid(case.arena), fields: case.fields() }
 }
 
 /// The request again, with one input changed.
@@ -37,7 +36,8 @@ pub fn echo_of_route(u: &mut Unstructured, case: &RouteCase, scope: &Scope) -> O
 
 /// The fight again, with one input changed.
 pub fn echo_of_fight(u: &mut Unstructured, case: &FightCase, scope: &Scope) -> Option<FightCase> {
-    let changes: [(u32, Change<FightCase>); 5] = [
+    let changes: [(u32, Change<FightCase>); 6] = [
+        (12, super::timed::add_events),
         (10, |u, case| of_fight(case).change_one(u)),
         (1, |u, case| drop_one(u, &mut case.rocks)),
         (1, |u, case| drop_one(u, &mut case.barriers)),

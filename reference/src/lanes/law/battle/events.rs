@@ -76,6 +76,7 @@ impl World {
             }
             Action::Charge { on } => {
                 note!(observer, EVENT_CHARGE, on);
+                note!(observer, if body.charged && !on, CHARGE_ENDS);
                 body.charged = on;
             }
             Action::Knockback { from, distance } => {

@@ -21,12 +21,19 @@ use crate::observe::Observer;
 
 /// The frames of a valid `battle` case, each worked out when it is asked for.
 pub fn run<'a>(case: &'a Case, observer: &'a mut dyn Observer) -> impl Iterator<Item = Frame> + 'a {
-    let mut world = World::new(&case.board, case.rules);
-    ticks(case).map(move |(tick, events)| {
+    let mut next_frame = stepper(case);
+    std::iter::from_fn(move || next_frame(observer))
+}
+
+/// Like [`run`], with an observer for each tick.
+pub fn stepper(case: &Case) -> impl FnMut(&mut dyn Observer) -> Option<Frame> {
+    let (mut world, mut ticks) = (World::new(&case.board, case.rules), ticks(case));
+    move |observer| {
+        let (tick, events) = ticks.next()?;
         world.begin_tick(tick, &events, observer);
         world.move_pass(observer);
-        world.frame()
-    })
+        Some(world.frame())
+    }
 }
 
 /// Each tick, with its events in the script's order.

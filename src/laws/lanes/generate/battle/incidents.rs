@@ -87,7 +87,7 @@ pub fn charge(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     }
 }
 
-fn retarget(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn retarget(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     let mut targets: Vec<i64> = (0..u.int(0..=3)).map(|_| u.pick(&play.cast).id).collect();
     // Ids that must be passed over: the unit's own, and up to hundreds that never appear.
     match u.int(0..=15) {
@@ -98,7 +98,7 @@ fn retarget(u: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     play.event(tick, actor.id, Action::Targets { targets });
 }
 
-fn remove(_: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
+pub fn remove(_: &mut Unstructured, play: &mut Play, tick: i64, actor: Actor) {
     play.event(tick, actor.id, Action::Remove);
 }
 

@@ -8,10 +8,11 @@ mod play;
 mod repeats;
 mod set_pieces;
 mod stories;
+pub mod timed;
 mod water_stories;
 mod whole_match;
 
-use twinstep_reference::lanes::battle::Case;
+use twinstep_reference::lanes::battle::{Action, Case};
 use twinstep_reference::lanes::{Building, FrameRule, Mover};
 
 use self::play::Play;
@@ -19,10 +20,10 @@ use super::arena::{Arena, Shape, allows_standard};
 use super::inputs;
 use crate::laws::bounds::Bounded;
 use crate::laws::edges::{long_while, rarely};
-use crate::laws::inputs::with_special_values;
+use crate::laws::inputs::{changed, with_special_values};
 use crate::laws::lanes::Battle;
 use crate::laws::lanes::kinds::choices::MOVER;
-use crate::{Draw, Scope, Unstructured};
+use crate::{Draw, Kind, Scope, Unstructured};
 
 const SHAPES: [(u32, Shape); 7] = [
     (36, Shape::Standard),
@@ -55,6 +56,9 @@ const LONG_STORIES: [(u32, LongStory); 6] = [
 /// The length of the longest real match, and a little more.
 const MATCH_TICKS: i64 = 6_100;
 
+/// The most work that a medley may be if the generator is to watch it.
+const TIMED_WORK: u64 = 200_000;
+
 /// Makes a valid battle within the scope.
 pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
     // A seeded run has each of these sizes once. So whatever the seed, even a slow port's first
@@ -63,9 +67,9 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         size @ 90..=95 => told(u, scope, LONG_STORIES[size - 90].1, 1_100),
         size @ 96..=98 => told(u, scope, LONG_STORIES[size - 96].1, MATCH_TICKS),
         99 if allows_standard(scope) => whole_match::play(u, scope),
-        _ if rarely(u, scope, 800) && allows_standard(scope) => whole_match::play(u, scope),
-        _ if rarely(u, scope, 800) => told(u, scope, long_stories::marathon, (1 << 16) + 500),
-        _ if rarely(u, scope, 16) => long_battle(u, scope),
+        _ if rarely(u, scope, 4_000) && allows_standard(scope) => whole_match::play(u, scope),
+        _ if rarely(u, scope, 4_000) => told(u, scope, long_stories::marathon, (1 << 16) + 500),
+        _ if rarely(u, scope, 50) => long_battle(u, scope),
         _ => short_battle(u, scope),
     }
 }
@@ -91,8 +95,39 @@ fn vigil(u: &mut Unstructured, play: &mut Play, ticks: i64) {
     play.wait_first(u, ticks);
 }
 
-/// A few stories at once, for some tens of ticks.
+/// Some tens of ticks, often with events that are timed by the reference.
 pub fn short_battle(u: &mut Unstructured, scope: &Scope) -> Case {
+    let (is_course, is_lopsided) = (u.chance(3, 4), u.chance(1, 7));
+    let mut case =
+        if is_course { timed::obstacle_course(u, scope) } else { medley(u, scope, is_lopsided) };
+    if is_lopsided {
+        make_lopsided(u, &mut case);
+    }
+    let is_timed = is_course || u.chance(1, 4) && Battle::work(&case) <= TIMED_WORK;
+    is_timed
+        .then(|| changed::<Battle>(&case, scope, |case| timed::add_events(u, case)))
+        .flatten()
+        .unwrap_or(case)
+}
+
+/// Gives one side every unit. The other has nothing, or all the buildings, or some that come later.
+fn make_lopsided(u: &mut Unstructured, case: &mut Case) {
+    let side = u.int(0..=1);
+    let [first, later] =
+        u.pick(&[[Some(side); 2], [Some(1 - side); 2], [Some(side), None], [None; 2]]);
+    for event in &mut case.script {
+        match &mut event.action {
+            Action::Unit(unit) => unit.side = side,
+            Action::Building(it) => {
+                it.side = if event.tick == 0 { first } else { later }.unwrap_or(it.side)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A few stories at once.
+pub fn medley(u: &mut Unstructured, scope: &Scope, has_changing_buildings: bool) -> Case {
     let arena = Arena::draw(u, scope, &SHAPES);
     if !scope.standard_only() && scope.holds(0, water_stories::SEA_CELLS) && u.chance(1, 30) {
         return water_stories::between_two_rocks(u, arena);
@@ -108,6 +143,9 @@ pub fn short_battle(u: &mut Unstructured, scope: &Scope) -> Case {
     let stories = short_stories(&play);
     for _ in 0..play.arena.scaled(u.int(1..=4)) {
         u.weighted(&stories)(u, &mut play);
+    }
+    if has_changing_buildings {
+        stories::building_on_the_route(u, &mut play);
     }
     incidents::sprinkle(u, &mut play);
     let mut case = play.finish(u);

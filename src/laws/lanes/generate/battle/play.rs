@@ -13,7 +13,7 @@ use crate::laws::lanes::generate::aim::{Aim, limited, minus};
 use crate::laws::lanes::generate::arena::Arena;
 use crate::laws::lanes::generate::cards::{self, Card};
 use crate::laws::lanes::kinds::choices::UNIT_MOVER;
-use crate::{Draw, Unstructured};
+use crate::{Draw, Scope, Unstructured};
 
 /// About the most ticks × units that a battle runs, unless it has only a few ticks.
 const UNIT_TICKS: i64 = 2000;
@@ -65,6 +65,27 @@ impl Play {
             odd: u.pick(&[0, 0, 2, 8]),
             hurried: u.pick(&[0, 0, 3, 8]),
             deploying: u.pick(&[0, 0, 3, 8]),
+        }
+    }
+
+    /// Goes on with a finished battle. What is added may leave its scope, or even take an id again.
+    pub fn resume(u: &mut Unstructured, Case { board, rules, ticks, script, .. }: Case) -> Self {
+        let cast = script.iter().filter_map(|&Event { tick, id, ref action }| match *action {
+            Action::Unit(Unit { side, pos, .. }) => {
+                Some(Actor { id, tick, side, pos, is_unit: true })
+            }
+            Action::Building(Building { side, pos, .. }) => {
+                Some(Actor { id, tick, side, pos, is_unit: false })
+            }
+            _ => None,
+        });
+        let arena = Arena::of(board, rules, &Scope::default());
+        Self {
+            cast: cast.collect(),
+            script,
+            ticks,
+            numbering: [u.int(ID), 1],
+            ..Self::new(u, arena)
         }
     }
 
@@ -218,10 +239,15 @@ impl Play {
 
     /// The battle, as long as its stories ask and the limits allow.
     pub fn finish_whole(mut self, u: &mut Unstructured) -> Case {
-        let ticks = limited(self.ticks, TICKS).min(MAX_UNIT_TICKS / self.units());
         if !u.chance(1, 3) {
             self.script.sort_by_key(|event| event.tick);
         }
+        self.into_case()
+    }
+
+    /// The same, with its script in the order written.
+    pub fn into_case(self) -> Case {
+        let ticks = limited(self.ticks, TICKS).min(MAX_UNIT_TICKS / self.units());
         Case { board: self.arena.board, rules: self.arena.rules, ..Case::new(ticks, self.script) }
     }
 

@@ -61,7 +61,7 @@ pub fn contact(u: &mut Unstructured, scope: &Scope) -> Case {
         (3, scenes::arrival),
         (3, scenes::brink),
         (u32::from(arena.is_full_size()), dust),
-        (4 * u32::from(arena.is_full_size()), size_classes),
+        (2 * u32::from(arena.is_full_size()), size_classes),
     ];
     let mut crowd = Crowd::new(u);
     let origin = u.weighted(&themes)(u, &arena, &mut crowd);
@@ -91,7 +91,7 @@ fn placed(arena: &Arena, origin: Point, body: Body) -> Body {
 
 /// Adds a crowd of the usual size: mostly a handful, sometimes a heap, and rarely hundreds.
 fn gather(u: &mut Unstructured, arena: &Arena, crowd: &mut Crowd) {
-    let sizes = [(450, 2..=5), (390, 6..=14), (140, 15..=60), (8, 61..=130), (12, 125..=270)];
+    let sizes = [(450, 2..=5), (390, 6..=14), (140, 15..=60), (5, 61..=130), (6, 125..=270)];
     let sizes = u.weighted(&sizes);
     let count = arena.scaled(u.int(sizes));
     crowd.grow(u, count);
