@@ -148,4 +148,54 @@ faults! {
         "The id table does not count its tombstones, and once they fill it the search for an absent id never ends.";
     OverlayLeftDirty "overlay-left-dirty" "cleanup" "skirmish-route"
         "Cells blocked by friends are not cleared after an attempt that fails, and block later requests.";
+
+    PauseSkipsHop "pause-skips-hop" "same-tick" "battle"
+        "The short walk for the tick in which a target is removed lacks the check for a hop.";
+    LandingUsesOldTarget "landing-uses-old-target" "same-tick" "battle"
+        "A jumper given new targets in the tick in which it lands plans for the target that it had before.";
+    PaceZeroIsNoKnock "pace-zero-is-no-knock" "same-tick" "battle"
+        "A pace of 0 is taken for no knockback, so a second one is accepted in the last tick of the first.";
+    SurfacedIsMissed "surfaced-is-missed" "same-tick" "battle"
+        "A unit becomes its pursuers' target as it surfaces, so its removal in the next tick makes them pause.";
+    DeployEndMissesHold "deploy-end-misses-hold" "same-tick" "battle"
+        "The first mode after deploying is chosen with the last tick's buffs, so a hold that starts in that tick is late.";
+    RenewalIsAppended "renewal-is-appended" "same-tick" "battle"
+        "A buff given in the last tick of an equal one is added to its end, and so lasts a tick too long.";
+    ChangeHidesNewGoal "change-hides-new-goal" "same-tick" "battle"
+        "In a tick in which its side's buildings change, a unit may keep its old path although its goal cell has changed too.";
+    KnockEndMissesSpawn "knock-end-misses-spawn" "same-tick" "battle"
+        "The end of a knockback lists the next tick's candidate targets, which misses one that appears in that tick.";
+    AttackEndUndoesCharge "attack-end-undoes-charge" "same-tick" "battle"
+        "A unit that goes from attacking to walking gets the last tick's flags back, which undoes a charge event of this tick.";
+    HopDropsNewBuff "hop-drops-new-buff" "same-tick" "battle"
+        "Buffs are put aside for a hop without the one just given in the tick of take-off, which is gone on landing.";
+    KnockAfterDeployDropsOffset "knock-after-deploy-drops-offset" "same-tick" "battle"
+        "A knockback in the tick after deploying ends starts from a fresh steering state, without the offset that should last through it.";
+    LandingInCellZero "landing-in-cell-zero" "same-tick" "battle"
+        "A landing is noted by its cell, with 0 for still in the air, so a knockback in the tick after one in cell (0, 0) is ignored.";
+    LastCellLingers "last-cell-lingers" "same-tick" "battle"
+        "The board's last cell doubles as the mark of a spent path, so a unit that loses its target in the tick after reaching that node steps toward it again.";
+    PlanHidesNextBarrier "plan-hides-next-barrier" "same-tick" "skirmish"
+        "A barrier's change is dated to the end of the tick before, so a plan made in that tick does not go stale.";
+    ParkingOutlivesOrder "parking-outlives-order" "same-tick" "skirmish"
+        "Parking takes effect after the next tick's orders, so an order in that tick leaves the unit parked.";
+    ArrivalBeatsOrder "arrival-beats-order" "same-tick" "skirmish"
+        "Arrival is noted at the end of the step that brings it, so a unit sent elsewhere in the next tick still arrives.";
+    PlanNotesOldGoal "plan-notes-old-goal" "same-tick" "skirmish"
+        "A plan made on a unit's turn notes the goal from before that tick's orders, and drift is measured from there.";
+    PlanMissesNewFriend "plan-misses-new-friend" "same-tick" "skirmish"
+        "A unit's friends are listed at the end of its last tick, so one that appears in the tick of a replan gets no footprint.";
+    BarrierPutsOffParking "barrier-puts-off-parking" "same-tick" "skirmish"
+        "A barrier that comes or goes empties the list of units about to park, so one due in that tick parks late.";
+
+    IdleSideBakesLate "idle-side-bakes-late" "lopsided" "battle"
+        "A new building of a side with no units is not boxed until the next change, although the other side's units plan round it.";
+    EmptySideKeepsBox "empty-side-keeps-box" "lopsided" "battle"
+        "A side with nothing on the board is not asked for changes, so the box of its last building outlasts it.";
+    LoneSideKeepsPrevious "lone-side-keeps-previous" "lopsided" "battle"
+        "The short way to bake boxes while one side has nothing on the board leaves the previous boxes as they were.";
+    FlagsByActiveSide "flags-by-active-side" "lopsided" "battle"
+        "The flags for changed buildings are read by rank among the sides with units, so side 1 reads side 0's when that has none.";
+    EmptySideStopsNews "empty-side-stops-news" "lopsided" "skirmish"
+        "The loop that tells each side of a barrier's change stops at an empty side, so side 1 is not told while side 0 has no units.";
 }

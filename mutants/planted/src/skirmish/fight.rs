@@ -7,6 +7,7 @@ use super::density::Density;
 use super::router::Router;
 use super::separation::{Snapshot, Spot};
 use super::unit::{Scene, Unit};
+use crate::fault::Fault;
 use crate::json::Out;
 
 #[derive(Default)]
@@ -45,27 +46,36 @@ pub fn fight(router: &mut Router, mut case: Fight, out: &mut Out) {
     let (mut pool, mut snapshot, mut barriers_changed) = (Pool::default(), Snapshot::default(), 0);
     let mut density = case.body_routing.then(|| Density::new(case.arena));
     out.raw("{\"frames\":").list(0..case.ticks, |out, tick| {
+        pool.muster(&case.units, tick);
         if tick == 0
             || case
                 .barriers
                 .iter()
                 .any(|barrier| barrier.from == tick || barrier.until == Some(tick))
         {
-            barriers_changed = tick;
+            let untold = Fault::EmptySideStopsNews.on()
+                && pool.present.iter().all(|&slot| pool.units[slot].side == 1);
+            if !untold {
+                barriers_changed = tick;
+            }
             let standing =
                 case.rocks.iter().chain(&case.barriers).filter(|rock| rock.stands_in(tick));
             router.set_scene(case.arena, standing.map(Rock::footprint), tick > 0);
         }
-        pool.muster(&case.units, tick);
         while let Some(order) = orders.next_if(|order| order.tick == tick) {
             if let Some(&slot) = pool.by_id.get(&order.id) {
-                pool.units[slot].order(order.goal);
+                pool.units[slot].order(order.goal, tick);
             }
         }
         let present = pool.present.iter().map(|&slot| &pool.units[slot]);
         snapshot.take(
             case.arena,
-            present.map(|unit| Spot { id: unit.id, side: unit.side, pos: unit.pos }),
+            present.map(|unit| Spot {
+                id: unit.id,
+                side: unit.side,
+                pos: unit.pos,
+                from: unit.from,
+            }),
         );
         if let Some(density) = density.as_mut().filter(|_| tick % 4 == 0) {
             density.empty();

@@ -9,6 +9,8 @@ pub struct Spot {
     pub id: u32,
     pub side: u8,
     pub pos: V,
+    /// The tick in which it appeared.
+    pub from: u32,
 }
 
 #[derive(Default)]

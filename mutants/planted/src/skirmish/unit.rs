@@ -30,6 +30,7 @@ pub struct Unit {
     pub id: u32,
     pub side: u8,
     pub pos: V,
+    pub from: u32,
     /// Last first, so that passing one is a pop.
     pub corners: Vec<V>,
     pub parked: bool,
@@ -40,6 +41,10 @@ pub struct Unit {
     plan: Option<Plan>,
     gain: i64,
     stalls: u32,
+    /// The goal as the last tick left it, and whether it had arrived in that tick.
+    last: Option<(V, bool)>,
+    /// The tick in which it last parked.
+    parked_at: u32,
 }
 
 impl Unit {
@@ -53,6 +58,7 @@ impl Unit {
             id: recruit.id,
             side: recruit.side,
             pos: recruit.pos,
+            from: recruit.from,
             corners: std::mem::take(&mut self.corners),
             goal: recruit.goal.unwrap_or(recruit.pos),
             speed: recruit.speed.unwrap_or(1000),
@@ -63,16 +69,24 @@ impl Unit {
         };
     }
 
-    pub fn order(&mut self, goal: V) {
+    pub fn order(&mut self, goal: V, tick: u32) {
         if goal != self.goal {
             self.goal = goal;
+            let late =
+                Fault::ParkingOutlivesOrder.on() && self.parked && self.parked_at + 1 == tick;
             self.refresh();
+            self.parked = late;
         }
     }
 
     /// Returns whether it replanned.
     pub fn update(&mut self, router: &mut Router, scene: &Scene) -> bool {
-        if (self.goal - self.pos).len() <= 1000 {
+        let (old_goal, had_arrived) = self.last.unwrap_or((self.goal, false));
+        let near = |goal: V| (goal - self.pos).len() <= 1000;
+        let arrived =
+            near(self.goal) || Fault::ArrivalBeatsOrder.on() && !had_arrived && near(old_goal);
+        self.last = Some((self.goal, arrived));
+        if arrived {
             self.refresh();
             self.corners.clear();
             self.step(router, scene, ZERO);
@@ -82,7 +96,9 @@ impl Unit {
         let replans = !scene.steering_only
             && (self.drifted() || clock % 6 == self.phase && self.is_due(router, scene));
         if replans {
-            self.replan(router, scene);
+            let noted =
+                if Fault::PlanNotesOldGoal.on() && !self.drifted() { old_goal } else { self.goal };
+            self.replan(router, scene, noted);
         }
         if !self.parked || clock % 12 == self.phase {
             self.pass_corners(router);
@@ -113,20 +129,22 @@ impl Unit {
         let Some(plan) = self.plan else { return true };
         let age =
             (scene.tick - plan.tick) & if Fault::PlanAgeInAByte.on() { 255 } else { u32::MAX };
+        let seen = plan.tick + u32::from(Fault::PlanHidesNextBarrier.on());
         age >= 6
             && (plan.failed
                 || scene.density.is_some()
-                || scene.barriers_changed > plan.tick
+                || scene.barriers_changed > seen
                 || !clear(&router.footprints, self.pos, self.aim()))
     }
 
-    fn replan(&mut self, router: &mut Router, scene: &Scene) {
+    fn replan(&mut self, router: &mut Router, scene: &Scene, noted: V) {
         let friends =
             scene.snapshot.spots.iter().filter(|spot| spot.side == self.side && spot.id != self.id);
+        let unlisted = Fault::PlanMissesNewFriend.on() && self.from < scene.tick;
+        let friends = friends.filter(|spot| !(unlisted && spot.from == scene.tick));
         let answer =
             router.request(self.pos, self.goal, scene.density, friends.map(|spot| spot.pos));
-        self.plan =
-            Some(Plan { tick: scene.tick, goal: self.goal, failed: answer.corners.is_empty() });
+        self.plan = Some(Plan { tick: scene.tick, goal: noted, failed: answer.corners.is_empty() });
         self.corners.clear();
         self.corners.extend(answer.corners.iter().rev().skip(1));
         let mut before = self.pos;
@@ -168,7 +186,10 @@ impl Unit {
         } else if !self.parked {
             self.gain += closer;
             self.stalls += 1;
-            self.parked = self.stalls >= 14;
+            let woken = Fault::BarrierPutsOffParking.on() && scene.barriers_changed == scene.tick;
+            if self.stalls >= 14 && !woken {
+                (self.parked, self.parked_at) = (true, scene.tick);
+            }
         }
     }
 

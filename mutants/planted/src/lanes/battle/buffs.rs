@@ -33,6 +33,15 @@ impl Buffs {
         }
     }
 
+    pub fn has(&self, percent: i64, last_tick: u32) -> bool {
+        self.list.contains(&(percent, last_tick))
+    }
+
+    pub fn drop_newest(&mut self) {
+        self.list.pop();
+        self.fold();
+    }
+
     pub fn keep_strongest(&mut self) {
         self.list.retain(|&(percent, _)| percent == self.up || percent == -self.down);
         self.fold();

@@ -1,7 +1,7 @@
 //! The script's events (4.1).
 
 use super::script::{Event, Spawn};
-use super::unit::Unit;
+use super::unit::{Mode, Unit};
 use super::world::World;
 use crate::fault::Fault;
 use crate::lanes::body::Body;
@@ -12,6 +12,8 @@ impl World<'_> {
     pub fn run_events(&mut self, events: impl Iterator<Item = Event>) {
         // For each side, how many buildings came and went.
         let (mut came, mut went) = ([0; 2], [0; 2]);
+        self.first_new = self.pool.spawned;
+        self.gone_on_surfacing.clear();
         for event in events {
             self.stirred = self.tick;
             match event {
@@ -21,16 +23,27 @@ impl World<'_> {
                     self.spawn(spawn, true);
                 }
                 Event::Remove { id } => {
-                    if let Some(body) = self.pool.release(id).map(|slot| &self.crowd.bodies[slot]) {
+                    if let Some(slot) = self.pool.release(id) {
+                        let body = &self.crowd.bodies[slot];
                         went[body.side] += i32::from(body.is_static);
+                        if Fault::SurfacedIsMissed.on()
+                            && self.units[slot].just_finished(Mode::Tunnelling)
+                        {
+                            self.gone_on_surfacing.push(id);
+                        }
                     }
                 }
-                Event::Targets { id, targets } => {
-                    self.with_unit(id, |world, me| world.units[me].targets = targets)
-                }
+                Event::Targets { id, targets } => self.with_unit(id, |world, me| {
+                    let unit = &mut world.units[me];
+                    (unit.targets, unit.retargeted) = (targets, Some(world.tick));
+                }),
                 Event::Buff { id, percent, ticks } => {
                     self.with_unit(id, |world, me| {
-                        world.units[me].buffs.add(percent, world.tick + ticks - 1)
+                        let (unit, tick) = (&mut world.units[me], world.tick);
+                        let appended =
+                            Fault::RenewalIsAppended.on() && unit.buffs.has(percent, tick);
+                        unit.buffs.add(percent, tick + ticks - 1 + u32::from(appended));
+                        unit.buffed = Some(tick);
                     });
                 }
                 Event::Charge { id, on } => {
@@ -45,11 +58,34 @@ impl World<'_> {
         self.buildings_changed =
             [0, 1].map(|s| if net { came[s] != went[s] } else { came[s] + went[s] > 0 });
         if came != [0; 2] || went != [0; 2] {
-            let boxes = self.bake_boxes();
-            self.previous_boxes = std::mem::replace(&mut self.boxes, boxes);
-            if Fault::LoadForgetsBoxes.on() && self.just_loaded {
-                self.previous_boxes = Default::default();
-            }
+            self.update_boxes(came, went);
+        }
+    }
+
+    fn update_boxes(&mut self, came: [i32; 2], went: [i32; 2]) {
+        let (mut empty, mut no_units) = ([true; 2], [true; 2]);
+        for body in self.pool.order.iter().map(|&slot| &self.crowd.bodies[slot]) {
+            empty[body.side] = false;
+            no_units[body.side] &= body.is_static;
+        }
+        if Fault::FlagsByActiveSide.on() && no_units[0] {
+            self.buildings_changed[1] = self.buildings_changed[0];
+        }
+        let unseen = |s: usize| {
+            let put_off =
+                Fault::IdleSideBakesLate.on() && self.tick > 0 && no_units[s] && !no_units[1 - s];
+            (came[s] == 0 || put_off) && (went[s] == 0 || Fault::EmptySideKeepsBox.on() && empty[s])
+        };
+        if unseen(0) && unseen(1) {
+            return;
+        }
+        let boxes = self.bake_boxes();
+        let previous = std::mem::replace(&mut self.boxes, boxes);
+        if !(Fault::LoneSideKeepsPrevious.on() && empty.contains(&true)) {
+            self.previous_boxes = previous;
+        }
+        if Fault::LoadForgetsBoxes.on() && self.just_loaded {
+            self.previous_boxes = Default::default();
         }
     }
 

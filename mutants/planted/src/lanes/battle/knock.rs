@@ -1,5 +1,6 @@
 //! Knockback (4.6).
 
+use super::unit::Mode;
 use super::world::World;
 use crate::fault::Fault;
 use crate::lanes::board::Board;
@@ -21,9 +22,20 @@ pub fn first_pace(distance: i64) -> i64 {
 
 impl World<'_> {
     pub fn knock(&mut self, me: usize, from: V, distance: i64) {
-        let (unit, body) = (&mut self.units[me], &self.crowd.bodies[me]);
-        if unit.knock.is_some() || unit.hopping || unit.tunnel.is_some() {
+        let (unit, body) = (&mut self.units[me], &mut self.crowd.bodies[me]);
+        let knocked =
+            unit.knock.is_some_and(|knock| !(Fault::PaceZeroIsNoKnock.on() && knock.pace == 0));
+        if knocked || unit.hopping || unit.tunnel.is_some() {
             return;
+        }
+        if Fault::LandingInCellZero.on()
+            && unit.just_finished(Mode::Leaping)
+            && self.arena.board(body.flip).index_at(body.pos) == 0
+        {
+            return;
+        }
+        if Fault::KnockAfterDeployDropsOffset.on() && unit.just_finished(Mode::Deploying) {
+            body.offset = 0;
         }
         let mut d = body.pos - self.arena.point(from, body.flip);
         if d == ZERO || Fault::KnockSourceAtZero.on() && (from.x == 0 || from.y == 0) {

@@ -8,7 +8,13 @@ use crate::math::{V, ZERO};
 
 impl World<'_> {
     pub fn choose_mode(&mut self, me: usize) {
+        self.units[me].last_target = self.units[me].target.map(|handle| handle.id);
         self.units[me].target = self.choose_target(me);
+        // Until `expire` folds them, the buffs are the last tick's.
+        let unit = &self.units[me];
+        let released = Fault::DeployEndMissesHold.on()
+            && unit.just_finished(Mode::Deploying)
+            && !unit.buffs.holds();
         self.units[me].buffs.expire(self.tick);
         let (unit, in_range) = (&self.units[me], self.target_in_range(me));
         let mode = match () {
@@ -16,11 +22,16 @@ impl World<'_> {
             _ if unit.hopping => Mode::Leaping,
             _ if unit.knock.is_some() => Mode::Knocked,
             _ if unit.deploy_ms > 0 => Mode::Deploying,
-            _ if unit.buffs.holds() => Mode::Held,
+            _ if unit.buffs.holds() && !released => Mode::Held,
             _ if in_range.is_some() => Mode::Attacking,
             _ => Mode::Walking,
         };
         let (unit, body) = (&mut self.units[me], &mut self.crowd.bodies[me]);
+        if Fault::AttackEndUndoesCharge.on()
+            && (unit.mode, mode) == (Mode::Attacking, Mode::Walking)
+        {
+            body.charged = unit.was_charged;
+        }
         if mode != unit.mode {
             (unit.mode, unit.idle, self.stirred) = (mode, 0, self.tick);
         }
@@ -48,9 +59,14 @@ impl World<'_> {
         if lost {
             return None;
         }
-        let mut on_board =
-            unit.targets.iter().filter(|&&id| id != unit.id).filter_map(|&id| self.pool.find(id));
-        on_board.find(|handle| self.units[handle.slot].tunnel.is_none())
+        let early = Fault::KnockEndMissesSpawn.on() && unit.just_finished(Mode::Knocked);
+        unit.targets
+            .iter()
+            .take_while(|id| !self.gone_on_surfacing.contains(id))
+            .filter(|&&id| id != unit.id)
+            .filter_map(|&id| self.pool.find(id))
+            .filter(|handle| !(early && self.crowd.bodies[handle.slot].serial >= self.first_new))
+            .find(|handle| self.units[handle.slot].tunnel.is_none())
     }
 
     /// The way to the target, if that is in range.

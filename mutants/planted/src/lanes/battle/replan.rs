@@ -48,7 +48,10 @@ impl World<'_> {
         let nodes = answer.as_deref().unwrap_or_default();
         let mut old =
             unit.path.iter().take_while(|&&node| !(Fault::PathEndsAtCellZero.on() && node == 0));
-        let keep = on_course
+        let excused = Fault::ChangeHidesNewGoal.on()
+            && self.buildings_changed[body.side]
+            && !unit.path.is_empty();
+        let keep = (on_course || excused)
             && !nodes.is_empty()
             && !old.any(|&node| boxes.has(node) && !previous.has(node))
             && !nodes.iter().any(|&node| previous.has(node) && !boxes.has(node));

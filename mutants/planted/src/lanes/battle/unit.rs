@@ -60,6 +60,15 @@ pub struct Unit {
     pub goal_changes: u32,
     /// For how many ticks it has stood in one mode with no push.
     pub idle: u32,
+    /// The id of its target in the last tick.
+    pub last_target: Option<u32>,
+    /// As the last tick left it.
+    pub was_charged: bool,
+    /// The ticks of its latest `targets` and `buff` events.
+    pub retargeted: Option<u32>,
+    pub buffed: Option<u32>,
+    /// The tick in which it last used up a path, and that path's goal.
+    pub arrival: Option<(u32, u32)>,
 }
 
 impl Unit {
@@ -89,6 +98,18 @@ impl Unit {
             knock: old.knock.filter(|_| Fault::SlotKeepsKnockback.on()),
             ..Unit::default()
         };
+    }
+
+    /// Whether the last tick finished this mode. Good only until this tick's mode is chosen.
+    pub fn just_finished(&self, mode: Mode) -> bool {
+        self.mode == mode
+            && match mode {
+                Mode::Tunnelling => self.tunnel.is_none(),
+                Mode::Leaping => !self.hopping,
+                Mode::Knocked => self.knock.is_none(),
+                Mode::Deploying => self.deploy_ms == 0,
+                Mode::Held | Mode::Attacking | Mode::Walking => false,
+            }
     }
 
     pub fn set_path(&mut self, nodes: &[u32]) {

@@ -18,9 +18,20 @@ impl World<'_> {
         } else if let Some(target) = target {
             let away = if pos == target { v(0, 1) } else { pos - target };
             self.step(me, target + away.scale(self.units[me].reach), speed, push);
+        } else if let Some(aim) = self.lingering_aim(me) {
+            self.step(me, aim, speed, push);
         } else {
             self.step(me, pos, 0, push);
         }
+    }
+
+    /// The centre of the board's last cell, if the fault keeps that node for a tick too long.
+    fn lingering_aim(&self, me: usize) -> Option<V> {
+        let (unit, board) = (&self.units[me], self.arena.board(self.crowd.bodies[me].flip));
+        let (tick, node) = unit.arrival.filter(|_| Fault::LastCellLingers.on())?;
+        let just_lost = unit.target.is_none() && unit.last_target.is_some();
+        (just_lost && tick + 1 == self.tick && node as usize + 1 == board.cells.len())
+            .then(|| board.centre(node))
     }
 
     fn follow_path(&mut self, me: usize, mut left: i64, mut push: V) {
@@ -29,7 +40,12 @@ impl World<'_> {
                 self.aim_segment(me);
             }
             if self.step(me, aim, left, push) {
-                self.units[me].path.pop();
+                let unit = &mut self.units[me];
+                if let Some(node) = unit.path.pop()
+                    && unit.path.is_empty()
+                {
+                    unit.arrival = Some((self.tick, node));
+                }
                 self.aim_segment(me);
                 self.try_hop(me);
             }

@@ -28,6 +28,10 @@ pub struct World<'a> {
     pub tick: u32,
     /// The last tick in which anything happened that could change a push.
     pub stirred: u32,
+    /// Bodies with this serial or a later one appeared in this tick.
+    pub first_new: u32,
+    /// The ids removed in this tick that surfaced in the last.
+    pub gone_on_surfacing: Vec<u32>,
 }
 
 impl<'a> World<'a> {
@@ -44,6 +48,8 @@ impl<'a> World<'a> {
             just_loaded: false,
             tick: 0,
             stirred: 0,
+            first_new: 0,
+            gone_on_surfacing: Vec::new(),
         }
     }
 
@@ -85,6 +91,7 @@ impl<'a> World<'a> {
         if mode != Mode::Tunnelling {
             unit.deploy_ms = (unit.deploy_ms - 50).max(0);
         }
+        unit.was_charged = after.charged;
         unit.idle += 1;
         if (after.pos, after.tangible) != (before.pos, before.tangible) {
             (unit.idle, self.stirred) = (0, self.tick);
