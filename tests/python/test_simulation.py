@@ -70,13 +70,24 @@ def test_a_save_needs_a_load(tmp_path):
 
 
 def test_another_engines_whole_battle(tmp_path):
-    twinstep.check(ROYALE, cases=20, out=tmp_path).assert_agreed()
+    # Game 16 meets the second fault below, which takes over a minute to shrink.
+    result = twinstep.check(ROYALE, cases=16, out=tmp_path)
+    assert result.agreed and "twins: repeat, reload, rollback" in str(result)
 
 
-def test_another_engine_cannot_load_one_of_its_own_saves(tmp_path):
-    setup = {"seed": 0, "decks": [[0, 140, 0, 0, 0], []]}
-    game = {"kind": "simulation", "setup": setup, "ticks": [[[0, 1, 1, 18003]]], "twin": "reload"}
-    (tmp_path / "game.json").write_text(json.dumps(game))
+@pytest.mark.parametrize(
+    ("card", "place", "idle", "error"),
+    [
+        (140, [1, 18003], 0, "snapshot entity tables are inconsistent"),
+        (138, [57901, 457270], 47, "PrincessTower not in catalogue"),
+    ],
+)
+def test_another_engine_cannot_load_some_of_its_own_saves(card, place, idle, error, tmp_path):
+    side, deck = int(idle > 0), [0, card, 0, 0, 0]
+    setup = {"seed": 0, "decks": [[], deck] if side else [deck, []]}
+    ticks = [[[side, 1, *place]]] + [[]] * idle
+    game = {"kind": "simulation", "setup": setup, "ticks": ticks, "twin": "reload"}
+    (tmp_path / "game.json").write_text(json.dumps(game | {"reloads": [len(ticks)]}))
     line = ["explain", tmp_path / "game.json", "--engine", shlex.join(ROYALE)]
     done = subprocess.run([sys.executable, "-m", "twinstep", *line], capture_output=True, text=True)
-    assert done.returncode == 1 and "snapshot entity tables are inconsistent" in done.stdout
+    assert done.returncode == 1 and error in done.stdout

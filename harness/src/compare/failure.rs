@@ -74,12 +74,13 @@ impl Failure {
     }
 
     pub fn symptom(&self) -> Symptom {
-        let twin = self.twin().map(|twin| format!("{twin} ")).unwrap_or_default();
         match self {
             Self::Differs(_, difference) => {
+                let twin = difference.twin.map(|twin| format!("{twin} ")).unwrap_or_default();
                 Symptom::new(self.class(), &(twin + &difference.shape()))
             }
-            Self::Fault(_, fault) => Symptom::new(self.class(), &(twin + &fault.constant)),
+            // One crash is one bug, in whichever twin it comes.
+            Self::Fault(_, fault) => Symptom::new(self.class(), &fault.constant),
         }
     }
 

@@ -62,7 +62,7 @@ impl Triage<'_> {
                 || !kind.has_rules() && found.has_symptom(&failed.symptom)
         };
         // A game that has parted from its twin soon differs in field after field.
-        if failed.failure.twin().is_some() {
+        if failed.failure.difference().is_some_and(|it| it.twin.is_some()) {
             return of_kind().count() >= MAX_FINDINGS_OF_A_TWIN;
         }
         let most = if kind.has_rules() { MAX_FINDINGS_WITH_RULES } else { MAX_FINDINGS };
@@ -73,7 +73,8 @@ impl Triage<'_> {
     /// The steady findings of the same class, with their positions.
     fn peers(&self, failed: &FailedCase) -> impl Iterator<Item = (usize, &Finding)> {
         let is_peer = |found: &Finding| {
-            (found.class, found.twin) == (failed.failure.class(), failed.failure.twin())
+            found.class == failed.failure.class()
+                && failed.failure.difference().is_none_or(|it| it.twin == found.twin)
                 && found.recurrence == Recurrence::Steady
         };
         self.findings.iter().enumerate().filter(move |(_, found)| is_peer(found))

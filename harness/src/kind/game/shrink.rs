@@ -16,6 +16,8 @@ type Typed<S, I> = Game<S, Vec<I>>;
 /// One change to a game. It is made only when it is tried, since a game can be very long.
 #[derive(Clone)]
 enum Cut {
+    /// Drops the seeds of rollbacks that were never played.
+    Unseed,
     Warm,
     Repeat,
     /// The other ticks of the rollback at this position become the end of a game that has none.
@@ -44,7 +46,9 @@ fn cuts<S, I>() -> [(&'static str, Cuts<S, I>); 11] {
         }),
         ("simplify the twin", |game, _| {
             let last = game.rollbacks.as_ref().and_then(|all| all.len().checked_sub(1));
-            Box::new([Cut::Warm, Cut::Repeat].into_iter().chain(last.map(Cut::Straighten)))
+            Box::new(
+                [Cut::Unseed, Cut::Warm, Cut::Repeat].into_iter().chain(last.map(Cut::Straighten)),
+            )
         }),
         ("drop saves", |game, _| Box::new(stretches(game.saves().count()).map(Cut::Saves))),
         ("drop suggestions", |game, _| {
@@ -133,6 +137,7 @@ impl<S, I> Game<S, Vec<I>> {
 
     fn cut(mut self, cut: Cut) -> Self {
         match cut {
+            Cut::Unseed => self.rollbacks.iter_mut().flatten().for_each(|it| it.suggest.clear()),
             Cut::Warm => self.fresh = false,
             Cut::Repeat => return self.for_twin(GameTwin::Repeat),
             Cut::Straighten(at) => {
