@@ -111,16 +111,17 @@ impl Board {
         Vec2::new(i32::from(self.cols) * CELL, i32::from(self.rows) * CELL)
     }
 
-    /// Refuses a point that is off the board, or, under the seat rule, whose rotation is.
+    /// Refuses a point that is off the board. Under the seat rule the far edges are on it too, as
+    /// side 1 can walk to them.
     pub(super) fn check_point(
         &self,
         field: &'static str,
         point: Vec2,
         frame: FrameRule,
     ) -> Result<(), Error> {
-        let least = i32::from(frame == FrameRule::Seat);
-        check(field, point.x, least..=self.size().x - 1)?;
-        check(field, point.y, least..=self.size().y - 1)
+        let far_edge = i32::from(frame == FrameRule::Seat);
+        check(field, point.x, 0..=self.size().x - 1 + far_edge)?;
+        check(field, point.y, 0..=self.size().y - 1 + far_edge)
     }
 
     /// Refuses a node that is off the board.

@@ -53,8 +53,8 @@ pub enum FrameRule {
     /// The board's own, as in the client. Ties then favour one seat.
     #[default]
     Absolute,
-    /// The board turned by 180°, so that both seats play alike. Every point given to the engine
-    /// must then have coordinates of at least 1.
+    /// The board turned by 180°, so that both seats play alike. A point may then lie on any edge
+    /// of the board. A unit put on an edge that its side cannot walk to stands 1 further in.
     Seat,
 }
 

@@ -45,6 +45,13 @@ impl<'a> Seat<'a> {
         (0..size.x).contains(&point.x) && (0..size.y).contains(&point.y)
     }
 
+    /// The nearest point to a checked one at which a unit of this seat can stand, both in the
+    /// board's own coordinates. They differ, by 1, only on the far edges of this seat's frame.
+    pub fn foothold(self, point: Vec2) -> Vec2 {
+        let (own, size) = (self.point(point), self.board.size());
+        self.point(Vec2::new(own.x.min(size.x - 1), own.y.min(size.y - 1)))
+    }
+
     /// Refuses a position, in the board's own coordinates, that a unit of this seat cannot have. It
     /// can walk to coordinate 0 of its own frame.
     pub fn check_unit_pos(self, pos: Vec2) -> Result<(), Error> {

@@ -97,11 +97,15 @@ fn events_and_requests_outside_the_limits_are_refused() {
 }
 
 #[test]
-fn only_the_seat_rule_refuses_a_coordinate_of_zero() {
-    let [absolute, seat] = frames()
-        .map(|rules| World::new(Board::standard(), rules).add_unit(1, knight(Side::Zero, 0, 9)));
-    assert_eq!(absolute, Ok(()));
-    assert_eq!(seat.unwrap_err().to_string(), "pos is 0, but must be in 1..=17999");
+fn only_the_seat_rule_takes_the_far_edge() {
+    let add = |rules, x| World::new(Board::standard(), rules).add_unit(1, knight(Side::One, x, 0));
+    let [absolute, seat] = frames();
+    assert_eq!(refused(add(absolute, 18_000)), "pos");
+    assert_eq!(add(seat, 18_000), Ok(()));
+    assert_eq!(
+        add(seat, 18_001).unwrap_err().to_string(),
+        "pos is 18001, but must be in 0..=18000"
+    );
 }
 
 #[test]

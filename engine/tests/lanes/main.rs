@@ -1,6 +1,7 @@
 //! The lanes engine as an embedder sees it. The gate in the root package holds it to the reference.
 
 mod arguments;
+mod edges;
 mod examples;
 mod memory;
 mod replays;

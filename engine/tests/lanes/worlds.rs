@@ -75,6 +75,19 @@ fn a_unit_goes_one_tick_without_a_target_that_was_removed() {
 }
 
 #[test]
+fn a_view_shows_the_radius_the_stated_speed_and_the_buffs_in_force() {
+    let mut world = towers(Rules::default());
+    world.add_unit(10, knight(Side::Zero, 3500, 9500)).unwrap();
+    for (percent, ticks) in [(130, 5), (120, 4), (-35, 1)] {
+        world.buff(10, percent, ticks).unwrap();
+    }
+    assert!(world.unit(10).unwrap().buffs().eq([(130, 5), (-35, 1)]));
+    world.step(&mut Scratch::new());
+    let unit = world.unit(10).unwrap();
+    assert_eq!((unit.radius(), unit.speed(), unit.buffs().collect()), (500, 60, vec![(130, 4)]));
+}
+
+#[test]
 fn threads_step_each_world_as_it_would_go_alone() {
     let starts: Vec<_> = (0..100).map(|index| battle(Rules::default(), index * 20)).collect();
     let (mut alone, mut scratch) = (starts.clone(), Scratch::new());

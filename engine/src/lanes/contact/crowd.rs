@@ -151,7 +151,8 @@ impl Crowd {
     /// If a field is outside its limits, or the crowd already has 30,000 bodies.
     pub fn add_unit(&mut self, unit: CrowdUnit) -> Result<(), Error> {
         unit.check(&self.board, self.frame)?;
-        let mut body = Body::mover(unit.side, unit.pos, unit.radius, unit.mass);
+        let pos = Seat::new(&self.board, self.frame, unit.side).foothold(unit.pos);
+        let mut body = Body::mover(unit.side, pos, unit.radius, unit.mass);
         body.face(unit.facing);
         body.offset = unit.offset as i16;
         body.layer = Layer::of(unit.tangible, unit.flies);

@@ -120,11 +120,13 @@ impl Planner {
     pub fn answer(&mut self, nav: NavMap<'_>, request: &RouteRequest) -> Route<'_> {
         let &RouteRequest { reach, mover, target_flies, .. } = request;
         let seat = nav.seat;
-        let (from, target) = (seat.point(request.start), seat.point(request.target));
+        let from = seat.point(seat.foothold(request.start));
         let goal = if request.tunnels {
-            self.tunnel_path(nav, from.cell(), target.cell());
-            Some(target.cell())
+            let goal = seat.point(seat.foothold(request.target)).cell();
+            self.tunnel_path(nav, from.cell(), goal);
+            Some(goal)
         } else {
+            let target = seat.point(request.target);
             let goal = GoalQuery { from, target, reach, mover, target_flies }.goal(nav);
             self.surface_path(nav, mover, from.cell(), goal);
             goal

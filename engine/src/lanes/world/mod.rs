@@ -128,8 +128,9 @@ impl World {
     /// bodies, counting those removed since the last step.
     pub fn add_unit(&mut self, id: u32, spec: UnitSpec) -> Result<(), Error> {
         spec.check(&self.board, self.rules.frame)?;
-        let unit = Unit::new(&spec, self.seat(spec.side));
-        self.add(id, Body::mover(spec.side, spec.pos, spec.radius, spec.mass), Some(unit))
+        let seat = self.seat(spec.side);
+        let (unit, pos) = (Unit::new(&spec, seat), seat.foothold(spec.pos));
+        self.add(id, Body::mover(spec.side, pos, spec.radius, spec.mass), Some(unit))
     }
 
     /// Adds a building.

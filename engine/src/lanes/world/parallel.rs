@@ -43,7 +43,9 @@ impl Workers {
 
     /// Steps every world by `ticks`. The results are those of stepping each world alone.
     pub fn step(&mut self, worlds: &mut [World], ticks: u32) {
-        self.for_each(worlds, |_, world, scratch| (0..ticks).for_each(|_| world.step(scratch)));
+        self.for_each_batch(worlds, |_, batch, scratch| {
+            (0..ticks).for_each(|_| scratch.step_together(&mut *batch));
+        });
     }
 
     /// Calls `work` on every item, with its index and a scratch. Use it to apply events or to read
@@ -53,13 +55,25 @@ impl Workers {
         items: &mut [T],
         work: impl Fn(usize, &mut T, &mut Scratch) + Sync,
     ) {
+        self.for_each_batch(items, |first, batch, scratch| {
+            (first..).zip(batch).for_each(|(index, item)| work(index, item, scratch));
+        });
+    }
+
+    /// Cuts the items into runs, and calls `work` on each with the index of its first item and a
+    /// scratch. Use it to call [`Scratch::step_together`] between work of your own.
+    pub fn for_each_batch<T: Send>(
+        &mut self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut [T], &mut Scratch) + Sync,
+    ) {
         let batch_len = (items.len() / (self.scratches.len() * BATCHES_PER_THREAD)).max(1);
         let batches = Mutex::new(items.chunks_mut(batch_len).zip((0..).step_by(batch_len)));
         let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
         self.pool.broadcast(|thread| {
             let mut scratch = self.scratches[thread.index()].lock().expect("no step has panicked");
             while let Some((batch, first)) = next_batch() {
-                (first..).zip(batch).for_each(|(index, item)| work(index, item, &mut scratch));
+                work(first, batch, &mut scratch);
             }
         });
     }

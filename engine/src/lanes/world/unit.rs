@@ -222,9 +222,9 @@ pub(super) struct Unit {
 
 impl Unit {
     pub fn new(spec: &UnitSpec, seat: Seat<'_>) -> Self {
-        let special_move = spec
-            .tunnel
-            .map(|tunnel| SpecialMove::Tunnel(Tunnel { to: seat.point(tunnel.to), ..tunnel }));
+        let special_move = spec.tunnel.map(|tunnel| {
+            SpecialMove::Tunnel(Tunnel { to: seat.point(seat.foothold(tunnel.to)), ..tunnel })
+        });
         let state = State {
             mode: Mode::Walking,
             special_move,

@@ -51,6 +51,22 @@ impl<'a> UnitView<'a> {
         self.body.pos
     }
 
+    /// Its radius.
+    pub fn radius(&self) -> i32 {
+        self.body.radius
+    }
+
+    /// The speed that it was added with, in units a tick, before buffs and stomping.
+    pub fn speed(&self) -> i32 {
+        self.unit.stats.speed
+    }
+
+    /// The buffs in force in the coming tick, oldest first: the percent of each, and its ticks left
+    /// with that one. A buff is left out if another of its sign is as strong and lasts as long.
+    pub fn buffs(&self) -> impl ExactSizeIterator<Item = (i32, i32)> + use<'a> {
+        self.unit.lists.buffs.iter().map(|buff| (buff.percent, buff.ticks_left))
+    }
+
     /// Where it faces, at a length of about 256.
     #[inline]
     pub fn facing(&self) -> Vec2 {
@@ -85,7 +101,10 @@ impl PartialEq for UnitView<'_> {
         let fields = |u: &Self| {
             (u.id, u.side(), u.mode(), u.target(), u.pos(), u.facing(), u.offset(), u.segment())
         };
-        fields(self) == fields(other) && self.nodes().eq(other.nodes())
+        fields(self) == fields(other)
+            && (self.radius(), self.speed()) == (other.radius(), other.speed())
+            && self.buffs().eq(other.buffs())
+            && self.nodes().eq(other.nodes())
     }
 }
 
@@ -97,6 +116,9 @@ impl fmt::Debug for UnitView<'_> {
             .field("mode", &self.mode())
             .field("target", &self.target())
             .field("pos", &self.pos())
+            .field("radius", &self.radius())
+            .field("speed", &self.speed())
+            .field("buffs", &self.buffs().collect::<Vec<_>>())
             .field("facing", &self.facing())
             .field("offset", &self.offset())
             .field("segment", &self.segment())
