@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 import twinstep
 
@@ -25,7 +26,7 @@ ATTACKING = twinstep.MODES.index("attacking")
 Array = NDArray[Any]
 
 
-class HoldTheHog(VectorEnv[Array, Array, Array]):
+class HoldTheHog(VectorEnv[Array, ArrayLike, Array]):
     """An observation is the Hog's position as a share of the board, and its facing."""
 
     def __init__(self, num_envs: int) -> None:
@@ -41,16 +42,27 @@ class HoldTheHog(VectorEnv[Array, Array, Array]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        """Starts every episode afresh."""
+        """Starts every episode afresh, or those of `options["reset_mask"]`."""
+        # The mask stays in the options, where a wrapper looks for it next.
+        mask = np.asarray((options or {}).get("reset_mask", np.ones_like(self.ended)))
+        if mask.dtype != np.bool_ or mask.shape != self.ended.shape:
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans")
+        if not (mask | self.batch.mask[:, 0]).all():
+            raise ResetNeeded("the first reset must be of every environment")
         super().reset(seed=seed)
-        self.ended[:] = False
-        self.restart(~self.ended)
+        self.restart(mask)
+        self.ended[mask] = False
         return self.observe(), {}
 
-    def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """An episode that ended in the last step starts again, and its action is ignored."""
-        batch, knocked = self.batch, actions == KNOCK
+        batch, actions = self.batch, np.asarray(actions)
+        if not batch.mask.all():
+            raise ResetNeeded("call reset before step")
+        if actions.dtype.kind not in "iu" or actions not in self.action_space:
+            raise InvalidAction(f"actions must be {self.num_envs} integers from 0 to 2")
         batch.buff(actions == SLOW, HOG, percent=-35, ticks=TICKS_A_STEP)
+        knocked = actions == KNOCK
         in_front = np.maximum(batch.pos[knocked, 0] - (0, 500), 0)
         batch.knock_back(knocked, HOG, origin=in_front, distance=1000)
         batch.step(TICKS_A_STEP)
@@ -80,5 +92,6 @@ class HoldTheHog(VectorEnv[Array, Array, Array]):
 if __name__ == "__main__":
     env = HoldTheHog(1024)
     env.reset(seed=1)
+    env.action_space.seed(1)
     total = sum(env.step(env.action_space.sample())[1].sum() for _ in range(200))
     print(f"Random play earns {total / (200 * env.num_envs):.2f} a step.")
