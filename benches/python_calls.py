@@ -1,4 +1,4 @@
-"""Times what Python adds to the engine, by turns with the same work in Rust.
+"""Times events against a step, and a step by turns with the same work in Rust.
 
     pip install .
     python benches/python_calls.py
@@ -15,11 +15,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 import twinstep
 
 WORLDS = 1024
 TICKS = 50
 ROUNDS = 41
+THREADS = sorted({1, os.cpu_count() or 1})
 RUST = "cargo bench -q -p twinstep-engine --features serde --bench without_python -- --take-turns"
 
 
@@ -66,10 +69,54 @@ def world_round(starts: list[twinstep.World]) -> Callable[[], float]:
     return run
 
 
+def event_calls(batch: twinstep.Batch) -> dict[str, Callable[[], None]]:
+    """Calls that give every unit an event with values of its own."""
+    rows, ids = batch.rows, batch.ids
+    targets = (4 - 3 * batch.side + ids // 2 % 2)[..., np.newaxis]
+    percent, charged, origin = 100 + ids, ids % 2 == 0, batch.pos.copy()
+    listed = np.nonzero(batch.mask)[0].copy(), ids[batch.mask], targets[batch.mask]
+    return {
+        "set_targets": lambda: batch.set_targets(rows, ids, targets),
+        "set_targets, as a list": lambda: batch.set_targets(*listed),
+        "buff": lambda: batch.buff(rows, ids, percent=percent, ticks=5),
+        "set_charged": lambda: batch.set_charged(rows, ids, charged),
+        "knock_back": lambda: batch.knock_back(rows, ids, origin=origin, distance=500),
+        "remove": lambda: batch.remove(rows, ids),
+    }
+
+
+def seconds(call: Callable[[], None]) -> float:
+    """How long one call takes."""
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def report_events(starts: list[twinstep.World], threads: int) -> None:
+    """Times each call against the step before it, in which the Knights only walk."""
+    batch = twinstep.Batch(WORLDS, max_units=16, threads=threads)
+
+    def restart() -> None:
+        for index, world in enumerate(starts):
+            batch[index] = world
+        batch.step(10)
+
+    restart()
+    for name, call in event_calls(batch).items():
+        ratios = []
+        for _ in range(ROUNDS):
+            restart()
+            step = seconds(batch.step)
+            ratios.append(seconds(call) / step)
+        report(f"{name} on {threads} threads, times a step's", ratios, 0.33)
+
+
 def main() -> None:
     """Prints the median of each row's rounds, with its quartiles."""
     dice = random.Random(1)
     starts = [battle(dice) for _ in range(WORLDS)]
+    for threads in THREADS:
+        report_events(starts, threads)
     pipe, here = subprocess.PIPE, Path(__file__).parent
     with subprocess.Popen(RUST.split(), cwd=here, stdin=pipe, stdout=pipe, text=True) as rust:
         print(f"[{','.join(world.to_json() for world in starts)}]", file=rust.stdin)
@@ -84,7 +131,7 @@ def main() -> None:
                 rounds.append((run() * 1e6 / WORLDS / TICKS, theirs * 1e6 / WORLDS / TICKS))
             return rounds[1:]
 
-        for threads in sorted({1, os.cpu_count() or 1}):
+        for threads in THREADS:
             rounds = by_turns(batch_round(starts, threads), threads)
             report(f"Batch on {threads} threads, times Rust's", [a / b for a, b in rounds], 1.3)
         rounds = by_turns(world_round(starts), 0)

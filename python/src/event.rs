@@ -11,36 +11,43 @@ const MOVERS: [Mover; 4] = [Mover::Walker, Mover::Jumper, Mover::Hoverer, Mover:
 pub const NONE: i64 = -1;
 
 /// The values of a row that have not been read yet.
-pub struct Row<'a>(pub &'a [i64]);
+pub struct Row<I>(pub I);
 
-impl Row<'_> {
+/// A number from 0 to `count - 1`.
+#[inline(always)]
+fn index(field: &'static str, value: i64, count: u64) -> Result<u32, Refusal> {
+    #[cold]
+    fn refuse(field: &'static str, value: i64, count: u64) -> Refusal {
+        Refusal::new(field, format!("is {value}, but must be from 0 to {}", count - 1))
+    }
+    if value.cast_unsigned() < count { Ok(value as u32) } else { Err(refuse(field, value, count)) }
+}
+
+#[inline(always)]
+pub fn unsigned(field: &'static str, value: i64) -> Result<u32, Refusal> {
+    index(field, value, 1 << u32::BITS)
+}
+
+impl<I: Iterator<Item = i64>> Row<I> {
+    #[inline(always)]
     fn next(&mut self, field: &'static str) -> Result<i64, Refusal> {
-        self.0.split_off_first().copied().ok_or_else(|| Refusal::new(field, "is missing"))
-    }
-
-    /// A number from 0 to `count - 1`.
-    pub fn index(&mut self, field: &'static str, count: u64) -> Result<usize, Refusal> {
-        let value = self.next(field)?;
-        let problem = || format!("is {value}, but must be from 0 to {}", count - 1);
-        let is_within = u64::try_from(value).is_ok_and(|value| value < count);
-        is_within.then_some(value as usize).ok_or_else(|| Refusal::new(field, problem()))
-    }
-
-    pub fn id(&mut self, field: &'static str) -> Result<u32, Refusal> {
-        Ok(self.index(field, 1 << u32::BITS)? as u32)
+        self.0.next().ok_or_else(|| Refusal::new(field, "is missing"))
     }
 
     /// The engine knows the field's own limits, which are all narrower.
+    #[inline(always)]
     pub fn int(&mut self, field: &'static str) -> Result<i32, Refusal> {
         let value = self.next(field)?;
-        let problem = || format!("is {value}, which is far outside its limits");
+        let problem = move || format!("is {value}, which is far outside its limits");
         value.try_into().map_err(|_| Refusal::new(field, problem()))
     }
 
+    #[inline(always)]
     pub fn flag(&mut self, field: &'static str) -> Result<bool, Refusal> {
-        Ok(self.index(field, 2)? == 1)
+        Ok(index(field, self.next(field)?, 2)? == 1)
     }
 
+    #[inline(always)]
     pub fn point(&mut self, field: &'static str) -> Result<Vec2, Refusal> {
         Ok(Vec2::new(self.int(field)?, self.int(field)?))
     }
@@ -50,7 +57,7 @@ impl Row<'_> {
     }
 
     pub fn mover(&mut self) -> Result<Mover, Refusal> {
-        Ok(MOVERS[self.index("mover", MOVERS.len() as u64)?])
+        Ok(MOVERS[index("mover", self.next("mover")?, MOVERS.len() as u64)? as usize])
     }
 
     fn unit(&mut self) -> Result<UnitSpec, Refusal> {
@@ -82,40 +89,80 @@ impl Row<'_> {
     }
 
     /// The rest of the row, less its padding.
-    fn targets(&mut self) -> Result<Vec<u32>, Refusal> {
-        self.0.iter().filter(|&&id| id != NONE).map(|&id| Row(&[id]).id("targets")).collect()
+    #[inline(always)]
+    fn targets(self, list: &mut Vec<u32>) -> Result<&[u32], Refusal> {
+        list.clear();
+        for id in self.0.filter(|&id| id != NONE) {
+            list.push(unsigned("targets", id)?);
+        }
+        Ok(list)
     }
 }
 
-pub enum Action {
-    Unit(UnitSpec, Vec<u32>),
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Unit,
+    Building,
+    Remove,
+    Targets,
+    Buff,
+    Charge,
+    Knockback,
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Result<Self, Refusal> {
+        Ok(match name {
+            "unit" => Self::Unit,
+            "building" => Self::Building,
+            "remove" => Self::Remove,
+            "targets" => Self::Targets,
+            "buff" => Self::Buff,
+            "charge" => Self::Charge,
+            "knockback" => Self::Knockback,
+            _ => return Err(Refusal::new("event", format!("`{name}` is unknown"))),
+        })
+    }
+
+    pub fn spawns(self) -> bool {
+        matches!(self, Self::Unit | Self::Building)
+    }
+}
+
+pub enum Action<'a> {
+    Unit(UnitSpec, &'a [u32]),
     Building(Building),
     Remove,
-    Targets(Vec<u32>),
+    Targets(&'a [u32]),
     Buff { percent: i32, ticks: i32 },
     Charge(bool),
     Knockback { origin: Vec2, distance: i32 },
 }
 
-pub struct Event {
+pub struct Event<'a> {
     pub id: u32,
-    pub action: Action,
+    pub action: Action<'a>,
 }
 
-impl Event {
-    pub fn read(name: &str, mut row: Row<'_>) -> Result<Self, Refusal> {
-        let id = row.id("id")?;
-        let action = match name {
-            "unit" => Action::Unit(row.unit()?, row.targets()?),
-            "building" => Action::Building(row.building()?),
-            "remove" => Action::Remove,
-            "targets" => Action::Targets(row.targets()?),
-            "buff" => Action::Buff { percent: row.int("percent")?, ticks: row.int("ticks")? },
-            "charge" => Action::Charge(row.flag("charged")?),
-            "knockback" => {
+impl<'a> Event<'a> {
+    /// Its targets are kept in `list`, so that many events need one allocation.
+    #[inline(always)]
+    pub fn read(
+        kind: Kind,
+        mut row: Row<impl Iterator<Item = i64>>,
+        list: &'a mut Vec<u32>,
+    ) -> Result<Self, Refusal> {
+        let id = unsigned("id", row.next("id")?)?;
+        let action = match kind {
+            Kind::Unit => Action::Unit(row.unit()?, row.targets(list)?),
+            Kind::Building => Action::Building(row.building()?),
+            Kind::Remove => Action::Remove,
+            Kind::Targets => Action::Targets(row.targets(list)?),
+            Kind::Buff => Action::Buff { percent: row.int("percent")?, ticks: row.int("ticks")? },
+            Kind::Charge => Action::Charge(row.flag("charged")?),
+            Kind::Knockback => {
                 Action::Knockback { origin: row.point("origin")?, distance: row.int("distance")? }
             }
-            _ => return Err(Refusal::new("event", format!("`{name}` is unknown"))),
         };
         Ok(Self { id, action })
     }
@@ -129,16 +176,17 @@ impl Event {
         }
     }
 
+    #[inline(always)]
     pub fn apply(&self, world: &mut World) -> Result<(), Error> {
         let id = self.id;
         match self.action {
-            Action::Unit(unit, ref targets) => {
+            Action::Unit(unit, targets) => {
                 world.add_unit(id, unit)?;
                 world.set_targets(id, targets);
             }
             Action::Building(building) => world.add_building(id, building)?,
             Action::Remove => _ = world.remove(id),
-            Action::Targets(ref targets) => world.set_targets(id, targets),
+            Action::Targets(targets) => world.set_targets(id, targets),
             Action::Buff { percent, ticks } => world.buff(id, percent, ticks)?,
             Action::Charge(is_charged) => world.set_charged(id, is_charged),
             Action::Knockback { origin, distance } => world.knock_back(id, origin, distance)?,

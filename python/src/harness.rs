@@ -83,13 +83,18 @@ pub fn call(
     Ok((output.status as u8, output.json, output.text, output.errors, warnings))
 }
 
+/// Refuses a case that is outside its limits.
+pub fn parse(py: Python<'_>, case: &str) -> PyResult<Entry> {
+    let entry = py.detach(|| Entry::parse(&REGISTRY, case));
+    entry.map_err(|it| InputError::new_err((it.to_string(), it.field)))
+}
+
 #[pyfunction]
 pub fn outcome(py: Python<'_>, case: String, of_reference: bool) -> PyResult<String> {
     let listener = Arc::new(Listener::default());
     let engine = if of_reference { Engine::reference() } else { Engine::default() };
     let gate = Gate::new(REGISTRY.clone()).engine(engine).progress(listener.clone());
-    let entry = py.detach(|| Entry::parse(&REGISTRY, &case));
-    let entry = entry.map_err(|it| InputError::new_err((it.to_string(), it.field)))?;
+    let entry = parse(py, &case)?;
     interruptibly(py, &listener, move || gate.outcome(&entry))
 }
 

@@ -4,10 +4,14 @@
 
 mod arrays;
 mod batch;
+mod call;
+mod episode;
 mod error;
 mod event;
 mod guest;
 mod harness;
+mod member;
+mod table;
 mod world;
 
 #[pyo3::pymodule]

@@ -9,8 +9,10 @@ use twinstep_engine::lanes::{
     Terrain, UnitView, Vec2, WaterRule,
 };
 
+use crate::episode::{Episode, Script};
 use crate::error::Refusal;
-use crate::event::{Event, Row};
+use crate::event::{Event, Kind, Row, unsigned};
+use crate::harness;
 
 const TICKS_BETWEEN_SIGNALS: u32 = 16;
 
@@ -63,10 +65,6 @@ pub fn towers() -> Vec<BuildingFields> {
     (0..).zip(Building::standard_towers()).map(building_fields).collect()
 }
 
-pub fn tick_count(ticks: i64) -> Result<u32, Refusal> {
-    Row(&[ticks]).id("ticks")
-}
-
 fn shared(board: Board) -> Board {
     LAST_BOARD.with_borrow_mut(|last| {
         if *last != board {
@@ -77,7 +75,7 @@ fn shared(board: Board) -> Board {
 }
 
 #[pyclass(subclass, module = "twinstep._native")]
-pub struct World(pub engine::World);
+pub struct World(pub Episode);
 
 #[pymethods]
 impl World {
@@ -85,11 +83,16 @@ impl World {
     #[new]
     #[pyo3(signature = (*_args, **_keywords))]
     fn new(_args: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> Self {
-        Self(engine::World::new(Board::standard(), Rules::default()))
+        Self(Episode::new(engine::World::new(Board::standard(), Rules::default()), false))
     }
 
     /// Each switch is on where the rule is not the default one.
-    fn _start(&mut self, rows: Option<Vec<String>>, switches: [bool; 4]) -> PyResult<()> {
+    fn _start(
+        &mut self,
+        rows: Option<Vec<String>>,
+        switches: [bool; 4],
+        record: bool,
+    ) -> PyResult<()> {
         let board = rows.map(|rows| Board::from_rows(&rows).map(shared)).transpose();
         let [wall, friendly, goal_may_be_boxed, seat] = switches;
         let rules = Rules {
@@ -99,12 +102,12 @@ impl World {
             frame: if seat { FrameRule::Seat } else { FrameRule::Absolute },
         };
         let board = board.map_err(Refusal::from)?.unwrap_or_else(Board::standard);
-        self.0 = engine::World::new(board, rules);
+        self.0 = Episode::new(engine::World::new(board, rules), record);
         Ok(())
     }
 
     fn _switches(&self) -> [bool; 4] {
-        let Rules { water, boxes, goal_avoids_boxes, frame } = self.0.rules();
+        let Rules { water, boxes, goal_avoids_boxes, frame } = self.0.world.rules();
         let (wall, friendly) = (water == WaterRule::Wall, boxes == BoxRule::Friendly);
         [wall, friendly, !goal_avoids_boxes, frame == FrameRule::Seat]
     }
@@ -112,7 +115,7 @@ impl World {
     /// The terrain as rows of `.` (plain), `=` (road) and `~` (water), row 0 first.
     #[getter]
     fn board(&self) -> Vec<String> {
-        let board = self.0.board();
+        let board = self.0.world.board();
         let letter = |col, row| match board.terrain(Cell::new(col, row)) {
             Some(Terrain::Road) => '=',
             Some(Terrain::Water) => '~',
@@ -126,14 +129,14 @@ impl World {
     /// How many ticks have been stepped.
     #[getter]
     fn ticks(&self) -> u64 {
-        self.0.ticks()
+        self.0.world.ticks()
     }
 
     /// Runs so many ticks of 50 ms.
     #[pyo3(signature = (ticks = 1))]
     fn step(&mut self, py: Python<'_>, ticks: i64) -> PyResult<()> {
-        for done in 1..=tick_count(ticks)? {
-            SCRATCH.with_borrow_mut(|scratch| self.0.step(scratch));
+        for done in 1..=unsigned("ticks", ticks)? {
+            SCRATCH.with_borrow_mut(|scratch| self.0.world.step(scratch));
             if done % TICKS_BETWEEN_SIGNALS == 0 {
                 py.check_signals()?;
             }
@@ -143,26 +146,27 @@ impl World {
 
     /// Returns whether the event's id was on the board before it.
     fn _event(&mut self, name: &str, row: Vec<i64>) -> PyResult<bool> {
-        let event = Event::read(name, Row(&row))?;
-        let was_there = self.0.contains(event.id);
-        event.apply(&mut self.0).map_err(Refusal::from)?;
+        let mut list = Vec::new();
+        let event = Event::read(Kind::named(name)?, Row(row.into_iter()), &mut list)?;
+        let was_there = self.0.world.contains(event.id);
+        self.0.apply(&event).map_err(Refusal::from)?;
         Ok(was_there)
     }
 
     fn _units(&self) -> Vec<UnitFields> {
-        self.0.units().map(unit_fields).collect()
+        self.0.world.units().map(unit_fields).collect()
     }
 
     fn _unit(&self, id: i64) -> Option<UnitFields> {
-        self.0.unit(id.try_into().ok()?).map(unit_fields)
+        self.0.world.unit(id.try_into().ok()?).map(unit_fields)
     }
 
     fn _buildings(&self) -> Vec<BuildingFields> {
-        self.0.buildings().map(building_fields).collect()
+        self.0.world.buildings().map(building_fields).collect()
     }
 
     fn _route(&self, row: Vec<i64>) -> PyResult<(Option<Pair>, Vec<Pair>)> {
-        let mut row = Row(&row);
+        let mut row = Row(row.into_iter());
         let request = RouteRequest {
             side: row.side()?,
             start: row.point("start")?,
@@ -173,7 +177,7 @@ impl World {
             target_flies: row.flag("target_flies")?,
         };
         SCRATCH.with_borrow_mut(|scratch| {
-            let route = self.0.route(scratch, &request).map_err(Refusal::from)?;
+            let route = self.0.world.route(scratch, &request).map_err(Refusal::from)?;
             Ok((route.goal.map(cell), route.nodes.iter().copied().map(cell).collect()))
         })
     }
@@ -188,12 +192,27 @@ impl World {
 
     /// The whole state, in the format in which the Rust engine saves a world.
     fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).expect("a world can be written")
+        serde_json::to_string(&self.0.world).expect("a world can be written")
+    }
+
+    fn _case(&self, py: Python<'_>, fields: &str) -> PyResult<String> {
+        let case = self.0.case(fields)?;
+        harness::parse(py, &case)?;
+        Ok(case)
+    }
+
+    fn _script(&self) -> Option<&str> {
+        self.0.script.as_ref().map(|script| script.text.as_str())
+    }
+
+    /// Takes what `_script` gave.
+    fn __setstate__(&mut self, script: String) {
+        self.0.script = Some(Box::new(Script::from_text(script)));
     }
 
     fn _restore(&mut self, text: &str) -> PyResult<()> {
         let refuse = |error| Refusal::new("text", format!("is no saved world: {error}"));
-        self.0 = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(refuse)?;
+        self.0.world = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(refuse)?;
         Ok(())
     }
 }

@@ -10,10 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._errors import InputError
 from ._events import tunnel_end
-from ._rows import Worlds, rows, select
+from ._rows import Worlds, select, table
 from ._world import World, whole
-
-_Saved = tuple[World, int, int | None, list[World]]
 
 
 @final
@@ -22,9 +20,11 @@ class Batch:
 
     Each event method is `World`'s, with the worlds in front. Its arguments are broadcast against
     each other as in NumPy, and each element is one event. If any is refused, none is applied.
+    An `id` of -1 is no event, except in a spawn, so `rows` and `ids` give every unit one.
 
     State is read from arrays with a row for each world and `max_units` slots in a row. Units fill
     the first slots in the order in which they were added, so a removal moves later ones forward.
+    With `keep_slots`, each keeps its slot while it lives, and a new one takes the lowest free slot.
     The arrays are read-only, and are updated in place: copy what you want to keep.
     """
 
@@ -34,33 +34,51 @@ class Batch:
         start: World | None = None,
         *,
         max_units: int = 64,
+        max_buildings: int | None = None,
+        keep_slots: bool = False,
         threads: int | None = None,
     ) -> None:
-        """So many copies of `start`, which by default has the six towers and no units."""
+        """So many copies of `start`, which by default has the six towers and no units.
+
+        The arrays of buildings need `max_buildings`, which counts the towers too.
+        """
+        if not isinstance(start, World | None):
+            raise InputError("start must be a World", "start")
         self._start = World(towers=True) if start is None else start.copy()
         self._max_units = whole("max_units", max_units)
         self._threads = None if threads is None else whole("threads", threads)
+        buildings = None if max_buildings is None else whole("max_buildings", max_buildings)
+        self._layout = buildings, bool(keep_slots)
         count = whole("worlds", worlds)
-        self._native = _native.Batch(count, self._start, self._max_units, self._threads)
+        self._native = _native.Batch(
+            count, self._start, self._max_units, self._threads, *self._layout
+        )
         self._all = np.arange(count, dtype=np.int64)
+        self._all.flags.writeable = False
 
     @property
     def max_units(self) -> int:
         """The most units that one world may have."""
         return self._max_units
 
-    def step(self, ticks: int = 1) -> None:
-        """Runs so many ticks of 50 ms in every world."""
-        self._native.step(ticks)
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        """Every world's index as a column, which broadcasts against the arrays of slots."""
+        return self._all[:, np.newaxis]
+
+    def step(self, ticks: int = 1, *, worlds: Worlds = None) -> None:
+        """Runs so many ticks of 50 ms in these worlds. One that is named twice runs them once."""
+        chosen = None if worlds is None else self._select(worlds).ravel()
+        self._native.step(whole("ticks", ticks), chosen)
 
     def reset(self, worlds: Worlds = None) -> None:
         """Makes these worlds copies of `start` again."""
-        self._native.reset(self._select(worlds).ravel())
+        self._native.write(self._select(worlds).ravel(), None)
 
     def copy_worlds(self, source: Worlds, to: Worlds) -> None:
         """Makes the worlds `to` copies of the worlds `source`, as those were before the call."""
-        pairs = rows({"to": self._select(to, "to"), "source": self._select(source, "source")})
-        self._native.copy(pairs[:, 0], pairs[:, 1])
+        _, pairs = table({"to": self._select(to, "to"), "source": self._select(source, "source")})
+        self._native.copy(*(it.flatten() for it in np.broadcast_arrays(*pairs)))
 
     def add_unit(
         self,
@@ -159,6 +177,26 @@ class Batch:
         return self._array("side")
 
     @cached_property
+    def radius(self) -> NDArray[np.int32]:
+        """Each unit's radius."""
+        return self._array("radius")
+
+    @cached_property
+    def speed(self) -> NDArray[np.int32]:
+        """The speed that each unit was added with, before buffs."""
+        return self._array("speed")
+
+    @cached_property
+    def haste(self) -> NDArray[np.int32]:
+        """Each unit's strongest positive buff, as its percent and its ticks left, or zeros."""
+        return self._array("haste")
+
+    @cached_property
+    def slow(self) -> NDArray[np.int32]:
+        """Each unit's strongest negative buff, as its percent and its ticks left, or zeros."""
+        return self._array("slow")
+
+    @cached_property
     def mode(self) -> NDArray[np.int32]:
         """What each unit did in the last tick, as an index into `MODES`."""
         return self._array("mode")
@@ -199,6 +237,31 @@ class Batch:
         return self._array("goal")
 
     @cached_property
+    def building_mask(self) -> NDArray[np.bool_]:
+        """Which of the `max_buildings` slots hold a building. They are filled as those of units."""
+        return self._array("building_mask")
+
+    @cached_property
+    def building_ids(self) -> NDArray[np.int64]:
+        """Each building's id, or -1."""
+        return self._array("building_ids")
+
+    @cached_property
+    def building_side(self) -> NDArray[np.int32]:
+        """Each building's side."""
+        return self._array("building_side")
+
+    @cached_property
+    def building_pos(self) -> NDArray[np.int32]:
+        """Each building's centre, with x and y along a last axis."""
+        return self._array("building_pos")
+
+    @cached_property
+    def building_radius(self) -> NDArray[np.int32]:
+        """Each building's radius."""
+        return self._array("building_radius")
+
+    @cached_property
     def ticks(self) -> NDArray[np.int64]:
         """How many ticks each world has been stepped."""
         return self._array("ticks")
@@ -213,7 +276,7 @@ class Batch:
         return world
 
     def __setitem__(self, worlds: Worlds, world: World) -> None:
-        """Makes these worlds copies of `world`."""
+        """Makes these worlds copies of `world`. Its units and buildings fill the first slots."""
         if not isinstance(world, World):
             raise InputError("world must be a World", "world")
         self._native.write(self._select(worlds).ravel(), world)
@@ -221,14 +284,26 @@ class Batch:
     def __iter__(self) -> Iterator[World]:
         return map(self.__getitem__, range(len(self)))
 
-    def __getstate__(self) -> _Saved:
-        return self._start, self._max_units, self._threads, list(self)
+    def __getstate__(self) -> tuple[Any, ...]:
+        slots = self._native.slots()
+        return self._start, self._max_units, self._threads, list(self), *self._layout, slots
 
-    def __setstate__(self, saved: _Saved) -> None:
-        start, max_units, threads, worlds = saved
-        Batch.__init__(self, len(worlds), start, max_units=max_units, threads=threads)
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        start, max_units, threads, worlds, *rest = saved
+        # Older pickles end with the worlds.
+        max_buildings, keep_slots, slots = rest or (None, False, [])
+        Batch.__init__(
+            self,
+            len(worlds),
+            start,
+            max_units=max_units,
+            max_buildings=max_buildings,
+            keep_slots=keep_slots,
+            threads=threads,
+        )
         for index, world in enumerate(worlds):
             self[index] = world
+        self._native.set_slots(slots)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} worlds, with up to {self._max_units} units each>"
@@ -237,7 +312,7 @@ class Batch:
         return select(self._all, worlds, field)
 
     def _send(self, event: str, worlds: Worlds, **fields: object) -> None:
-        self._native.events(event, rows({"worlds": self._select(worlds), **fields}))
+        self._native.events(event, *table({"worlds": self._select(worlds), **fields}))
 
     def _array(self, name: str) -> NDArray[Any]:
         return np.asarray(self._native.array(name))

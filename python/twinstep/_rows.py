@@ -1,5 +1,6 @@
-"""Turning the arguments of a batch's event into one array, with a row for each event."""
+"""Turning the arguments of a batch's calls into arrays that the native part can read."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,9 +13,13 @@ from ._events import MOVERS, POINTS, choice
 Worlds = int | slice | Sequence[int] | NDArray[np.integer[Any]] | NDArray[np.bool_] | None
 """Anything that indexes an array of one axis. `None` is every world."""
 
+_MAX_EVENTS = 1 << 28
+
 
 def select(all_worlds: NDArray[np.int64], worlds: Worlds, field: str) -> NDArray[np.int64]:
-    """The indices of the chosen worlds."""
+    """The indices of the chosen worlds. The native part checks them, and takes negative ones."""
+    if isinstance(worlds, np.ndarray) and worlds.dtype == np.int64:
+        return np.asarray(worlds, np.int64)
     try:
         return np.asarray(all_worlds[slice(None) if worlds is None else worlds])
     except (IndexError, TypeError, ValueError) as error:
@@ -43,19 +48,29 @@ def _columns(field: str, value: object) -> NDArray[Any]:
     return array
 
 
-def rows(fields: dict[str, object]) -> NDArray[np.int64]:
-    """Broadcasts the fields against each other, and lays them side by side."""
+def table(fields: dict[str, object]) -> tuple[tuple[int, int], list[NDArray[np.int64]]]:
+    """The events as a grid of two axes, and each field with those axes and then its columns.
+
+    A field keeps a length of 1 along an axis over which it is broadcast, so it is not repeated.
+    """
     parts = {field: _columns(field, value) for field, value in fields.items()}
     shape: tuple[int, ...] = ()
     for field, part in parts.items():
+        if (own := part.shape[:-1]) in (shape, ()):
+            continue
         try:
-            shape = np.broadcast_shapes(shape, part.shape[:-1])
+            shape = np.broadcast_shapes(shape, own) if shape else own
         except ValueError:
-            problem = f"{field} is for {part.shape[:-1]} events, but the rest for {shape}"
+            problem = f"{field} is for {own} events, but the rest for {shape}"
             raise InputError(problem, field) from None
-    table = np.empty((*shape, sum(part.shape[-1] for part in parts.values())), np.int64)
-    first = 0
+        if math.prod(shape) > _MAX_EVENTS:
+            problem = f"{field} makes {shape} events, but a call takes at most {_MAX_EVENTS}"
+            raise InputError(problem, field)
+    lines, places = math.prod(shape[:-1]), math.prod(shape[-1:])
+    arrays = []
     for part in parts.values():
-        table[..., first : first + part.shape[-1]] = part
-        first += part.shape[-1]
-    return table.reshape(-1, first)
+        if part.ndim > 2 and len(shape) > 2:
+            whole = np.broadcast_to(part, (*shape, part.shape[-1]))
+            part = whole.reshape(lines, places, part.shape[-1])
+        arrays.append(np.ascontiguousarray(part, np.int64)[(np.newaxis,) * (3 - part.ndim)])
+    return (lines, places), arrays

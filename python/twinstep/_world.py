@@ -1,12 +1,15 @@
 """One battle."""
 
+import json
 import operator
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple, Self, final
 
 from . import _native
 from ._errors import InputError
 from ._events import MODES, MOVERS, POINTS, Mode, Mover, choice, tunnel_end
+from ._files import write_atomically
 
 Pair = tuple[int, int]
 
@@ -106,8 +109,12 @@ class World(_native.World):
         boxes: Literal["all", "friendly"] = "all",
         goal_avoids_boxes: bool = True,
         frame: Literal["absolute", "seat"] = "absolute",
+        record: bool = False,
     ) -> None:
-        """An empty world, or one with the six `TOWERS`. A board is rows of `.`, `=` and `~`."""
+        """An empty world, or one with the six `TOWERS`. A board is rows of `.`, `=` and `~`.
+
+        With `record`, it and its copies keep their events, for `case` and `save_case`.
+        """
         if isinstance(board, str) and board != "standard":
             raise InputError('board must be "standard" or a list of rows', "board")
         switches = (
@@ -116,7 +123,7 @@ class World(_native.World):
             not goal_avoids_boxes,
             choice("frame", frame, ("absolute", "seat")) == 1,
         )
-        self._start(None if isinstance(board, str) else list(board), switches)
+        self._start(None if isinstance(board, str) else list(board), switches, bool(record))
         for tower in TOWERS if towers else ():
             self.add_building(**tower._asdict())
 
@@ -232,6 +239,24 @@ class World(_native.World):
         flags = {"tunnels": bool(tunnels), "target_flies": bool(target_flies)}
         return Route(*self._route(_row(request | flags)))
 
+    def case(self) -> dict[str, Any]:
+        """The episode so far as a `battle`. Raises `InputError` if no case can hold it."""
+        case: dict[str, Any] = json.loads(self._case_text())
+        return case
+
+    def save_case(self, path: str | os.PathLike[str]) -> None:
+        """Writes `case()` for `twinstep view` and `replay`, whole or not at all."""
+        write_atomically(path, self._case_text())
+
+    def _case_text(self) -> str:
+        fields = {"kind": "battle", "rules": self.rules._asdict(), "ticks": self.ticks}
+        if self.board != World().board:
+            fields["board"] = self.board
+        try:
+            return self._case(json.dumps(fields)[1:-1])
+        except InputError as error:
+            raise InputError(f"this episode cannot be a case: {error}", error.field) from None
+
     def copy(self) -> Self:
         """An independent copy."""
         world = self.__new__(type(self))
@@ -251,8 +276,8 @@ class World(_native.World):
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[str], Self], tuple[str]]:
-        return self.from_json, (self.to_json(),)
+    def __reduce__(self) -> tuple[Callable[[str], Self], tuple[str], str | None]:
+        return self.from_json, (self.to_json(),), self._script()
 
     def __repr__(self) -> str:
         units, buildings = len(self._units()), len(self._buildings())

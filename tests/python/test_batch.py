@@ -147,7 +147,9 @@ def test_a_forked_process_can_step():
         ("id", "4294967295", None, {"id": np.uint64(2**64 - 1)}),
         ("max_units", "3 units", [0, 0], {"id": [11, 12]}),
         ("mover", "walker", None, {"mover": ["flyer", "flyer", "swimmer"]}),
+        ("id", "id is -1", None, {"id": -1}),
         ("worlds", "out of bounds", [0, 3], {}),
+        ("worlds", "out of bounds", np.array([0, -4]), {}),
     ],
 )
 def test_one_refused_event_stops_them_all(field, words, worlds, fields):
@@ -166,6 +168,13 @@ def test_one_refused_event_stops_them_all(field, words, worlds, fields):
         ("worlds", lambda: Batch(10**9)),
         ("max_units", lambda: Batch(10**6, max_units=10_000)),
         ("threads", lambda: Batch(1, threads=0)),
+        ("start", lambda: Batch(1, "standard")),
+        ("max_buildings", lambda: Batch(1, max_buildings=5)),
+        ("max_buildings", lambda: Batch(1).building_pos),
+        ("ticks", lambda: Batch(1).step(0.5)),
+        ("worlds", lambda: Batch(1).step(worlds=np.array([1]))),
+        ("to", lambda: Batch(1).copy_worlds(0, np.array([1]))),
+        ("id", lambda: Batch(1).remove(np.zeros((10**5, 1), np.int64), np.arange(10**5))),
         ("world", lambda: Batch(1).__setitem__(0, World(water="wall"))),
         ("distance", lambda: Batch(2).knock_back(None, 1, origin=(5, 5), distance=[5, 0])),
     ],
@@ -174,3 +183,157 @@ def test_a_refusal_names_the_field(field, call):
     with pytest.raises(InputError) as refusal:
         call()
     assert refusal.value.field == field
+
+
+def crowded(worlds, **options):
+    """World `w` has `w % 5` Knights."""
+    batch = Batch(worlds, max_units=6, **options)
+    world, number = np.nonzero(np.arange(worlds)[:, None] % 5 > np.arange(4))
+    batch.add_unit(world, 10 + number, pos=np.stack([1000 + world, 9000 + number], 1), **KNIGHT)
+    return batch
+
+
+def random_calls(dice, shape):
+    return {
+        "set_targets": {"targets": dice.integers(-1, 14, (*shape, 3))},
+        "buff": {"percent": dice.integers(-99, 200, shape), "ticks": dice.integers(1, 30, shape)},
+        "set_charged": {"charged": dice.random(shape) < 0.5},
+        "knock_back": {
+            "origin": dice.integers(0, 18_000, (*shape, 2)),
+            "distance": dice.integers(1, 900, shape),
+        },
+        "remove": {},
+    }
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("shape", [(900, 6), (5400,), (6, 900), (30, 30, 6)])
+def test_a_large_call_does_what_its_events_do_one_by_one(threads, shape):
+    dice, batch = np.random.default_rng(1), crowded(900, threads=threads)
+    alone, shown = list(batch), batch.ids
+    chosen = {(900, 6): batch.rows, (6, 900): np.arange(900)}.get(shape)
+    chosen = dice.integers(-900, 900, (*shape[:2], 1)[: len(shape)]) if chosen is None else chosen
+    worlds = np.broadcast_to(chosen, shape)
+    for method, fields in random_calls(dice, shape).items():
+        ids = dice.choice([-1, 4, 10, 11, 12, 99], shape)
+        getattr(batch, method)(chosen, ids, **fields)
+        for at in zip(*np.nonzero(ids != -1), strict=True):
+            one = {name: values[at].tolist() for name, values in fields.items()}
+            getattr(alone[worlds[at]], method)(ids[at], **one)
+        assert saves(batch) == [world.to_json() for world in alone]
+    assert shown[batch.mask].tolist() == [unit.id for world in alone for unit in world.units()]
+
+
+@pytest.mark.parametrize(
+    ("method", "field", "value", "words"),
+    [
+        ("set_targets", "targets", -2, "from 0 to 4294967295"),
+        ("set_targets", "targets", 2**32, "from 0 to 4294967295"),
+        ("buff", "percent", 1001, "from -1000 to 1000"),
+        ("buff", "ticks", 0, "from 1 to 100000"),
+        ("set_charged", "charged", 2, "from 0 to 1"),
+        ("knock_back", "origin", 32_000, "from 0 to 31999"),
+        ("remove", "id", -2, "from 0 to 4294967295"),
+    ],
+)
+def test_one_bad_value_stops_a_large_call_unless_it_is_padding(method, field, value, words):
+    batch = crowded(900, threads=2)
+    fields = {"id": batch.ids} | random_calls(np.random.default_rng(1), (900, 6))[method]
+    fields = {name: values.astype(np.int64) for name, values in fields.items()}
+    fields[field].reshape(900, 6, -1)[899, 1, -1] = value
+    before = saves(batch)
+    with pytest.raises(InputError, match=f"row 5395: {field} is {value}.*{words}") as refusal:
+        getattr(batch, method)(batch.rows, **fields)
+    assert (refusal.value.field, saves(batch)) == (field, before)
+    fields["id"][899, 1] = -1
+    getattr(batch, method)(batch.rows, **fields)
+    assert saves(batch) != before
+
+
+@pytest.mark.parametrize("worlds", [[1, 3, 3], np.array([-1, 1]), np.arange(4) % 2 == 1])
+def test_a_subset_is_stepped(worlds):
+    batch, whole = spread(4), spread(4)
+    before, pos = saves(batch), batch.pos
+    batch.step(7, worlds=worlds)
+    batch.step(worlds=[])
+    whole.step(7)
+    assert batch.ticks.tolist() == [0, 7, 0, 7]
+    assert (saves(batch)[::2], saves(batch)[1::2]) == (before[::2], saves(whole)[1::2])
+    assert (pos[1::2] == whole.pos[1::2]).all()
+
+
+def test_sizes_speeds_and_buffs_are_shown():
+    batch = spread(1, max_units=2)
+    haste, slow = batch.haste[0], batch.slow[0]
+    assert (batch.radius.tolist(), batch.speed.tolist()) == ([[500, 0]], [[60, 0]])
+    batch.buff(0, 10, percent=[130, 150, -35, -100], ticks=[9, 2, 5, 1])
+    assert (haste.tolist(), slow.tolist()) == ([[150, 2], [0, 0]], [[-100, 1], [0, 0]])
+    batch.step(2)
+    assert (haste[0].tolist(), slow[0].tolist()) == ([130, 7], [-35, 3])
+    batch.step(7)
+    assert not haste.any() and not slow.any()
+
+
+@pytest.mark.parametrize(
+    ("keep_slots", "ids"), [(False, [0, 2, 3, 4, 5, 20, -1]), (True, [0, 20, 2, 3, 4, 5, -1])]
+)
+def test_buildings_are_shown_and_limited(keep_slots, ids):
+    batch = Batch(2, max_buildings=7, keep_slots=keep_slots)
+    arrays = batch.building_ids, batch.building_side, batch.building_pos, batch.building_radius
+    batch.remove(1, 1)
+    batch.add_building(1, 20, side=1, pos=(9000, 20_000), radius=600)
+    assert batch.building_ids.tolist() == [[0, 1, 2, 3, 4, 5, -1], ids]
+    rows = zip(*(it[1][batch.building_mask[1]].tolist() for it in arrays), strict=True)
+    assert sorted(rows) == [(it.id, it.side, [*it.pos], it.radius) for it in batch[1].buildings()]
+    with pytest.raises(InputError, match="max_buildings is 7, but a world would have 8"):
+        batch.add_building(0, [21, 22], side=0, pos=(500, 500), radius=600)
+
+
+def test_a_unit_keeps_its_slot_while_it_lives():
+    dice, batch = np.random.default_rng(1), Batch(8, max_units=5, keep_slots=True)
+    expected = np.full((8, 5), -1)
+    for id in range(10, 130):
+        dead = dice.random((8, 5)) < 0.2
+        batch.remove(batch.rows, np.where(dead, batch.ids, -1))
+        expected[dead] = -1
+        worlds = np.flatnonzero((expected == -1).any(axis=1))
+        batch.add_unit(worlds, id, pos=(100 * id, 9000), **KNIGHT)
+        expected[worlds, expected[worlds].argmin(axis=1)] = id
+        batch.step()
+        sources = dice.permutation(8)
+        batch.copy_worlds(sources, None)
+        expected = expected[sources]
+        if id % 20 == 0:
+            batch = pickle.loads(pickle.dumps(batch))
+        assert (batch.ids == expected).all() and (batch.mask == (expected != -1)).all()
+        for world, ids, pos in zip(batch, expected, batch.pos.tolist(), strict=True):
+            assert pos == [[0, 0] if it == -1 else list(world.unit(it).pos) for it in ids]
+    batch.reset()
+    assert not batch.mask.any() and not batch.pos.any()
+
+
+def test_a_batch_pickled_with_only_its_worlds_opens():
+    batch, worlds = Batch.__new__(Batch), list(spread(2))
+    batch.__setstate__((World(towers=True), 3, None, worlds))
+    assert batch.ids.tolist() == [[10, -1, -1]] * 2
+
+
+@pytest.mark.parametrize(("side", "away", "edge"), [(0, 1, (0, 0)), (1, -1, (18_000, 32_000))])
+def test_a_position_on_the_edge_is_taken_back(side, away, edge):
+    batch, start = Batch(1, World(frame="seat")), np.array(edge) + 300 * away
+    batch.add_unit(0, 10, side=side, pos=start, radius=500, speed=60)
+    batch.knock_back(0, 10, origin=start + away, distance=3000)
+    batch.step(6)
+    world, pos = batch[0], batch.pos[0, 0].copy()
+    assert world.unit(10).pos == tuple(pos) == edge
+    for events, worlds in (world, ()), (batch, (0,)):
+        for owner in 0, 1:
+            body = {"side": owner, "pos": pos, "radius": 500}
+            events.add_unit(*worlds, 20 + owner, **body, speed=60, targets=[10])
+            events.add_unit(*worlds, 30 + owner, **body, speed=60, tunnel_to=pos, tunnel_speed=9)
+            events.add_building(*worlds, 40 + owner, **body)
+            events.knock_back(*worlds, 20 + owner, origin=pos, distance=500)
+        events.step(30)
+    assert pickle.loads(pickle.dumps(world)).units() == batch[0].units()
+    assert len(world.units()) == 5
+    assert all(world.route(pos, pos, reach=2000, side=owner).goal for owner in (0, 1))

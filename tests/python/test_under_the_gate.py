@@ -21,8 +21,8 @@ METHODS = {
 RENAMED = {"from": "origin", "on": "charged"}
 
 
-def empty_world(case):
-    return World(case.get("board", "standard"), **case.get("rules", {}))
+def empty_world(case, **options):
+    return World(case.get("board", "standard"), **case.get("rules", {}), **options)
 
 
 def calls_by_tick(case):
@@ -50,6 +50,16 @@ def world_battle(case):
         world.step()
         frames.append(frame(world))
     return {"frames": frames}
+
+
+def recorded_battle(case):
+    """The outcome of the case that a world makes of its episode."""
+    world, calls = empty_world(case, record=True), calls_by_tick(case)
+    for tick in range(case["ticks"]):
+        for method, fields in calls[tick]:
+            getattr(world, method)(**fields)
+        world.step()
+    return twinstep.run(world.case())
 
 
 def world_route(case):
@@ -112,6 +122,7 @@ def batch_battle(case):
         (world_battle, "battle", 200),
         (world_battle, "reloaded-battle", 60),
         (batch_battle, "battle", 80),
+        (recorded_battle, "battle", 200),
     ],
 )
 def test_the_bindings_agree_with_the_reference(engine, kind, cases):

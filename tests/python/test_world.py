@@ -1,5 +1,6 @@
 import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,6 +46,16 @@ def test_a_copy_plays_on_alike_and_alone(duplicate):
     assert (type(twin), twin.ticks) == (World, 30)
     twin.step(40)
     assert twin.units() == world.units()
+
+
+def test_pickles_of_the_stored_worlds_open():
+    stored = Path(__file__).parents[1] / "stored/format-1/worlds.jsonl"
+    lines = stored.read_text().splitlines()
+    assert lines
+    for line in lines:
+        # What a world pickles as, in protocol 0: `getattr(World, "from_json")(line)`.
+        old = f"cbuiltins\ngetattr\n(ctwinstep\nWorld\nVfrom_json\ntR(V{line}\ntR."
+        assert pickle.loads(old.encode()).units() == World.from_json(line).units() != []
 
 
 def test_the_board_and_the_rules_are_read_back():
