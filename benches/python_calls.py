@@ -70,9 +70,12 @@ def world_round(starts: list[twinstep.World]) -> Callable[[], float]:
 
 
 def event_calls(batch: twinstep.Batch) -> dict[str, Callable[[], None]]:
-    """Calls that give every unit an event with values of its own."""
+    """Calls that give every unit an event with values of its own.
+
+    The lists of targets are new, but lead to the same towers, so that no Knight plans again.
+    """
     rows, ids = batch.rows, batch.ids
-    targets = (4 - 3 * batch.side + ids // 2 % 2)[..., np.newaxis]
+    targets = np.stack([batch.target, 3 - 3 * batch.side], axis=-1)
     percent, charged, origin = 100 + ids, ids % 2 == 0, batch.pos.copy()
     listed = np.nonzero(batch.mask)[0].copy(), ids[batch.mask], targets[batch.mask]
     return {
@@ -93,7 +96,10 @@ def seconds(call: Callable[[], None]) -> float:
 
 
 def report_events(starts: list[twinstep.World], threads: int) -> None:
-    """Times each call against the step before it, in which the Knights only walk."""
+    """Times each call against the step before it, in which the Knights only walk.
+
+    A call may leave work to the next step, so what that step takes longer is counted too.
+    """
     batch = twinstep.Batch(WORLDS, max_units=16, threads=threads)
 
     def restart() -> None:
@@ -103,12 +109,16 @@ def report_events(starts: list[twinstep.World], threads: int) -> None:
 
     restart()
     for name, call in event_calls(batch).items():
-        ratios = []
+        alone, in_all = [], []
         for _ in range(ROUNDS):
             restart()
-            step = seconds(batch.step)
-            ratios.append(seconds(call) / step)
-        report(f"{name} on {threads} threads, times a step's", ratios, 0.33)
+            step, own, next_step = seconds(batch.step), seconds(call), seconds(batch.step)
+            alone.append(own / step)
+            in_all.append((own + next_step) / step - 1)
+        report(f"{name} on {threads} threads, times a step's", alone, 0.33)
+        # These two change what the next step has to do.
+        if name not in ("knock_back", "remove"):
+            report("    with what it adds to the next step", in_all, 0.33)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 //! Many battles, stepped together on threads and shown as arrays.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::{mem, process, thread};
 
@@ -10,10 +11,11 @@ use twinstep_engine::lanes::Workers;
 
 use crate::arrays::{Array, ArrayView, Change};
 use crate::call::Call;
+use crate::episode::Episode;
 use crate::error::Refusal;
 use crate::event::{Kind, unsigned};
 use crate::member::{Layout, Member, Slots};
-use crate::table::{Argument, Table, world_index};
+use crate::table::{Table, world_index};
 use crate::world::World;
 
 const MAX_WORLDS: usize = 1 << 20;
@@ -23,14 +25,19 @@ const MAX_SLOTS: usize = 1 << 26;
 const SLOT_TICKS_BETWEEN_SIGNALS: usize = 1 << 22;
 /// Fewer events take less time than waking the threads does.
 const EVENTS_FOR_THREADS: usize = 4096;
+const MAX_WAITING_CALLS: usize = 8;
 
 #[pyclass(module = "twinstep._native")]
 pub struct Batch {
     members: Vec<Member>,
-    start: Member,
+    start: Episode,
     layout: Layout,
     /// Only those that have been asked for, so that a step writes no others.
     arrays: Vec<Arc<Array>>,
+    /// Calls that have been checked and not yet applied. Fetching a world from memory costs more
+    /// than its events do, so they wait for the step, which fetches it anyway. Anything else that
+    /// reads or writes a world must [`settle`](Self::settle) it first.
+    waiting: Vec<Call>,
     threads: usize,
     workers: Workers,
     /// The process in which the workers' threads run.
@@ -62,12 +69,13 @@ impl Batch {
         };
         let cores = || Ok(thread::available_parallelism().map_or(1, usize::from));
         let threads = threads.map_or_else(cores, |threads| count("threads", threads, 1024))?;
-        let start = Member::new(start.0.clone(), layout)?;
+        layout.check_world(&start.0.world)?;
         Ok(Self {
-            members: vec![start.clone(); worlds],
-            start,
+            members: vec![Member::new(start.0.clone()); worlds],
+            start: start.0.clone(),
             layout,
             arrays: Vec::new(),
+            waiting: Vec::new(),
             threads,
             workers: Workers::new(threads).map_err(Refusal::from)?,
             process_id: process::id(),
@@ -75,6 +83,7 @@ impl Batch {
     }
 
     fn array(&mut self, name: &str) -> PyResult<ArrayView> {
+        self.settle_all();
         let array = Arc::new(Array::new(name, self.members.len(), self.layout)?);
         self.members.iter().enumerate().for_each(|(index, member)| array.show(index, member));
         self.arrays.push(array.clone());
@@ -88,12 +97,13 @@ impl Batch {
         if let Some(worlds) = worlds {
             self.indices(py, "worlds", worlds)?.into_iter().for_each(|it| chosen[it] = true);
         }
-        let Self { members, arrays, workers, layout, .. } = self;
+        let Self { members, arrays, waiting, workers, layout, .. } = self;
         let at_once = (SLOT_TICKS_BETWEEN_SIGNALS / (members.len() * layout.max_units)).max(1);
         while left > 0 {
-            let ticks = left.min(at_once);
+            let (ticks, calls) = (left.min(at_once), mem::take(waiting));
             py.detach(|| {
                 workers.for_each_batch(members, |first, members, scratch| {
+                    calls.iter().for_each(|call| call.apply(first, members, arrays));
                     for _ in 0..ticks {
                         let stepped = (first..).zip(&mut *members).filter(|it| chosen[it.0]);
                         scratch.step_together(stepped.map(|(_, it)| &mut it.episode.world));
@@ -114,39 +124,41 @@ impl Batch {
         py: Python<'_>,
         name: &str,
         shape: [usize; 2],
-        arrays: Vec<PyBuffer<i64>>,
+        arguments: Vec<PyBuffer<i64>>,
     ) -> PyResult<()> {
-        let (kind, events) = (Kind::named(name)?, shape[0] * shape[1]);
-        if events == 0 {
+        if shape.contains(&0) {
             return Ok(());
         }
-        let arguments = arrays.iter().map(|array| Argument::new(py, array));
-        let arguments = arguments.collect::<PyResult<Vec<_>>>()?;
+        let (kind, table) = (Kind::named(name)?, Table::new(py, shape, &arguments)?);
         self.survive_a_fork()?;
-        let Self { members, arrays, workers, layout, threads, .. } = self;
         py.detach(|| {
-            let call = Call::checked(kind, Table::new(shape, &arguments), members, *layout)?;
-            if *threads > 1 && events >= EVENTS_FOR_THREADS {
-                workers.for_each_batch(members, |first, some, _| call.apply(first, some, arrays));
-            } else {
-                call.apply(0, members, arrays);
+            let call = Call::checked(kind, table, &self.members, self.layout)?;
+            if !call.can_wait(&self.arrays) {
+                self.apply_now(call);
+                return Ok(());
+            } else if self.waiting.len() == MAX_WAITING_CALLS {
+                self.settle_all();
             }
+            self.waiting.push(call);
             Ok(())
         })
     }
 
     /// Makes these worlds copies of `world`, or else of the start.
     fn write(&mut self, py: Python<'_>, to: PyBuffer<i64>, world: Option<&World>) -> PyResult<()> {
-        let given = world.map(|world| Member::new(world.0.clone(), self.layout)).transpose()?;
-        let source = given.as_ref().unwrap_or(&self.start);
-        let (world, start) = (&source.episode.world, &self.start.episode.world);
-        if (world.board(), world.rules()) != (start.board(), start.rules()) {
-            return Err(Refusal::new("world", "must have the batch's board and rules").into());
+        let (given, start) = (world.map(|world| &world.0), &self.start.world);
+        if let Some(Episode { world, .. }) = given {
+            if (world.board(), world.rules()) != (start.board(), start.rules()) {
+                return Err(Refusal::new("world", "must have the batch's board and rules").into());
+            }
+            self.layout.check_world(world)?;
         }
         let worlds = self.indices(py, "worlds", to)?;
         py.detach(|| {
             for index in worlds {
-                self.members[index].rearrange(index, &self.arrays, |it| it.copy_from(source));
+                self.settle(index..index + 1);
+                let source = given.unwrap_or(&self.start);
+                self.members[index].rearrange(index, &self.arrays, |it| it.restart(source));
             }
         });
         Ok(())
@@ -159,6 +171,7 @@ impl Batch {
             // The last pair for a world decides, as in NumPy.
             let mut sources: HashMap<_, _> = pairs.collect();
             sources.retain(|to, from| to != from);
+            sources.keys().chain(sources.values()).for_each(|&it| self.settle(it..it + 1));
             let mut saved = HashMap::new();
             for &from in sources.values().filter(|from| sources.contains_key(from)) {
                 saved.entry(from).or_insert_with(|| self.members[from].clone());
@@ -173,7 +186,8 @@ impl Batch {
         Ok(())
     }
 
-    fn read(&self, index: usize, into: &mut World) {
+    fn read(&mut self, index: usize, into: &mut World) {
+        self.settle(index..index + 1);
         into.0.clone_from(&self.members[index].episode);
     }
 
@@ -204,6 +218,32 @@ impl Batch {
     ) -> PyResult<Vec<usize>> {
         let index = |world| Ok(world_index(field, world, self.members.len())?);
         worlds.to_vec(py)?.into_iter().map(index).collect()
+    }
+
+    /// Applies the events that wait for these worlds.
+    fn settle(&mut self, worlds: Range<usize>) {
+        for call in &mut self.waiting {
+            call.apply_early(worlds.start, &mut self.members[worlds.clone()], &self.arrays);
+        }
+    }
+
+    fn settle_all(&mut self) {
+        self.settle(0..self.members.len());
+        self.waiting.clear();
+    }
+
+    fn apply_now(&mut self, mut call: Call) {
+        call.drop_padding();
+        for runs in call.runs().chunk_by(|a, b| a.world == b.world) {
+            self.settle(runs[0].world..runs[0].world + 1);
+        }
+        let events: usize = call.runs().iter().map(|run| run.places.len()).sum();
+        let Self { members, arrays, workers, .. } = self;
+        if self.threads > 1 && events >= EVENTS_FOR_THREADS {
+            workers.for_each_batch(members, |first, some, _| call.apply(first, some, arrays));
+        } else {
+            call.apply(0, members, arrays);
+        }
     }
 
     /// A forked process has the workers' memory and none of their threads.

@@ -1,6 +1,8 @@
 //! A call that gives a batch events. All are checked first, so that a refusal changes nothing.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
+use std::ops::Range;
 use std::sync::Arc;
 
 use twinstep_engine::lanes::{Error, World};
@@ -8,22 +10,22 @@ use twinstep_engine::lanes::{Error, World};
 use crate::arrays::{Array, Change};
 use crate::episode::Episode;
 use crate::error::Refusal;
-use crate::event::{Event, Kind, NONE, Row};
+use crate::event::{Event, Kind, NONE, Row, TakesEvents};
 use crate::member::{Layout, Member};
 use crate::table::{Run, Table};
 
-pub struct Call<'a> {
+pub struct Call {
     kind: Kind,
-    table: Table<'a>,
+    table: Table,
     /// By world, and for each world in the order of the call.
     runs: Vec<Run>,
     layout: Layout,
 }
 
-impl<'a> Call<'a> {
+impl Call {
     pub fn checked(
         kind: Kind,
-        table: Table<'a>,
+        table: Table,
         members: &[Member],
         layout: Layout,
     ) -> Result<Self, Refusal> {
@@ -75,22 +77,50 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
+    /// Drops the runs that are all padding, as most are in a grid of the dead.
+    pub fn drop_padding(&mut self) {
+        let mut runs = mem::take(&mut self.runs);
+        runs.retain(|run| self.events(run).next().is_some());
+        self.runs = runs;
+    }
+
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    fn runs_of(&self, worlds: Range<usize>) -> Range<usize> {
+        let start_of = |index| self.runs.partition_point(|run| run.world < index);
+        start_of(worlds.start)..start_of(worlds.end)
+    }
+
+    /// Applies the events of some worlds ahead of the rest, and never again.
+    pub fn apply_early(&mut self, first: usize, members: &mut [Member], arrays: &[Arc<Array>]) {
+        self.apply(first, members, arrays);
+        let applied = self.runs_of(first..first + members.len());
+        self.runs[applied].iter_mut().for_each(|run| run.places = 0..0);
+    }
+
+    /// Whether nothing that the batch shows or checks depends on these events before a step.
+    pub fn can_wait(&self, arrays: &[Arc<Array>]) -> bool {
+        match self.kind {
+            Kind::Unit | Kind::Building | Kind::Remove => false,
+            Kind::Buff => !arrays.iter().any(|array| array.is_affected_by(Change::Buffs)),
+            Kind::Targets | Kind::Charge | Kind::Knockback => true,
+        }
+    }
+
     /// Applies the events of `members`, which are the worlds from the index `first` on.
     pub fn apply(&self, first: usize, members: &mut [Member], arrays: &[Arc<Array>]) {
-        let start_of = |index| self.runs.partition_point(|run| run.world < index);
-        let runs = &self.runs[start_of(first)..start_of(first + members.len())];
+        let runs = &self.runs[self.runs_of(first..first + members.len())];
         let mut list = Vec::new();
         for runs in runs.chunk_by(|a, b| a.world == b.world) {
             let index = runs[0].world;
             let member = &mut members[index - first];
             if self.kind.spawns() || self.kind == Kind::Remove {
-                // Most rows of a grid of the dead are all padding.
-                if runs.iter().any(|run| self.events(run).next().is_some()) {
-                    member.rearrange(index, arrays, |member| {
-                        self.apply_runs(runs, &mut member.episode, &mut list);
-                        member.assign_slots(self.layout.keep_slots);
-                    });
-                }
+                member.rearrange(index, arrays, |member| {
+                    self.apply_runs(runs, &mut member.episode, &mut list);
+                    member.assign_slots(self.layout.keep_slots);
+                });
             } else {
                 self.apply_runs(runs, &mut member.episode, &mut list);
                 if self.kind == Kind::Buff {
@@ -107,21 +137,26 @@ impl<'a> Call<'a> {
     }
 
     fn apply_runs(&self, runs: &[Run], episode: &mut Episode, list: &mut Vec<u32>) {
-        // A loop for each frequent kind, so that no event pays for choosing among them.
-        match self.kind {
-            Kind::Targets => self.apply_as(Kind::Targets, runs, episode, list),
-            Kind::Buff => self.apply_as(Kind::Buff, runs, episode, list),
-            Kind::Charge => self.apply_as(Kind::Charge, runs, episode, list),
-            kind => self.apply_as(kind, runs, episode, list),
+        // Each frequent kind has a loop of its own, in which an event stays in registers.
+        let world = &mut episode.world;
+        match (self.kind, &episode.script) {
+            (Kind::Targets, None) => self.each(Kind::Targets, runs, list, world),
+            (Kind::Buff, None) => self.each(Kind::Buff, runs, list, world),
+            (Kind::Charge, None) => self.each(Kind::Charge, runs, list, world),
+            (Kind::Knockback, None) => self.each(Kind::Knockback, runs, list, world),
+            (Kind::Remove, None) => self.each(Kind::Remove, runs, list, world),
+            (kind, _) => self.each(kind, runs, list, episode),
         }
     }
 
     #[inline(always)]
-    fn apply_as(&self, kind: Kind, runs: &[Run], episode: &mut Episode, list: &mut Vec<u32>) {
+    fn each(&self, kind: Kind, runs: &[Run], list: &mut Vec<u32>, taker: &mut impl TakesEvents) {
         for run in runs {
             for place in self.events(run) {
-                let event = Event::read(kind, self.table.row(run.line, place), list);
-                assert!(event.is_ok_and(|it| episode.apply(&it).is_ok()), "it has been checked");
+                match Event::read(kind, self.table.row(run.line, place), list) {
+                    Ok(ref event) if taker.take(event).is_ok() => {}
+                    _ => unreachable!("it has been checked"),
+                }
             }
         }
     }

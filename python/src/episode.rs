@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use twinstep_engine::lanes::{Error, Mover, UnitSpec, Vec2, World};
 
 use crate::error::Refusal;
-use crate::event::{Action, Event};
+use crate::event::{Action, Event, TakesEvents};
 
 /// Limits of a case. A script stops growing past them, so an endless episode has a bounded cost.
 const MAX_EVENTS: usize = 100_000;
@@ -34,14 +34,6 @@ impl Episode {
         Self { world, script: records.then(Box::default) }
     }
 
-    #[inline(always)]
-    pub fn apply(&mut self, event: &Event<'_>) -> Result<(), Error> {
-        match &mut self.script {
-            None => event.apply(&mut self.world),
-            Some(script) => script.apply(event, &mut self.world),
-        }
-    }
-
     /// The text of a case with these fields and the script. Only its size has been checked.
     pub fn case(&self, fields: &str) -> Result<String, Refusal> {
         let unrecorded = "is off: start from a World(record=True) to keep an episode";
@@ -54,6 +46,19 @@ impl Episode {
         } else {
             Ok(case)
         }
+    }
+}
+
+impl TakesEvents for Episode {
+    fn take(&mut self, event: &Event<'_>) -> Result<(), Error> {
+        let Self { world, script } = self;
+        let Some(script) = script else { return world.take(event) };
+        let was_there = world.contains(event.id);
+        world.take(event)?;
+        if was_there || world.contains(event.id) {
+            script.note(world.ticks(), event);
+        }
+        Ok(())
     }
 }
 
@@ -73,23 +78,18 @@ impl Script {
         Self { events: text.matches('\n').count(), text, ..Self::default() }
     }
 
-    #[inline(never)]
-    fn apply(&mut self, event: &Event<'_>, world: &mut World) -> Result<(), Error> {
-        let was_there = world.contains(event.id);
-        event.apply(world)?;
-        let has_room = self.events <= MAX_EVENTS && self.text.len() <= MAX_BYTES;
-        if has_room && (was_there || world.contains(event.id)) && self.is_news(event) {
-            let (name, fields) = name_and_fields(&event.action);
-            let (comma, tick) = (if self.events == 0 { "" } else { "," }, world.ticks());
-            let text = &mut self.text;
-            _ = write!(text, "{comma}\n{{\"tick\":{tick},\"event\":\"{name}\",\"id\":{}", event.id);
-            for (field, value) in fields.as_object().into_iter().flatten() {
-                _ = write!(text, ",\"{field}\":{value}");
-            }
-            text.push('}');
-            self.events += 1;
+    fn note(&mut self, tick: u64, event: &Event<'_>) {
+        if self.events > MAX_EVENTS || self.text.len() > MAX_BYTES || !self.is_news(event) {
+            return;
         }
-        Ok(())
+        let (name, fields) = name_and_fields(&event.action);
+        let (text, comma) = (&mut self.text, if self.events == 0 { "" } else { "," });
+        _ = write!(text, "{comma}\n{{\"tick\":{tick},\"event\":\"{name}\",\"id\":{}", event.id);
+        for (field, value) in fields.as_object().into_iter().flatten() {
+            _ = write!(text, ",\"{field}\":{value}");
+        }
+        text.push('}');
+        self.events += 1;
     }
 
     /// Whether the event says more than the unit was last told, which it then becomes.

@@ -172,24 +172,30 @@ impl<'a> Event<'a> {
         match &self.action {
             Action::Unit(unit, _) => unit.check(empty.board(), empty.rules().frame),
             Action::Building(building) => building.check(empty.board(), empty.rules().frame),
-            _ => self.apply(empty),
+            _ => empty.take(self),
         }
     }
+}
 
+pub trait TakesEvents {
+    /// Applies the event, or refuses it and changes nothing.
+    fn take(&mut self, event: &Event<'_>) -> Result<(), Error>;
+}
+
+impl TakesEvents for World {
     #[inline(always)]
-    pub fn apply(&self, world: &mut World) -> Result<(), Error> {
-        let id = self.id;
-        match self.action {
+    fn take(&mut self, &Event { id, ref action }: &Event<'_>) -> Result<(), Error> {
+        match *action {
             Action::Unit(unit, targets) => {
-                world.add_unit(id, unit)?;
-                world.set_targets(id, targets);
+                self.add_unit(id, unit)?;
+                self.set_targets(id, targets);
             }
-            Action::Building(building) => world.add_building(id, building)?,
-            Action::Remove => _ = world.remove(id),
-            Action::Targets(targets) => world.set_targets(id, targets),
-            Action::Buff { percent, ticks } => world.buff(id, percent, ticks)?,
-            Action::Charge(is_charged) => world.set_charged(id, is_charged),
-            Action::Knockback { origin, distance } => world.knock_back(id, origin, distance)?,
+            Action::Building(building) => self.add_building(id, building)?,
+            Action::Remove => _ = self.remove(id),
+            Action::Targets(targets) => self.set_targets(id, targets),
+            Action::Buff { percent, ticks } => self.buff(id, percent, ticks)?,
+            Action::Charge(is_charged) => self.set_charged(id, is_charged),
+            Action::Knockback { origin, distance } => self.knock_back(id, origin, distance)?,
         }
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use twinstep_engine::lanes::World;
+
 use crate::arrays::{Array, Change};
 use crate::episode::Episode;
 use crate::error::Refusal;
@@ -15,6 +17,10 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub fn check_world(self, world: &World) -> Result<(), Refusal> {
+        self.check([world.units().count(), world.buildings().count()])
+    }
+
     /// Refuses a world with more units or buildings than there are slots.
     pub fn check(self, [units, buildings]: [usize; 2]) -> Result<(), Refusal> {
         let fit = |field, most, count, what| match most {
@@ -60,12 +66,16 @@ pub struct Member {
 }
 
 impl Member {
-    /// Its units and buildings fill the first slots.
-    pub fn new(episode: Episode, layout: Layout) -> Result<Self, Refusal> {
+    pub fn new(episode: Episode) -> Self {
         let mut member = Self { episode, slots: Default::default() };
         member.assign_slots(false);
-        layout.check(member.counts())?;
-        Ok(member)
+        member
+    }
+
+    /// Takes on a copy of `episode`, whose units and buildings fill the first slots.
+    pub fn restart(&mut self, episode: &Episode) {
+        self.episode.clone_from(episode);
+        self.assign_slots(false);
     }
 
     /// How many units it has, and how many buildings.

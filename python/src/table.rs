@@ -8,43 +8,18 @@ use pyo3::prelude::*;
 use crate::error::Refusal;
 use crate::event::Row;
 
-/// An argument. It has three axes: the grid's two, each of which may have a length of 1 and is then
-/// broadcast, and its parts, such as an x and a y.
-pub struct Argument {
-    /// A copy, so that no other thread can change a value after it has been checked.
-    values: Vec<i64>,
-    shape: [usize; 3],
-}
-
-impl Argument {
-    pub fn new(py: Python<'_>, array: &PyBuffer<i64>) -> PyResult<Self> {
-        Ok(Self { values: array.to_vec(py)?, shape: array.shape().try_into()? })
-    }
-
-    fn columns(&self) -> impl Iterator<Item = Column<'_>> {
-        let [lines, places, parts] = self.shape;
-        let stride = |len, stride| if len == 1 { 0 } else { stride };
-        let strides = [stride(lines, places * parts), stride(places, parts)];
-        (0..parts).map(move |part| Column { values: &self.values[part..], strides, parts })
-    }
-}
-
-/// One part of an argument.
-struct Column<'a> {
-    values: &'a [i64],
-    strides: [usize; 2],
+/// Where one part of an argument lies among a table's values.
+struct Column {
+    /// Its own are every `parts`th of these.
+    span: Range<usize>,
     parts: usize,
+    strides: [usize; 2],
 }
 
-impl Column<'_> {
+impl Column {
     #[inline(always)]
-    fn at(&self, line: usize, place: usize) -> i64 {
-        self.values[line * self.strides[0] + place * self.strides[1]]
-    }
-
-    fn least_and_most(&self) -> [i64; 2] {
-        let values = self.values.iter().step_by(self.parts);
-        values.fold([i64::MAX, i64::MIN], |[least, most], &it| [least.min(it), most.max(it)])
+    fn index(&self, line: usize, place: usize) -> usize {
+        self.span.start + line * self.strides[0] + place * self.strides[1]
     }
 }
 
@@ -55,11 +30,13 @@ pub struct Run {
     pub places: Range<usize>,
 }
 
-pub struct Table<'a> {
+pub struct Table {
     shape: [usize; 2],
-    worlds: Column<'a>,
-    /// The values of an event, its id first.
-    columns: Vec<Column<'a>>,
+    /// A copy, so that no value can change after it has been checked.
+    values: Vec<i64>,
+    worlds: Column,
+    /// The parts of an event, its id first.
+    columns: Vec<Column>,
 }
 
 /// As in NumPy, a negative index counts from the end.
@@ -71,11 +48,22 @@ pub fn world_index(field: &'static str, world: i64, worlds: usize) -> Result<usi
     Err(Refusal::new(field, format!("has {world}, which is out of bounds for {worlds} worlds")))
 }
 
-impl<'a> Table<'a> {
-    /// The first argument is the worlds, and the second the ids. The grid is not empty.
-    pub fn new(shape: [usize; 2], arguments: &'a [Argument]) -> Self {
-        let mut columns: Vec<_> = arguments.iter().flat_map(Argument::columns).collect();
-        Self { shape, worlds: columns.remove(0), columns }
+impl Table {
+    /// The first argument is the worlds, and the second the ids. Each has three axes: the grid's
+    /// two, along which a length of 1 is broadcast, and its parts, such as an x and a y.
+    pub fn new(py: Python<'_>, shape: [usize; 2], arguments: &[PyBuffer<i64>]) -> PyResult<Self> {
+        let mut values = vec![0; arguments.iter().map(|it| it.item_count()).sum()];
+        let (mut columns, mut start) = (Vec::new(), 0);
+        for argument in arguments {
+            let [lines, places, parts] = argument.shape().try_into()?;
+            let end = start + argument.item_count();
+            argument.copy_to_slice(py, &mut values[start..end])?;
+            let stride = |len, stride| if len == 1 { 0 } else { stride };
+            let strides = [stride(lines, places * parts), stride(places, parts)];
+            columns.extend((0..parts).map(|it| Column { span: start + it..end, parts, strides }));
+            start = end;
+        }
+        Ok(Self { shape, values, worlds: columns.remove(0), columns })
     }
 
     /// Every event, in the order of the call.
@@ -85,10 +73,10 @@ impl<'a> Table<'a> {
         for line in 0..lines {
             let mut start = 0;
             while start < width {
-                let world = self.worlds.at(line, start);
-                let varying = if self.worlds.strides[1] == 0 { 0..0 } else { start..width };
-                let differs = |&place: &usize| self.worlds.at(line, place) != world;
-                let end = { varying }.find(differs).unwrap_or(width);
+                let world = self.values[self.worlds.index(line, start)];
+                let mut varying = if self.worlds.strides[1] == 0 { 0..0 } else { start..width };
+                let differs = |&place: &usize| self.values[self.worlds.index(line, place)] != world;
+                let end = varying.find(differs).unwrap_or(width);
                 let world = world_index("worlds", world, worlds)?;
                 runs.push(Run { world, line, places: start..end });
                 start = end;
@@ -99,12 +87,12 @@ impl<'a> Table<'a> {
 
     #[inline(always)]
     pub fn id(&self, line: usize, place: usize) -> i64 {
-        self.columns[0].at(line, place)
+        self.values[self.columns[0].index(line, place)]
     }
 
     #[inline(always)]
     pub fn row(&self, line: usize, place: usize) -> Row<impl Iterator<Item = i64>> {
-        Row(self.columns.iter().map(move |column| column.at(line, place)))
+        Row(self.columns.iter().map(move |column| self.values[column.index(line, place)]))
     }
 
     /// The event's number in the flattened grid.
@@ -114,7 +102,11 @@ impl<'a> Table<'a> {
 
     /// The least value of each column, and the greatest.
     pub fn extremes(&self) -> [Vec<i64>; 2] {
-        let both: Vec<_> = self.columns.iter().map(Column::least_and_most).collect();
+        let of_column = |column: &Column| {
+            let values = self.values[column.span.clone()].iter().step_by(column.parts);
+            values.fold([i64::MAX, i64::MIN], |[least, most], &it| [least.min(it), most.max(it)])
+        };
+        let both: Vec<_> = self.columns.iter().map(of_column).collect();
         [0, 1].map(|end| both.iter().map(|it| it[end]).collect())
     }
 }

@@ -11,7 +11,7 @@ use twinstep_engine::lanes::{
 
 use crate::episode::{Episode, Script};
 use crate::error::Refusal;
-use crate::event::{Event, Kind, Row, unsigned};
+use crate::event::{Event, Kind, Row, TakesEvents, unsigned};
 use crate::harness;
 
 const TICKS_BETWEEN_SIGNALS: u32 = 16;
@@ -149,7 +149,7 @@ impl World {
         let mut list = Vec::new();
         let event = Event::read(Kind::named(name)?, Row(row.into_iter()), &mut list)?;
         let was_there = self.0.world.contains(event.id);
-        self.0.apply(&event).map_err(Refusal::from)?;
+        self.0.take(&event).map_err(Refusal::from)?;
         Ok(was_there)
     }
 

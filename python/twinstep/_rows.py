@@ -13,7 +13,7 @@ from ._events import MOVERS, POINTS, choice
 Worlds = int | slice | Sequence[int] | NDArray[np.integer[Any]] | NDArray[np.bool_] | None
 """Anything that indexes an array of one axis. `None` is every world."""
 
-_MAX_EVENTS = 1 << 28
+_MAX_EVENTS = 1 << 26
 
 
 def select(all_worlds: NDArray[np.int64], worlds: Worlds, field: str) -> NDArray[np.int64]:

@@ -337,3 +337,42 @@ def test_a_position_on_the_edge_is_taken_back(side, away, edge):
     assert pickle.loads(pickle.dumps(world)).units() == batch[0].units()
     assert len(world.units()) == 5
     assert all(world.route(pos, pos, reach=2000, side=owner).goal for owner in (0, 1))
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_calls_take_effect_in_their_order_whatever_comes_between(threads):
+    dice, batch = np.random.default_rng(1), crowded(40, threads=threads)
+    alone = list(batch)
+    for turn in range(400):
+        calls = random_calls(dice, (40,))
+        method, world = dice.choice([*calls][:4]), dice.integers(40)
+        given = {name: values.copy() for name, values in calls[method].items()}
+        getattr(batch, method)(None, 10, **given)
+        for values in given.values():
+            values.fill(1)
+        for index, it in enumerate(alone):
+            getattr(it, method)(10, **{name: v[index] for name, v in calls[method].items()})
+        match dice.integers(20):
+            case 0 | 1:
+                batch.step(2, worlds=slice(world))
+                for it in alone[:world]:
+                    it.step(2)
+            case 2:
+                batch.copy_worlds(4, world)
+                alone[world] = alone[4].copy()
+            case 3:
+                batch[world] = alone[world] = alone[3].copy()
+            case 4:
+                for events, worlds in (batch, (world,)), (alone[world], ()):
+                    events.remove(*worlds, 10)
+                    events.add_unit(*worlds, 10, pos=(5000, 9000), **KNIGHT)
+            case 5:
+                assert batch[world].to_json() == alone[world].to_json()
+        if turn % 50 == 49:
+            assert saves(batch) == [it.to_json() for it in alone]
+
+
+def test_an_array_that_is_first_read_late_shows_earlier_events():
+    batch = spread(1)
+    batch.buff(0, 10, percent=130, ticks=9)
+    assert batch.haste[0, 0].tolist() == [130, 9]
