@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use twinstep_engine::lanes::{
@@ -11,6 +12,7 @@ use twinstep_engine::lanes::{
 use crate::matches::Match;
 use crate::requests::{self, Request, Source};
 use crate::scenes::{self, Dice};
+use crate::training::{Drive, Training};
 use crate::yardstick::Yardstick;
 use crate::{ROUNDS, combat};
 
@@ -53,6 +55,9 @@ pub enum Job {
     Route(Source),
     /// Each starts with no remembered routes.
     Matches(Source),
+    PortableMatches(Source),
+    /// The same 1000 matches in step, and one after another.
+    Training(Drive),
     MatchesSharingRoutes,
     Contact {
         units: usize,
@@ -78,11 +83,16 @@ impl Job {
         let requests = |source| {
             if source == Source::Recorded { recorded.routes.clone() } else { requests::generated() }
         };
+        let games = |source| match source {
+            Source::Recorded => recorded.matches.clone(),
+            Source::Generated => combat::generated(GENERATED_MATCHES),
+        };
         match self {
             Self::Astar(source) => astar(&requests(source)),
             Self::Route(source) => routes(Board::standard(), requests(source)),
-            Self::Matches(Source::Recorded) => matches(recorded.matches.clone()),
-            Self::Matches(Source::Generated) => matches(combat::generated(GENERATED_MATCHES)),
+            Self::Matches(source) => matches(games(source), InstructionSet::default()),
+            Self::PortableMatches(source) => matches(games(source), InstructionSet::PORTABLE),
+            Self::Training(drive) => training(drive),
             Self::MatchesSharingRoutes => matches_sharing_routes(),
             Self::Contact { units, area, portable } => contact(units, area, portable),
             Self::CloneFrom => clone_from(),
@@ -186,16 +196,32 @@ fn time_matches(matches: &[Match], scratch: &mut Scratch, prepare: fn(&mut Scrat
     nanos_each(time, matches.iter().map(|game| game.ticks).sum())
 }
 
-fn matches(matches: Vec<Match>) -> Runner<'static> {
-    describe(&matches);
-    let mut scratch = Scratch::new();
+fn matches(matches: Vec<Match>, instructions: InstructionSet) -> Runner<'static> {
+    if instructions == InstructionSet::default() {
+        describe(&matches);
+    }
+    let mut scratch = Scratch::with_instruction_set(instructions);
     Box::new(move || time_matches(&matches, &mut scratch, Scratch::forget_routes))
+}
+
+static MANY_MATCHES: LazyLock<Vec<Match>> = LazyLock::new(|| {
+    let matches = combat::generated(SHARING_MATCHES);
+    describe(&matches);
+    matches
+});
+
+/// Each round takes the next share of the ticks, so that none is played twice.
+fn training(drive: Drive) -> Runner<'static> {
+    let mut training = Training::new(&MANY_MATCHES, drive);
+    let ticks = MANY_MATCHES[0].ticks / (ROUNDS + 1);
+    Box::new(move || {
+        nanos_each(timed(|| (0..ticks).for_each(|_| training.tick())), ticks * SHARING_MATCHES)
+    })
 }
 
 /// Each round takes the next share of the matches, so that none is played twice.
 fn matches_sharing_routes() -> Runner<'static> {
-    let matches = combat::generated(SHARING_MATCHES);
-    describe(&matches);
+    let matches = &*MANY_MATCHES;
     let mut scratch = Scratch::new();
     let (first_of, mut round) = (|round| round * SHARING_MATCHES / (ROUNDS + 1), 0);
     Box::new(move || {

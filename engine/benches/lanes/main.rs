@@ -15,6 +15,7 @@ mod matches;
 mod report;
 mod requests;
 mod scenes;
+mod training;
 mod yardstick;
 
 use std::collections::BTreeMap;
@@ -26,6 +27,7 @@ use twinstep_engine::lanes::InstructionSet;
 
 use jobs::{Area, Job, Recorded};
 use report::Measured;
+use training::Drive;
 
 const ROUNDS: usize = 21;
 
@@ -51,9 +53,13 @@ fn yardstick_rows(source: requests::Source, matches: requests::Source) -> Vec<Ro
         row(
             &format!("a tick of {matches} matches, no remembered routes"),
             Job::Matches(matches),
-            55.0,
+            65.0,
         ),
-        row("a tick of 1000 matches sharing routes", Job::MatchesSharingRoutes, 70.0),
+        row("a tick of 1000 matches, stepped together", Job::Training(Drive::Together), 90.0),
+        Row {
+            target: None,
+            ..row("a tick of 1000 matches, one after another", Job::MatchesSharingRoutes, 0.0)
+        },
         row(&format!("a {source} route, no reuse"), Job::Route(source), 5.5),
     ];
     let crowds = [
@@ -75,13 +81,26 @@ fn yardstick_rows(source: requests::Source, matches: requests::Source) -> Vec<Ro
 }
 
 /// The rows that hold one job of the engine against another.
-fn other_rows() -> Vec<Row> {
+fn other_rows(matches: requests::Source) -> Vec<Row> {
     let row = |name: &str, job, baseline, target| Row { name: name.into(), job, baseline, target };
     let contact = |units, area, portable| Job::Contact { units, area, portable };
     let threads = |threads, ticks| Job::Threads { threads, ticks };
     let at_most_half_slower = Some(1.0 / 1.5);
     let generated = requests::Source::Generated;
+    let together = Job::Training(Drive::Together);
     let mut rows = vec![
+        row(
+            "1000 matches, together against one by one",
+            together,
+            Job::Training(Drive::OneByOne),
+            None,
+        ),
+        row(
+            "1000 matches, all targets set every tick against only changes",
+            Job::Training(Drive::Retargeting),
+            together,
+            None,
+        ),
         row(
             "a generated route, against astar",
             Job::Route(generated),
@@ -115,6 +134,9 @@ fn other_rows() -> Vec<Row> {
         row("1000 worlds by 1 tick, 2 threads against 1", threads(2, 1), threads(1, 1), None),
     ];
     if InstructionSet::default() != InstructionSet::PORTABLE {
+        let name =
+            format!("{matches} matches, {} against portable", InstructionSet::default().name());
+        rows.push(row(&name, Job::Matches(matches), Job::PortableMatches(matches), None));
         for (units, area) in [
             (10, Area::Standard),
             (100, Area::Standard),
@@ -170,7 +192,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let recorded =
         Recorded { routes: routes.unwrap_or_default(), matches: matches.unwrap_or_default() };
 
-    let mut tables = [yardstick_rows(source, match_source), other_rows()];
+    let mut tables = [yardstick_rows(source, match_source), other_rows(match_source)];
     tables.iter_mut().for_each(|rows| rows.retain(|row| row.name.contains(&word)));
     let times = measure(tables.iter().flatten(), &recorded);
     let [against_y, others] = tables.map(|rows| {

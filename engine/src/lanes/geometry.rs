@@ -93,8 +93,9 @@ impl Neg for Vec2 {
 }
 
 /// A cell of the board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub struct Cell {
     /// The column, from 0.
     pub col: u16,
@@ -125,10 +126,14 @@ pub(super) fn square(value: i32) -> i64 {
 
 /// The square root, rounded down.
 ///
-/// IEEE 754 rounds a root correctly on every machine, and below 2^52 the root of `k² − 1` is too far
-/// from `k` to round up to it. No length within the limits squares to more than 2^40.
+/// IEEE 754 rounds a root correctly on every machine. No length within the limits squares to more
+/// than 2^40, so a root is an integer or at least 2^-22 below the next. Taking off just under a half
+/// thus leaves it nearest to its floor, and adding 1.5 · 2^52 rounds that into the low bits. A cast
+/// would be slower, as it saturates.
 pub(super) fn floor_sqrt(value: i64) -> i32 {
-    (value as f64).sqrt() as i32
+    const UNDER_HALF: f64 = 0.5 - 1.0 / (1 << 24) as f64;
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    ((value as f64).sqrt() - UNDER_HALF + ROUNDER).to_bits() as i32
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //!   and [read the units](World::units) back. It is small, and cheap to clone.
 //! - A [`Scratch`] is the working memory of one thread, shared by all the worlds that it steps.
 //!   What it has been used for never changes a result.
-//! - [`Workers`] step many worlds across threads.
+//! - [`Scratch::step_together`] steps many worlds on one thread, and [`Workers`] across threads.
 //! - [`Scratch::route`] answers one route request, and a [`Crowd`] runs the contact law alone.
 //! - A [`Replay`] plays one tick of a log, a unit at a time. A [`LoggedTick`] plays it from the
 //!   frames on either side.
@@ -30,6 +30,7 @@ mod board;
 mod contact;
 mod error;
 mod geometry;
+mod prefetch;
 mod route;
 mod rules;
 mod scratch;

@@ -8,7 +8,7 @@ use super::error::Error;
 use super::route::{Boxes, Building, NavMap, Planner, Route, RouteRequest};
 use super::rules::Rules;
 use super::seat::Seat;
-use super::world::{TickScratch, World};
+use super::world::TickScratch;
 
 /// Working memory: search arrays, the neighbour grid and a bounded memo of routes.
 ///
@@ -39,12 +39,6 @@ impl Scratch {
     /// Empties the memo of routes. This affects only speed, and is meant for benchmarks.
     pub fn forget_routes(&mut self) {
         self.planner.forget_routes();
-    }
-
-    /// Runs one tick of each world, with the results of [`World::step`]. The worlds may differ in
-    /// their boards, rules, sizes and ages.
-    pub fn step_together<'a>(&mut self, worlds: impl IntoIterator<Item = &'a mut World>) {
-        worlds.into_iter().for_each(|world| world.step(self));
     }
 
     /// Answers a route request among `buildings`, with no world.

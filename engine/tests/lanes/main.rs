@@ -9,4 +9,5 @@ mod routes;
 #[cfg(feature = "serde")]
 mod saving;
 mod scene;
+mod together;
 mod worlds;

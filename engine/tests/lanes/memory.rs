@@ -43,6 +43,18 @@ fn a_warm_large_crowd_allocates_nothing() {
 }
 
 #[test]
+fn warm_worlds_that_are_retargeted_and_stepped_together_allocate_nothing() {
+    let (mut worlds, mut scratch) = ([10, 0, 400, 100, 3].map(knights), Scratch::new());
+    let mut tick = |tick: u64| {
+        let list = &[4, 5, 3, 2, 1][..5 - tick as usize / 20 % 5];
+        worlds.iter_mut().for_each(|world| world.set_targets(10, list));
+        scratch.step_together(&mut worlds);
+    };
+    tick(0);
+    assert_eq!(measure(|| (1..TICKS).for_each(&mut tick)).count_total, 0);
+}
+
+#[test]
 fn cloning_into_a_like_world_allocates_nothing() {
     let (mut world, mut scratch) = (knights(10), Scratch::new());
     world.step(&mut scratch);

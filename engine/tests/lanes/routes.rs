@@ -65,12 +65,13 @@ fn a_full_memo_starts_afresh() {
             assert_eq!(nodes(&mut used, board, rules, buildings, &between(start, goal)), expected);
         }
     };
-    // Too many routes, too many steps, and too many boxes.
-    let (square, corridor) = (plain_board(400, 400), plain_board(1, 1024));
-    (0..140_000).for_each(|index| compare(&square, [index % 400, index / 400, 2], &[]));
-    (0..5000).for_each(|index| compare(&corridor, [0, index % 100, 870 + index / 100], &[]));
+    // The log fills with many routes, with long ones, and with boxes.
+    let (square, corridor) = (plain_board(600, 600), plain_board(1, 1024));
+    (0..330_000).for_each(|index| compare(&square, [index % 600, index / 600, 2], &[]));
+    (0..15_000).for_each(|index| compare(&corridor, [0, index % 100, 770 + index / 100], &[]));
     let huts = vec![Building::new(Side::Zero, Vec2::new(2000, 5000), 500); 5000];
-    (0..120).for_each(|index| compare(&square, [index % 10, index / 10, 20], &huts));
+    (0..330)
+        .for_each(|index| compare(&square, [index % 6 + 1, index / 6 % 8, 20 + index / 48], &huts));
 }
 
 /// The memo keeps a route through changes that its search cannot have seen, and the search ends

@@ -95,6 +95,7 @@ fn threads_step_each_world_as_it_would_go_alone() {
     for (threads, count) in [(1, 100), (3, 100), (4, 2), (2, 0)] {
         let mut worlds = starts[..count].to_vec();
         let mut workers = Workers::new(threads).unwrap();
+        workers.step(&mut worlds, 0);
         workers.step(&mut worlds, 1);
         workers.step(&mut worlds, 29);
         assert!(worlds.iter().zip(&alone).all(|(a, b)| a.ticks() == 30 && a.units().eq(b.units())));

@@ -1,6 +1,6 @@
 //! The contact law alone, for a caller who decides where each unit aims.
 
-use super::{Avoidance, Body, Layer, Step, has_reached};
+use super::{Avoidance, Body, Layer, Neighbours, Step, has_reached};
 use crate::lanes::board::Board;
 use crate::lanes::error::{
     BODIES, DIRECTION, Error, MASS, OFFSET, RADIUS, SPEED, check, check_parts,
@@ -182,18 +182,28 @@ impl Crowd {
     /// Runs one tick: for each unit avoidance, decay, separation and a step.
     pub fn pass(&mut self, scratch: &mut Scratch) {
         let neighbours = &mut scratch.neighbours;
-        neighbours.begin_pass(&mut self.bodies);
+        neighbours.instructions.run(
+            #[inline(always)]
+            || self.move_units(neighbours),
+        );
+    }
+
+    #[inline(always)]
+    fn move_units(&mut self, neighbours: &mut Neighbours) {
+        let seats = [Side::Zero, Side::One].map(|side| Seat::new(&self.board, self.frame, side));
+        neighbours.begin_pass(&mut self.bodies, self.board.size());
         for agent in &mut self.agents {
             let Agent { aim, speed, charged, waypoint, stops_at_water, .. } = *agent;
             let index = usize::from(agent.body);
-            let seat = Seat::new(&self.board, self.frame, self.bodies[index].side);
+            let seat = &seats[self.bodies[index].side as usize];
             let avoidance =
-                (!self.bodies[index].attacking).then_some(Avoidance { charged, waypoint });
+                (!self.bodies[index].attacking).then_some(|| Avoidance { charged, waypoint });
             let response = neighbours.resolve(&mut self.bodies, index, seat, avoidance);
             let body = &mut self.bodies[index];
             body.decay_offset();
-            let pos = Step { aim, speed, push: response.push, stops_at_water }.apply(body, seat);
-            neighbours.track_drift(&self.bodies, index);
+            let step = Step { aim, speed, push: response.push, stops_at_water };
+            let (pos, _) = step.apply(body, seat);
+            neighbours.track(&self.bodies, index);
             agent.reached = has_reached(aim - pos, agent.segment);
             agent.dropped = response.drops_waypoint;
         }

@@ -99,7 +99,7 @@ pub(super) fn keep_in_range(body: &Body, bodies: &[Body], candidates: &mut [u16]
 /// One unit's side of the narrow phase, which is tested against each candidate.
 pub(super) struct Probe<'a> {
     pub body: &'a Body,
-    pub seat: Seat<'a>,
+    pub seat: &'a Seat<'a>,
     pub avoidance: Option<Avoidance>,
     /// Whether any body may have moved more than [`SURE_DRIFT`] on either axis.
     pub has_drifters: bool,
@@ -114,14 +114,14 @@ impl Probe<'_> {
     #[inline(always)]
     pub fn avoidance_buckets(&self) -> Option<BucketRange> {
         let ahead = self.seat.point(self.body.pos + self.body.facing());
-        let buckets = BucketRange::around(ahead, self.capped_radius(), self.seat.board.size());
+        let buckets = BucketRange::around(ahead, self.capped_radius(), self.seat.size);
         (!buckets.is_empty()).then_some(buckets)
     }
 
     /// `None` if every body that touches the unit is sure to be in them.
     #[inline(always)]
     pub fn separation_buckets(&self) -> Option<BucketRange> {
-        let (centre, size) = (self.seat.point(self.body.pos), self.seat.board.size());
+        let (centre, size) = (self.seat.point(self.body.pos), self.seat.size);
         self.has_drifters
             .then(|| BucketRange::around(centre, self.body.radius + SEPARATION_MARGIN, size))
     }
@@ -157,7 +157,7 @@ impl Probe<'_> {
     }
 
     #[inline(always)]
-    fn avoid(&self, other: &Body, index: u16, sums: &mut ContactSums) {
+    pub fn avoid(&self, other: &Body, index: u16, sums: &mut ContactSums) {
         let Some(avoidance) = self.avoidance else { return };
         let (facing, toward) = (self.body.facing(), other.pos - self.body.pos);
         let same_heading =
@@ -187,10 +187,10 @@ impl Probe<'_> {
     }
 
     #[inline(always)]
-    fn separate(&self, other: &Body, sums: &mut ContactSums) {
+    pub fn separate(&self, other: &Body, sums: &mut ContactSums) {
         let radius_sum =
             other.radius + if other.is_static { self.capped_radius() } else { self.body.radius };
-        let away = (self.body.pos - other.pos).or(self.away_from_coincident());
+        let away = (self.body.pos - other.pos).or(away_from_coincident(self.body));
         if away.len2() > square(radius_sum) {
             return;
         }
@@ -204,11 +204,11 @@ impl Probe<'_> {
             sums.share_count += 1;
         }
     }
+}
 
-    /// The direction in which a body at exactly the same point pushes the unit.
-    pub fn away_from_coincident(&self) -> Vec2 {
-        -self.body.side.forward().map(i32::signum)
-    }
+/// The direction in which a body at exactly the same point pushes `body`.
+pub(super) fn away_from_coincident(body: &Body) -> Vec2 {
+    -body.side.forward().map(i32::signum)
 }
 
 /// The neighbours' combined effect on one unit: the deciding vote, and the shares of the push.
@@ -234,6 +234,7 @@ impl ContactSums {
         }
     }
 
+    #[inline(always)]
     pub fn push(&self) -> Vec2 {
         if self.share_count == 0 {
             return Vec2::ZERO;

@@ -27,33 +27,55 @@ impl Step {
         Self { aim, speed, push: Vec2::ZERO, stops_at_water: false }
     }
 
-    /// Moves and turns `body`, and returns its new position in its own frame.
+    /// Moves and turns `body`, and returns its new position and its heading, in its own frame.
     #[inline(always)]
-    pub fn apply(self, body: &mut Body, seat: Seat<'_>) -> Vec2 {
+    pub fn apply(self, body: &mut Body, seat: &Seat<'_>) -> (Vec2, Vec2) {
         let from = seat.point(body.pos);
-        let mut to = from + self.push;
-        let to_aim = self.aim - from;
-        if to_aim != Vec2::ZERO {
-            let distance = to_aim.len().max(1);
-            let heading = to_aim.map(|part| part * DIRECTION_LEN / distance);
-            let length = self.speed.min(distance).min(MAX_STEP);
-            let step = heading.map(|part| part * length / DIRECTION_LEN);
-            to = to
-                + if body.offset == 0 {
-                    step
-                } else {
-                    swerve(step, body.offset.into()).scale_short(length)
-                };
-            body.face(seat.vector(heading));
+        let (mut to, mut heading) = (from + self.push, Vec2::ZERO);
+        if let Some(stride) = Stride::toward(self.aim - from, self.speed) {
+            (to, heading) = (to + stride.take(body, seat), stride.heading);
         }
         // A step and a push together are shorter than a cell, so only an edge cell leads off the board.
-        let size = seat.board.size();
-        to = Vec2::new(to.x.min(size.x - 1).max(0), to.y.min(size.y - 1).max(0));
+        to = seat.clamp(to);
         if self.stops_at_water {
             to = stop_at_water(from, to, seat);
         }
         body.pos = seat.point(to);
-        to
+        (to, heading)
+    }
+}
+
+/// The part of a step that no other body bears on, in the unit's own frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::lanes) struct Stride {
+    heading: Vec2,
+    length: i32,
+    /// The move of a unit that does not swerve.
+    straight: Vec2,
+}
+
+impl Stride {
+    /// `None` if the unit stands at its aim.
+    #[inline(always)]
+    pub fn toward(to_aim: Vec2, speed: i32) -> Option<Self> {
+        if to_aim == Vec2::ZERO {
+            return None;
+        }
+        let distance = to_aim.len().max(1);
+        let heading = to_aim.map(|part| part * DIRECTION_LEN / distance);
+        let length = speed.min(distance).min(MAX_STEP);
+        Some(Self { heading, length, straight: heading.map(|part| part * length / DIRECTION_LEN) })
+    }
+
+    /// Turns `body`, and returns how it moves, before its push.
+    #[inline(always)]
+    pub fn take(&self, body: &mut Body, seat: &Seat<'_>) -> Vec2 {
+        body.face(seat.vector(self.heading));
+        if body.offset == 0 {
+            self.straight
+        } else {
+            swerve(self.straight, body.offset.into()).scale_short(self.length)
+        }
     }
 }
 
@@ -66,7 +88,7 @@ fn swerve(step: Vec2, offset: i32) -> Vec2 {
 }
 
 /// Clamps each axis separately to the cell of `from`, if moving along it would enter water.
-fn stop_at_water(from: Vec2, to: Vec2, seat: Seat<'_>) -> Vec2 {
+fn stop_at_water(from: Vec2, to: Vec2, seat: &Seat<'_>) -> Vec2 {
     let stop = |from: i32, to: i32, entered: Vec2| {
         let first = from / CELL * CELL;
         if seat.is_water(entered.cell()) { to.clamp(first, first + CELL - 1) } else { to }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use crate::lanes::board::Board;
 use crate::lanes::error::{Error, MASS, RADIUS, check};
 use crate::lanes::geometry::{CELL, Cell, Vec2};
+use crate::lanes::prefetch::prefetch_all;
 use crate::lanes::rules::{BoxRule, FrameRule, Rules, Side};
 use crate::lanes::seat::Seat;
 
@@ -52,7 +53,8 @@ impl Building {
 }
 
 /// A rectangle of cells, corners included, such as the box of a building.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(super) struct Rect {
     pub first: Cell,
     pub last: Cell,
@@ -89,7 +91,7 @@ impl Rect {
         }
     }
 
-    fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             first: Cell::new(
                 self.first.col.min(other.first.col),
@@ -154,6 +156,11 @@ impl Boxes {
         }
         repaint(old, new, |rect, is_boxed| rect.mark(&mut self.bits, self.cols, is_boxed));
         self.rects.drain(..old_len);
+    }
+
+    pub fn prefetch(&self) {
+        prefetch_all(&self.rects);
+        prefetch_all(&self.bits);
     }
 
     pub fn contains(&self, cell: Cell) -> bool {

@@ -29,7 +29,7 @@ struct Candidate {
 }
 
 impl GoalQuery {
-    pub fn goal(&self, nav: NavMap<'_>) -> Option<Cell> {
+    pub fn goal(&self, nav: &NavMap<'_>) -> Option<Cell> {
         let any = || self.nearest(nav, |_| true);
         if self.mover == Mover::Flyer {
             return any();
@@ -38,13 +38,13 @@ impl GoalQuery {
     }
 
     #[inline(always)]
-    pub(super) fn is_poor(&self, nav: NavMap<'_>, cell: Cell) -> bool {
+    pub(super) fn is_poor(&self, nav: &NavMap<'_>, cell: Cell) -> bool {
         let avoids_boxes = nav.rules.goal_avoids_boxes && !self.target_flies;
         nav.seat.is_water(cell) || (avoids_boxes && nav.boxes.contains(cell))
     }
 
     /// The best candidate among the cells that pass `accepts`.
-    fn nearest(&self, nav: NavMap<'_>, accepts: impl Fn(Cell) -> bool) -> Option<Cell> {
+    fn nearest(&self, nav: &NavMap<'_>, accepts: impl Fn(Cell) -> bool) -> Option<Cell> {
         let board = nav.seat.board;
         let rows = lines_within(self.target.y, self.reach, board.rows());
         let min_dx2 = square(((self.from.x - self.target.x).abs() - self.reach).max(0));

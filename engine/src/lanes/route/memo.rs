@@ -5,101 +5,137 @@
 //! hash collision cannot give a wrong route. A route thus outlives changes to buildings elsewhere,
 //! and serves every world that looks the same where it searched.
 //!
-//! Entries are written one after another to a log, and a hash table points into it. The memo
-//! reserves its memory once, touches it only as it fills, and starts afresh when it is full.
+//! The memo is too large for the processor's caches, so a look-up is laid out to read memory in two
+//! places: a bucket of a hash table, and the entry in a log that it points to. The memo reserves its
+//! memory once, touches it only as it fills, and starts afresh when the log is full.
 
-use std::iter::successors;
 use std::mem::replace;
-use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, must_cast, must_cast_slice};
 
 use super::boxes::Rect;
 use super::costs::CostModel;
 use crate::lanes::geometry::Cell;
 use crate::lanes::seat::Seat;
 
-/// About what a thousand matches ask for.
-const MAX_ROUTES: usize = 1 << 17;
-const MAX_STEPS: usize = 1 << 22;
-const MAX_BOXES: usize = 1 << 19;
-/// How many entries of a bucket are tried, newest first. It bounds the time of a miss.
-const MAX_TRIES: usize = 8;
+/// The low bits of a slot are an entry's place in the log, and the others a tag from its hash.
+const PLACE_BITS: u32 = 22;
+/// Room for about 200,000 routes of a match.
+const LOG_WORDS: usize = 3 << 20;
+const MIN_BUCKETS: usize = 1 << 6;
+const MAX_BUCKETS: usize = 1 << 15;
+/// The table doubles when the log has this many words for each bucket, which is about four entries.
+const WORDS_PER_BUCKET: usize = 64;
+const SLOTS: usize = 8;
+const HEADER_WORDS: usize = size_of::<Header>() / 4;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Key {
-    board_id: u64,
-    /// The rotation, the cost model, the start and the goal.
-    request: u64,
+    board_id: [u32; 2],
+    start: Cell,
+    goal: Cell,
+    /// The rotation and the cost model in the low three bits, and above them a hash of the request.
+    hash: u32,
 }
 
 impl Key {
-    pub fn new(seat: Seat<'_>, model: CostModel, start: Cell, goal: Cell) -> Self {
-        let parts = [seat.rotated.into(), model as u16, start.col, start.row, goal.col, goal.row];
-        let request = parts.into_iter().fold(0, |word, part| word << 10 | u64::from(part));
-        Self { board_id: seat.board.id(), request }
+    pub fn new(seat: Seat<'_>, model: CostModel, start: Cell, goal: Cell, boxes: &[Rect]) -> Self {
+        let mix = |word: u64| (word ^ word >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        // Every footprint holds this span. So hashing its boxes loses no hit, and it keeps apart
+        // most entries that differ only in their boxes.
+        let span = Rect { first: start, last: start }.union(Rect { first: goal, last: goal });
+        let word_of = |&rect: &Rect| must_cast::<_, u64>(rect) * u64::from(rect.overlaps(span));
+        let boxes = boxes.iter().map(word_of).fold(seat.board.id(), u64::wrapping_add);
+        let hash = (mix(mix(boxes) ^ must_cast::<_, u64>([start, goal])) >> 32) as u32;
+        let hash = hash << 3 | u32::from(seat.rotated) << 2 | model as u32;
+        Self { board_id: must_cast(seat.board.id()), start, goal, hash }
     }
 
-    fn goal(self) -> Cell {
-        Cell::new((self.request >> 10) as u16 % 1024, self.request as u16 % 1024)
+    fn bucket(self, buckets: usize) -> usize {
+        ((u64::from(self.hash) * buckets as u64) >> u32::BITS) as usize
     }
 
-    /// Fibonacci hashing.
-    fn bucket(self) -> usize {
-        let word = self.request ^ self.board_id << 44;
-        (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (u64::BITS - MAX_ROUTES.ilog2())) as usize
+    /// Never 0, which marks an empty slot.
+    fn tag(self) -> u32 {
+        (self.hash << 1 | 1) << PLACE_BITS
     }
 }
 
-struct Entry {
+/// The start of an entry. Its boxes follow, and then a byte for each node: the step from the node
+/// before, the first from the goal.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Header {
     key: Key,
     footprint: Rect,
-    boxes: Range<u32>,
-    steps: Range<u32>,
-    /// The number of the entry before it in its bucket.
-    older: u32,
+    boxes: u32,
+    steps: u32,
 }
 
-/// Entries are numbered from 1, and 0 is none.
+impl Header {
+    fn entry_words(&self) -> usize {
+        HEADER_WORDS + 2 * self.boxes as usize + self.steps.div_ceil(4) as usize
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Memo {
-    /// The number of each bucket's newest entry.
-    newest: Vec<u32>,
-    entries: Vec<Entry>,
-    boxes: Vec<Rect>,
-    /// Each node as a step from the one before, the first from the goal.
-    steps: Vec<u8>,
+    /// Each lists its newest entry first.
+    buckets: Vec<[u32; SLOTS]>,
+    log: Vec<u32>,
 }
 
 fn touching(footprint: Rect, boxes: &[Rect]) -> impl Iterator<Item = &Rect> {
     boxes.iter().filter(move |rect| rect.overlaps(footprint))
 }
 
-fn part<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &list[range.start as usize..range.end as usize]
-}
-
-fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<u32> {
-    let first = list.len() as u32;
-    list.extend(items);
-    first..list.len() as u32
-}
-
 impl Memo {
     pub fn clear(&mut self) {
-        self.entries.drain(..).for_each(|entry| self.newest[entry.key.bucket()] = 0);
-        self.boxes.clear();
-        self.steps.clear();
+        self.buckets.clear();
+        self.log.clear();
+    }
+
+    /// Enters the entry at `place` in its bucket, in place of the oldest.
+    fn index(&mut self, place: usize) {
+        let (key, buckets) = (self.header(place).key, self.buckets.len());
+        let bucket = &mut self.buckets[key.bucket(buckets)];
+        bucket.copy_within(..SLOTS - 1, 1);
+        bucket[0] = key.tag() | place as u32;
+    }
+
+    /// Doubles the table. It starts small, so that the routes of one match stay in the caches.
+    #[cold]
+    fn grow(&mut self) {
+        let (buckets, mut place) = ((2 * self.buckets.len()).max(MIN_BUCKETS), 0);
+        self.buckets.clear();
+        self.buckets.reserve(MAX_BUCKETS);
+        self.log.reserve(LOG_WORDS - self.log.len());
+        self.buckets.resize(buckets, [0; SLOTS]);
+        while place < self.log.len() {
+            self.index(place);
+            place += self.header(place).entry_words();
+        }
+    }
+
+    fn header(&self, place: usize) -> &Header {
+        &cast_slice(&self.log[place..][..HEADER_WORDS])[0]
     }
 
     /// Appends the route to `nodes`, and returns whether there is one for `key` among `boxes`.
     pub fn recall(&self, key: Key, boxes: &[Rect], nodes: &mut Vec<Cell>) -> bool {
-        let entry = |number: u32| Some(&self.entries[number.checked_sub(1)? as usize]);
-        let newest = self.newest.get(key.bucket()).and_then(|&number| entry(number));
-        let found = successors(newest, |newer| entry(newer.older)).take(MAX_TRIES).find(|entry| {
-            entry.key == key && touching(entry.footprint, boxes).eq(part(&self.boxes, &entry.boxes))
+        let slots = self.buckets.get(key.bucket(self.buckets.len())).into_iter().flatten();
+        let places = slots.map(|slot| (slot ^ key.tag()) as usize);
+        let found = places.filter(|place| place >> PLACE_BITS == 0).find_map(|place| {
+            let header = self.header(place);
+            let (seen, steps) =
+                self.log[place + HEADER_WORDS..].split_at(2 * header.boxes as usize);
+            (header.key == key && touching(header.footprint, boxes).eq(cast_slice::<_, Rect>(seen)))
+                .then(|| &must_cast_slice::<_, u8>(steps)[..header.steps as usize])
         });
-        let Some(entry) = found else { return false };
-        let mut at = key.goal();
-        nodes.extend(part(&self.steps, &entry.steps).iter().map(|&step| {
+        let Some(steps) = found else { return false };
+        let mut at = key.goal;
+        nodes.extend(steps.iter().map(move |&step| {
             at = Cell::new(at.col + u16::from(step % 4) - 1, at.row + u16::from(step / 4) - 1);
             at
         }));
@@ -107,26 +143,24 @@ impl Memo {
     }
 
     pub fn insert(&mut self, key: Key, footprint: Rect, boxes: &[Rect], nodes: &[Cell]) {
-        if self.entries.len() == MAX_ROUTES
-            || self.boxes.len() + boxes.len() > MAX_BOXES
-            || self.steps.len() + nodes.len() > MAX_STEPS
-        {
+        let seen = touching(footprint, boxes).count();
+        let header = Header { key, footprint, boxes: seen as u32, steps: nodes.len() as u32 };
+        if self.log.len() + header.entry_words() > LOG_WORDS {
             self.clear();
         }
-        if self.newest.is_empty() {
-            self.newest = vec![0; MAX_ROUTES];
-            self.entries.reserve(MAX_ROUTES);
-            self.boxes.reserve(MAX_BOXES);
-            self.steps.reserve(MAX_STEPS);
+        let (place, buckets) = (self.log.len(), self.buckets.len());
+        if place >= buckets * WORDS_PER_BUCKET && buckets < MAX_BUCKETS {
+            self.grow();
         }
-        let mut at = key.goal();
-        let steps = nodes.iter().map(|&node| {
+        self.log.extend(must_cast::<_, [u32; HEADER_WORDS]>(header));
+        self.log
+            .extend(touching(footprint, boxes).flat_map(|&rect| must_cast::<_, [u32; 2]>(rect)));
+        let (first_step, mut at) = (self.log.len(), key.goal);
+        self.log.resize(place + header.entry_words(), 0);
+        for (step, &node) in cast_slice_mut(&mut self.log[first_step..]).iter_mut().zip(nodes) {
             let from = replace(&mut at, node);
-            (node.col + 1 - from.col + 4 * (node.row + 1 - from.row)) as u8
-        });
-        let steps = append(&mut self.steps, steps);
-        let boxes = append(&mut self.boxes, touching(footprint, boxes).copied());
-        let older = replace(&mut self.newest[key.bucket()], self.entries.len() as u32 + 1);
-        self.entries.push(Entry { key, footprint, boxes, steps, older });
+            *step = (node.col + 1 - from.col + 4 * (node.row + 1 - from.row)) as u8;
+        }
+        self.index(place);
     }
 }

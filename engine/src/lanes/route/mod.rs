@@ -127,7 +127,7 @@ impl Planner {
             Some(goal)
         } else {
             let target = seat.point(request.target);
-            let goal = GoalQuery { from, target, reach, mover, target_flies }.goal(nav);
+            let goal = GoalQuery { from, target, reach, mover, target_flies }.goal(&nav);
             self.surface_path(nav, mover, from.cell(), goal);
             goal
         };
@@ -166,7 +166,8 @@ impl Planner {
         if start == goal {
             return;
         }
-        let (key, boxes) = (Key::new(nav.seat, model, start, goal), nav.boxes.rects());
+        let boxes = nav.boxes.rects();
+        let key = Key::new(nav.seat, model, start, goal, boxes);
         if self.memo.recall(key, boxes, &mut self.nodes) {
             return;
         }

@@ -14,7 +14,7 @@ use crate::lanes::geometry::{CELL, Cell, Vec2, centre_of};
 #[derive(Clone, Copy, Debug)]
 pub(in crate::lanes) struct SteadyGoal {
     pub goal: Option<Cell>,
-    target: Vec2,
+    pub target: Vec2,
     target_flies: bool,
     /// The corners of the area, which are part of it.
     low: Vec2,
@@ -25,11 +25,16 @@ impl SteadyGoal {
     /// Whether it answers a later query of the same mover.
     #[inline(always)]
     pub fn answers(&self, query: &GoalQuery) -> bool {
-        let Self { target, target_flies, low, high, .. } = *self;
-        (query.target == target)
-            & (query.target_flies == target_flies)
-            & (low.x..=high.x).contains(&query.from.x)
-            & (low.y..=high.y).contains(&query.from.y)
+        (query.target == self.target)
+            & (query.target_flies == self.target_flies)
+            & self.holds(query.from)
+    }
+
+    /// Whether a point is in the area.
+    #[inline(always)]
+    pub fn holds(&self, point: Vec2) -> bool {
+        let (above, below) = (point - self.low, self.high - point);
+        above.x | above.y | below.x | below.y >= 0
     }
 
     /// Shrinks the area to where `goal` is nearer than `rival`, as it is at `from`.
@@ -71,9 +76,9 @@ impl SteadyGoal {
 
 impl GoalQuery {
     /// The goal and its area. This takes a few times as long as the goal alone.
-    pub fn steady_goal(&self, nav: NavMap<'_>) -> SteadyGoal {
+    pub fn steady_goal(&self, nav: &NavMap<'_>) -> SteadyGoal {
         let Self { from, target, target_flies, .. } = *self;
-        let (low, high) = (Vec2::ZERO, nav.seat.board.size());
+        let (low, high) = (Vec2::ZERO, nav.seat.size);
         let mut steady = SteadyGoal { goal: self.goal(nav), target, target_flies, low, high };
         let Some(goal) = steady.goal else { return steady };
         let takes_any = self.mover == Mover::Flyer || self.is_poor(nav, goal);
@@ -107,7 +112,8 @@ mod tests {
     fn every_corner_of_an_area_has_its_goal() {
         let (board, rules, mut boxes) = (Board::standard(), Rules::default(), Boxes::default());
         boxes.rebuild(&board, rules, Side::Zero, Building::standard_towers().into_iter());
-        let nav = NavMap { seat: Seat::new(&board, rules.frame, Side::Zero), rules, boxes: &boxes };
+        let nav =
+            &NavMap { seat: Seat::new(&board, rules.frame, Side::Zero), rules, boxes: &boxes };
         let targets = [Vec2::new(3500, 25_500), Vec2::new(9000, 29_000), Vec2::new(8123, 16_250)];
         let mut areas = 0;
         for (target, reach) in

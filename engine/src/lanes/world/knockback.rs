@@ -33,8 +33,8 @@ pub(super) fn starting_pace(distance: i32) -> i32 {
 }
 
 /// Where a unit that stands in water is put.
-pub(super) fn nearest_land(pos: Vec2, seat: Seat<'_>) -> Vec2 {
-    let size = seat.board.size();
+pub(super) fn nearest_land(pos: Vec2, seat: &Seat<'_>) -> Vec2 {
+    let size = seat.size;
     let inside = |part: i32, size: i32| part.clamp(CELL / 2, size - CELL / 2);
     let pos = Vec2::new(inside(pos.x, size.x), inside(pos.y, size.y));
     let is_land = |point: Vec2| seat.contains(point) && !seat.is_water(point.cell());

@@ -4,6 +4,7 @@
 //! drops removed entities, rebuilds the boxes and picks targets again.
 
 mod buffs;
+mod cruise;
 mod frames;
 mod knockback;
 mod logged;
@@ -11,7 +12,9 @@ mod parallel;
 mod replay;
 #[cfg(feature = "serde")]
 mod saved;
+mod targets;
 mod tick;
+mod together;
 mod turn;
 mod unit;
 mod update;
@@ -66,6 +69,8 @@ pub struct World {
     index_by_id: Vec<(u32, u16)>,
     /// The index of the first entity added since the last tick, which is how many that tick had.
     first_new: usize,
+    /// No entity before this is a unit. A match begins with its towers, which a tick thus skips.
+    first_unit: usize,
     pending: Pending,
     /// The last tick's boxes, by [`Rules::box_owner`].
     boxes: [Boxes; 2],
@@ -91,6 +96,7 @@ impl World {
             bodies: Vec::new(),
             index_by_id: Vec::new(),
             first_new: 0,
+            first_unit: 0,
             pending: Pending::default(),
             boxes: Default::default(),
         }
@@ -148,6 +154,7 @@ impl World {
         check("the number of bodies", self.bodies.len() + 1, BODIES)?;
         let Err(entry) = find_id(&self.index_by_id, id) else { return Err(Error::DuplicateId(id)) };
         self.index_by_id.insert(entry, (id, self.bodies.len() as u16));
+        self.first_unit += usize::from(unit.is_none() && self.first_unit == self.entities.len());
         self.entities.push(Entity { id, removed: false, unit });
         self.bodies.push(body);
         self.pending.targets = true;
@@ -166,9 +173,12 @@ impl World {
     }
 
     /// Replaces a unit's targets. It goes after the first that is on the board and above ground.
+    /// Giving it the list that it already has costs only the comparison.
     pub fn set_targets(&mut self, id: u32, targets: &[u32]) {
-        if let Some(unit) = self.unit_mut(id) {
-            targets.clone_into(&mut unit.lists.targets);
+        if let Some(unit) = self.unit_mut(id)
+            && unit.lists.targets.set(targets)
+        {
+            unit.state.has_first_choice = false;
             self.pending.targets = true;
         }
     }
@@ -183,6 +193,7 @@ impl World {
         check("ticks", ticks, BUFF_TICKS)?;
         if let Some(unit) = self.unit_mut(id) {
             buffs::add(&mut unit.lists.buffs, percent, ticks);
+            unit.state.cruise = None;
         }
         Ok(())
     }
@@ -206,13 +217,14 @@ impl World {
         let knockback = Knockback::new(id, seat.point(pos), seat.point(from), distance);
         if let Some(unit) = &mut self.entities[index].unit {
             unit.state.special_move.get_or_insert(SpecialMove::Knockback(knockback));
+            unit.state.cruise = None;
         }
         Ok(())
     }
 
     /// The units on the board, in creation order.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
-        (0..self.entities.len()).filter_map(|index| UnitView::new(self, index))
+        (self.first_unit..self.entities.len()).filter_map(|index| UnitView::new(self, index))
     }
 
     /// The unit with this id, if it is on the board.
@@ -285,14 +297,24 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { board, rules, ticks, entities, bodies, index_by_id, first_new, pending, boxes } =
-            source;
+        let Self {
+            board,
+            rules,
+            ticks,
+            entities,
+            bodies,
+            index_by_id,
+            first_new,
+            first_unit,
+            pending,
+            boxes,
+        } = source;
         // Threads would contend for the board's reference count.
         if self.board.id() != board.id() {
             self.board = board.clone();
         }
-        (self.rules, self.ticks, self.first_new, self.pending) =
-            (*rules, *ticks, *first_new, *pending);
+        (self.rules, self.ticks, self.first_new, self.first_unit, self.pending) =
+            (*rules, *ticks, *first_new, *first_unit, *pending);
         self.entities.clone_from(entities);
         self.bodies.clone_from(bodies);
         self.index_by_id.clone_from(index_by_id);

@@ -9,7 +9,7 @@ use crate::lanes::error::{Error, THREADS, check};
 use crate::lanes::scratch::Scratch;
 
 /// Threads take this many batches each, on average, so that they finish at about the same time.
-const BATCHES_PER_THREAD: usize = 64;
+const BATCHES_PER_THREAD: usize = 16;
 
 /// Threads that step many worlds, each with a [`Scratch`] of its own.
 ///
@@ -43,8 +43,15 @@ impl Workers {
 
     /// Steps every world by `ticks`. The results are those of stepping each world alone.
     pub fn step(&mut self, worlds: &mut [World], ticks: u32) {
+        if ticks == 0 {
+            return;
+        }
         self.for_each_batch(worlds, |_, batch, scratch| {
-            (0..ticks).for_each(|_| scratch.step_together(&mut *batch));
+            scratch.step_together(&mut *batch);
+            // The worlds are now warm, and the processor predicts a world's tick from its last.
+            for world in batch {
+                (1..ticks).for_each(|_| world.step(scratch));
+            }
         });
     }
 

@@ -115,7 +115,7 @@ impl Replay {
         for index in 0..self.world.entities.len() {
             if self.world.entities[index].unit.is_some() {
                 take_turn(&mut Turn::new(self, scratch, index))?;
-                scratch.neighbours.track_drift(&self.world.bodies, index);
+                scratch.neighbours.track(&self.world.bodies, index);
             }
         }
         Ok(())
@@ -135,7 +135,7 @@ impl Replay {
                 boxes.rebuild(board, *rules, side, self.previous_buildings.iter().copied());
             }
         }
-        scratch.neighbours.begin_pass(bodies);
+        scratch.neighbours.begin_pass(bodies, board.size());
     }
 
     fn enter_mode(&mut self, index: usize) {

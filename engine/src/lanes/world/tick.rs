@@ -36,8 +36,13 @@ impl World {
             scratch.tick.previous_boxes.clone_from(&self.boxes);
             self.rebuild_boxes(self.bodies.len());
         }
-        self.choose_modes();
-        self.move_units(scratch, pending.buildings);
+        scratch.neighbours.instructions.run(
+            #[inline(always)]
+            || {
+                self.choose_modes();
+                self.move_units(scratch, pending.buildings);
+            },
+        );
         self.first_new = self.entities.len();
         self.ticks = self.ticks.wrapping_add(1);
     }
@@ -52,20 +57,27 @@ impl World {
         let mut remapped = new_indices.iter();
         self.bodies.retain(|_| remapped.next().is_some_and(Option::is_some));
         self.entities.retain(|entity| !entity.removed);
+        self.first_unit = self.bodies.iter().take_while(|body| body.is_static).count();
         for (_, index) in &mut self.index_by_id {
             *index = new_indices[usize::from(*index)].expect("the id index lists nothing removed");
         }
-        let was_removed = |target: Target| new_indices[usize::from(target.index)].is_none();
-        for (index, entity) in (0..).zip(&self.entities) {
-            if entity.unit.as_ref().is_some_and(|unit| unit.state.target.is_some_and(was_removed)) {
-                lost_target.push(index);
+        for (index, entity) in (0..).zip(&mut self.entities) {
+            if let Some(unit) = &mut entity.unit
+                && let Some(target) = &mut unit.state.target
+            {
+                match new_indices[usize::from(target.index)] {
+                    Some(moved_to) => target.index = moved_to,
+                    None => lost_target.push(index),
+                }
             }
         }
     }
 
     fn pick_targets(&mut self, lost_target: &mut Vec<u16>) {
-        for index in 0..self.entities.len() {
-            self.set_target(index, self.first_target(index));
+        for index in self.first_unit..self.entities.len() {
+            if self.entities[index].unit.as_ref().is_some_and(|it| !it.state.has_first_choice) {
+                self.set_target(index, self.first_target(index));
+            }
         }
         // A unit whose target was removed has none for this tick, and picks again in the next.
         for index in lost_target.drain(..) {
@@ -90,8 +102,11 @@ impl World {
     }
 
     fn set_target(&mut self, index: usize, target: Option<Target>) {
+        let id = target.map(|target| self.entities[usize::from(target.index)].id);
         if let Some(unit) = &mut self.entities[index].unit {
+            unit.state.cruise.take_if(|_| unit.state.target != target);
             unit.state.target = target;
+            unit.state.has_first_choice = unit.lists.targets.first() == id.as_ref();
         }
     }
 
@@ -108,10 +123,16 @@ impl World {
         }
     }
 
+    #[inline(always)]
     fn choose_modes(&mut self) {
+        let seats =
+            [Side::Zero, Side::One].map(|side| Seat::new(&self.board, self.rules.frame, side));
         let bodies = &mut self.bodies[..self.entities.len()];
-        for (index, entity) in self.entities.iter_mut().enumerate() {
+        for (index, entity) in self.entities.iter_mut().enumerate().skip(self.first_unit) {
             let Some(unit) = &mut entity.unit else { continue };
+            if unit.plan_cruise(&bodies[index], &seats[bodies[index].side as usize]) {
+                continue;
+            }
             let own = bodies[index];
             let to_target_in_range = || {
                 let target = &bodies[usize::from(unit.state.target?.index)];
@@ -131,22 +152,34 @@ impl World {
         }
     }
 
+    #[inline(always)]
     fn move_units(&mut self, scratch: &mut Scratch, buildings_changed: [bool; 2]) {
         let Scratch { planner, neighbours, tick, .. } = scratch;
-        neighbours.begin_pass(&mut self.bodies);
-        let sides = [Side::Zero, Side::One].map(|side| {
-            let owner = self.rules.box_owner(side) as usize;
-            let seat = Seat::new(&self.board, self.rules.frame, side);
-            let nav = NavMap { seat, rules: self.rules, boxes: &self.boxes[owner] };
-            (nav, buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]))
-        });
+        neighbours.begin_pass(&mut self.bodies, self.board.size());
+        let sides = [Side::Zero, Side::One].map(
+            #[inline(always)]
+            |side| {
+                let owner = self.rules.box_owner(side) as usize;
+                let seat = Seat::new(&self.board, self.rules.frame, side);
+                let nav = NavMap { seat, rules: self.rules, boxes: &self.boxes[owner] };
+                (nav, buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]))
+            },
+        );
         let bodies = &mut self.bodies[..self.entities.len()];
-        for (index, entity) in self.entities.iter_mut().enumerate() {
+        for (index, entity) in self.entities.iter_mut().enumerate().skip(self.first_unit) {
             let Some(unit) = &mut entity.unit else { continue };
-            let (nav, previous_boxes) = sides[bodies[index].side as usize];
-            UnitUpdate { unit, index, bodies, nav, previous_boxes, planner, neighbours }.run();
-            // A unit that has surfaced can be a target.
-            self.pending.targets |= unit.state.mode == Mode::Tunnelling && !unit.is_underground();
+            let (ref nav, previous_boxes) = sides[bodies[index].side as usize];
+            let mut update =
+                UnitUpdate { unit, index, bodies, nav, previous_boxes, planner, neighbours };
+            if update.unit.state.cruise.is_some() {
+                update.update_cruising();
+            } else {
+                update.run();
+                // A unit that has surfaced can be a target.
+                self.pending.targets |=
+                    unit.state.mode == Mode::Tunnelling && !unit.is_underground();
+            }
+            neighbours.track(bodies, index);
         }
     }
 }

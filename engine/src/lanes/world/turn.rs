@@ -53,7 +53,7 @@ impl<'a> Turn<'a> {
         let (side, mode) = (bodies[index].side, unit.state.mode);
         let owner = rules.box_owner(side) as usize;
         let seat = Seat::new(board, rules.frame, side);
-        let nav = NavMap { seat, rules: *rules, boxes: &boxes[owner] };
+        let nav = &NavMap { seat, rules: *rules, boxes: &boxes[owner] };
         let previous_boxes =
             buildings_changed[side as usize].then_some(&tick.previous_boxes[owner]);
         let mut update =
@@ -95,7 +95,7 @@ fn stand_in_for_gate(update: &mut UnitUpdate<'_>, gate: Gate) {
     match gate {
         Gate::Replanned(goal) => {
             let (from, goal) = (nav.seat.point(bodies[*index].pos).cell(), nav.seat.cell(goal));
-            let answer = planner.surface_path(*nav, unit.stats.mover, from, Some(goal));
+            let answer = planner.surface_path(**nav, unit.stats.mover, from, Some(goal));
             answer.unwrap_or_default().clone_into(&mut unit.lists.path);
             unit.state.segment = Vec2::ZERO;
         }

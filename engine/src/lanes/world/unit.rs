@@ -1,7 +1,9 @@
 //! A unit: the spec that the caller gives, and the state that the engine keeps besides its body.
 
 use super::buffs::Buff;
+use super::cruise::Cruise;
 use super::knockback::Knockback;
+use super::targets::Targets;
 use crate::lanes::board::Board;
 use crate::lanes::contact::{Body, Layer};
 use crate::lanes::error::{
@@ -168,7 +170,7 @@ pub(super) enum SpecialMove {
     Knockback(Knockback),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Target {
     pub index: u16,
@@ -183,6 +185,9 @@ pub(super) struct State {
     #[cfg_attr(feature = "serde", serde(rename = "feat"))]
     pub special_move: Option<SpecialMove>,
     pub target: Option<Target>,
+    /// The target heads the list, so only its removal or a new list can change it.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub has_first_choice: bool,
     pub segment: Vec2,
     pub deploy_ms: i32,
     pub stomp_clock_ms: i32,
@@ -190,6 +195,9 @@ pub(super) struct State {
     /// Only saves work. It is forgotten when the boxes change.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub steady_goal: Option<SteadyGoal>,
+    /// Only saves work too.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub cruise: Option<Cruise>,
 }
 
 /// The parts of a unit that are on the heap, which `clone_from` reuses.
@@ -198,7 +206,7 @@ pub(super) struct State {
 pub(super) struct Lists {
     /// Goal first, in the unit's own frame.
     pub path: Vec<Cell>,
-    pub targets: Vec<u32>,
+    pub targets: Targets,
     pub buffs: Vec<Buff>,
 }
 
@@ -206,7 +214,7 @@ impl Lists {
     fn new() -> Self {
         Self {
             path: Vec::with_capacity(USUAL_PATH_NODES),
-            targets: Vec::new(),
+            targets: Targets::NONE,
             buffs: Vec::with_capacity(USUAL_BUFFS),
         }
     }
@@ -229,11 +237,13 @@ impl Unit {
             mode: Mode::Walking,
             special_move,
             target: None,
+            has_first_choice: false,
             segment: Vec2::ZERO,
             deploy_ms: spec.deploy_ms,
             stomp_clock_ms: 0,
             charged: false,
             steady_goal: None,
+            cruise: None,
         };
         let mut unit = Self { stats: spec.stats(), state, lists: Lists::new() };
         unit.state.mode = unit.forced_mode().unwrap_or(Mode::Walking);
@@ -291,7 +301,7 @@ impl Clone for Unit {
         let Self { stats, state, lists: Lists { path, targets, buffs } } = source;
         (self.stats, self.state) = (*stats, *state);
         self.lists.path.clone_from(path);
-        self.lists.targets.clone_from(targets);
+        self.lists.targets.set(targets);
         self.lists.buffs.clone_from(buffs);
     }
 }

@@ -4,7 +4,9 @@
 use super::buffs;
 use super::knockback::{Knockback, PACE_DROP, nearest_land};
 use super::unit::{Mode, SpecialMove, Stats, Target, Tunnel, Unit};
-use crate::lanes::contact::{Avoidance, Body, Layer, MAX_STEP, Neighbours, Step, has_reached};
+use crate::lanes::contact::{
+    Avoidance, Body, ContactResponse, Layer, MAX_STEP, Neighbours, Step, has_reached,
+};
 use crate::lanes::geometry::{Cell, Vec2};
 use crate::lanes::route::{Boxes, GoalQuery, Mover, NavMap, Planner};
 
@@ -14,7 +16,7 @@ pub(super) struct UnitUpdate<'a> {
     pub unit: &'a mut Unit,
     pub index: usize,
     pub bodies: &'a mut [Body],
-    pub nav: NavMap<'a>,
+    pub nav: &'a NavMap<'a>,
     /// The last tick's boxes, if the buildings of the unit's side changed in this one.
     pub previous_boxes: Option<&'a Boxes>,
     pub planner: &'a mut Planner,
@@ -34,12 +36,11 @@ impl UnitUpdate<'_> {
             self.unit.state.deploy_ms = (self.unit.state.deploy_ms - TICK_MS).max(0);
         }
         buffs::count_down(&mut self.unit.lists.buffs);
-        self.neighbours.track_drift(self.bodies, self.index);
     }
 
     /// A copy for a call that is not inlined, so that the original can stay in registers.
     #[inline(always)]
-    fn reborrow(&mut self) -> UnitUpdate<'_> {
+    pub fn reborrow(&mut self) -> UnitUpdate<'_> {
         let Self { unit, bodies, planner, neighbours, .. } = self;
         UnitUpdate {
             unit,
@@ -75,7 +76,7 @@ impl UnitUpdate<'_> {
 
     #[inline(always)]
     fn step(&mut self, step: Step) -> Vec2 {
-        step.apply(&mut self.bodies[self.index], self.nav.seat)
+        step.apply(&mut self.bodies[self.index], &self.nav.seat).0
     }
 
     fn stops_at_water(&self) -> bool {
@@ -83,7 +84,7 @@ impl UnitUpdate<'_> {
     }
 
     /// The centre of the node to walk to next. Paths are stored goal first, so it is the last.
-    fn next_node_centre(&self) -> Option<Vec2> {
+    pub fn next_node_centre(&self) -> Option<Vec2> {
         self.unit.lists.path.last().map(|node| node.centre())
     }
 
@@ -94,17 +95,21 @@ impl UnitUpdate<'_> {
             self.next_node_centre().map_or(Vec2::ZERO, |centre| (centre - self.pos()).dir());
     }
 
-    /// Runs avoidance (only if `avoids`), offset decay and separation. Returns the push.
+    /// Runs avoidance (only if `avoids`), offset decay and separation.
     #[inline(always)]
-    fn avoid_and_separate(&mut self, avoids: bool) -> Vec2 {
-        let waypoint = self.unit.lists.path.last_chunk().map(|[_, next]| next.centre());
-        let avoidance = avoids.then_some(Avoidance { charged: self.unit.state.charged, waypoint });
-        let response = self.neighbours.resolve(self.bodies, self.index, self.nav.seat, avoidance);
+    pub fn avoid_and_separate(&mut self, avoids: bool) -> ContactResponse {
+        let (charged, path) = (self.unit.state.charged, &self.unit.lists.path);
+        let waypoint = || path.last_chunk().map(|[_, next]| next.centre());
+        let avoidance = avoids.then_some(
+            #[inline(always)]
+            || Avoidance { charged, waypoint: waypoint() },
+        );
+        let response = self.neighbours.resolve(self.bodies, self.index, &self.nav.seat, avoidance);
         if response.drops_waypoint {
             self.unit.lists.path.pop();
         }
         self.body().decay_offset();
-        response.push
+        response
     }
 
     #[inline(always)]
@@ -118,7 +123,7 @@ impl UnitUpdate<'_> {
     /// The update of a unit that is deploying, held or attacking.
     #[inline(always)]
     pub fn update_standing(&mut self, mode: Mode) {
-        let push = self.avoid_and_separate(mode == Mode::Deploying);
+        let push = self.avoid_and_separate(mode == Mode::Deploying).push;
         self.stand(push);
     }
 
@@ -163,7 +168,7 @@ impl UnitUpdate<'_> {
     fn request_route(self, goal: Option<Cell>, leads_to_goal: bool) -> bool {
         let (start, mover) = (self.pos().cell(), self.unit.stats.mover);
         let path = &mut self.unit.lists.path;
-        let answer = self.planner.surface_path(self.nav, mover, start, goal);
+        let answer = self.planner.surface_path(*self.nav, mover, start, goal);
         let nodes = answer.unwrap_or_default();
         let can_keep_old_path =
             |before| !nodes.is_empty() && !boxes_affect_paths(before, self.nav.boxes, path, nodes);
@@ -177,10 +182,18 @@ impl UnitUpdate<'_> {
     #[inline(always)]
     pub fn update_walking(&mut self) {
         let goal_query = self.replan();
-        let push = self.avoid_and_separate(true);
+        let push = self.avoid_and_separate(true).push;
         let speed = self.walking_speed();
         if !self.unit.lists.path.is_empty() {
             self.follow_path(speed, push);
+            if let Some(target) = self.unit.state.target
+                && let target = &self.bodies[usize::from(target.index)]
+                && target.is_static
+            {
+                self.start_cruise(
+                    self.unit.stats.range + self.bodies[self.index].radius + target.radius,
+                );
+            }
         } else if let Some(GoalQuery { from, target, reach, .. }) = goal_query {
             let aim = target + (from - target).or(Vec2::new(0, 1)).scale(reach);
             self.step(Step { push, ..Step::toward(aim, speed) });
@@ -209,16 +222,13 @@ impl UnitUpdate<'_> {
     }
 
     #[inline(always)]
-    fn follow_path(&mut self, mut speed: i32, mut push: Vec2) {
+    pub fn follow_path(&mut self, mut speed: i32, mut push: Vec2) {
         while let Some(aim) = self.next_node_centre() {
-            if self.unit.state.segment == Vec2::ZERO {
-                self.reset_segment();
-            }
-            let pos = self.step(Step { push, ..Step::toward(aim, speed) });
+            let step = Step { push, ..Step::toward(aim, speed) };
+            let (pos, heading) = step.apply(&mut self.bodies[self.index], &self.nav.seat);
+            self.unit.state.segment = self.unit.state.segment.or(heading);
             if has_reached(aim - pos, self.unit.state.segment) {
-                self.unit.lists.path.pop();
-                self.hop_if_at_water();
-                self.reset_segment();
+                self.pass_node();
             }
             if speed <= MAX_STEP || self.unit.state.special_move.is_some() {
                 break;
@@ -227,9 +237,17 @@ impl UnitUpdate<'_> {
         }
     }
 
+    /// What a walker does when it has reached its next node.
+    #[inline(always)]
+    pub fn pass_node(&mut self) {
+        self.unit.lists.path.pop();
+        self.hop_if_at_water();
+        self.reset_segment();
+    }
+
     #[inline(always)]
     fn hop_if_at_water(&mut self) {
-        let (seat, path) = (self.nav.seat, &mut self.unit.lists.path);
+        let (seat, path) = (&self.nav.seat, &mut self.unit.lists.path);
         if self.unit.stats.mover == Mover::Jumper
             && let [goal, .., next] = path[..]
             && seat.is_water(next)
@@ -256,10 +274,10 @@ impl UnitUpdate<'_> {
 
     /// One tick of a knockback: the unit slides toward its landing point, and slows down.
     fn update_knocked(&mut self, Knockback { landing, pace }: Knockback) {
-        let seat = self.nav.seat;
+        let seat = &self.nav.seat;
         let mut push = Vec2::ZERO;
         if pace > 0 {
-            push = self.neighbours.resolve(self.bodies, self.index, seat, None).push;
+            push = self.neighbours.resolve(self.bodies, self.index, seat, None::<fn() -> _>).push;
             if !self.unit.stats.flies() && seat.is_water(self.pos().cell()) {
                 self.set_pos(nearest_land(self.pos(), seat));
             }
@@ -278,7 +296,7 @@ impl UnitUpdate<'_> {
     fn update_tunnelling(&mut self, Tunnel { to, speed }: Tunnel) {
         if self.unit.lists.path.is_empty() {
             let (start, goal) = (self.pos().cell(), [to.cell()]);
-            let nodes = self.planner.tunnel_path(self.nav, start, to.cell());
+            let nodes = self.planner.tunnel_path(*self.nav, start, to.cell());
             self.unit.lists.path.extend_from_slice(if nodes.is_empty() { &goal } else { nodes });
         }
         let mut remaining = speed;

@@ -57,9 +57,14 @@ pub(super) fn pairs(x: Lanes, y: Lanes) -> Lanes {
 }
 
 #[inline]
+pub(super) fn pair(vector: Vec2) -> i32 {
+    (vector.y << 16) + (vector.x & 0xFFFF)
+}
+
+#[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn splat_pair(vector: Vec2) -> Lanes {
-    splat((vector.y << 16) + (vector.x & 0xFFFF))
+    splat(pair(vector))
 }
 
 #[inline]

@@ -11,7 +11,8 @@ use super::lanes::{
 use crate::lanes::contact::body::Body;
 use crate::lanes::contact::grid::LANES;
 use crate::lanes::contact::narrow_phase::{
-    Avoidance, BucketRange, ContactSums, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe, vote_key,
+    Avoidance, BucketRange, ContactSums, MAX_FORCE, MAX_OVERLAP, MOVER_MARGIN, Probe,
+    away_from_coincident, vote_key,
 };
 use crate::lanes::geometry::Vec2;
 
@@ -32,6 +33,27 @@ pub(super) fn sum_contacts(
         sums.separate(probe, &block);
     }
     sums.total()
+}
+
+/// By axis, the shares of `body`'s push from eight others. They are 0 where `touches` is clear.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn shares(
+    body: &Body,
+    away: Lanes,
+    radius_sum: Lanes,
+    mass: Lanes,
+    touches: Lanes,
+) -> [Lanes; 2] {
+    let distance = floor_sqrt(square(away));
+    let overlap = min(sub(radius_sum, distance), splat(MAX_OVERLAP));
+    let force = add(divide(dot(overlap, mass), splat(body.mass.into())), splat(1));
+    // A force fills only the low half of its lane.
+    let force = and(min(force, splat(MAX_FORCE)), touches);
+    [
+        divide(dot(away, force), distance),
+        divide(dot(away, _mm256_slli_epi32::<16>(force)), distance),
+    ]
 }
 
 /// Eight candidates, with one vector for each field.
@@ -64,7 +86,7 @@ impl Block {
         };
         let is_static = byte_is(1, 1);
         let half_width = add(radius, and_not(is_static, splat(MOVER_MARGIN)));
-        let size = probe.seat.board.size();
+        let size = probe.seat.size;
         let [start_x, start_y] = if probe.seat.rotated {
             [sub(splat(size.x), start_x), sub(splat(size.y), start_y)]
         } else {
@@ -176,21 +198,15 @@ impl LaneSums {
             block.radius,
             blend(splat(probe.body.radius), splat(probe.capped_radius()), block.is_static),
         );
-        let coincident = splat_pair(probe.away_from_coincident());
+        let coincident = splat_pair(away_from_coincident(probe.body));
         let away = blend(sub_pairs(zero, block.toward), coincident, equal(block.toward, zero));
         let touches = and_not(
             greater(square(away), square(radius_sum)),
             probe.separation_buckets().map_or(block.interacts, |buckets| block.within(buckets)),
         );
 
-        let distance = floor_sqrt(square(away));
-        let overlap = min(sub(radius_sum, distance), splat(MAX_OVERLAP));
-        let force = add(divide(dot(overlap, block.mass), splat(probe.body.mass.into())), splat(1));
-        // A force is 0 in the lanes that do not touch, and fills only the low half of the others.
-        let force = and(min(force, splat(MAX_FORCE)), touches);
-        self.share_x = add(self.share_x, divide(dot(away, force), distance));
-        self.share_y =
-            add(self.share_y, divide(dot(away, _mm256_slli_epi32::<16>(force)), distance));
+        let [x, y] = shares(probe.body, away, radius_sum, block.mass, touches);
+        (self.share_x, self.share_y) = (add(self.share_x, x), add(self.share_y, y));
         self.share_count = sub(self.share_count, touches);
     }
 
