@@ -1,6 +1,6 @@
 //! Faults of the sorts that optimised engines have are caught within a slow port's run, and explained.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 use twinstep::laws::lanes::adapter::{self, Scratch};
@@ -10,7 +10,7 @@ use twinstep_harness::{
     Answer, Case, Engine, Entry, Error, Finding, Gate, Greeting, Kind, Observer, Recurrence, Scope,
     Subject, Unstructured,
 };
-use twinstep_reference::lanes::battle::{self, Action};
+use twinstep_reference::lanes::battle::{self, Action, Mode};
 use twinstep_reference::lanes::route;
 
 /// An engine that is a function, with a state that a reset clears.
@@ -79,6 +79,47 @@ fn a_fault_of_old_age_is_caught_early_and_shrinks_to_a_few_events() {
     let small = Entry::parse(&registry(), &finding.case.to_string()).unwrap().case;
     let small = small.get::<Battle>().unwrap();
     assert!(small.script.len() <= 4 && small.ticks <= 1_010, "{}", finding.case);
+}
+
+#[test]
+fn a_fault_in_the_very_tick_of_a_hop_is_caught() {
+    let (finding, _) = first_finding("battle", 1_000, |scratch: &mut Scratch, case| {
+        // A removal comes a tick late if someone who goes after that body starts a hop in its tick.
+        let mut case = case.get::<Battle>().unwrap().clone();
+        let (frames, script) =
+            (Vec::from_iter(adapter::battle(scratch, &case)), case.script.clone());
+        let mode =
+            |tick: i64, id| Some(frames.get(tick as usize)?.iter().find(|it| it.id == id)?.mode);
+        for event in case.script.iter_mut().filter(|event| event.action == Action::Remove) {
+            let hunters = script.iter().filter(|it| matches!(&it.action, Action::Unit(unit) if unit.targets.first() == Some(&event.id)));
+            let mut modes = hunters.map(|it| [0, 1].map(|later| mode(event.tick + later, it.id)));
+            event.tick +=
+                i64::from(modes.any(|it| it == [Some(Mode::Walking), Some(Mode::Leaping)]));
+        }
+        Answer::of(Vec::from_iter(adapter::battle(scratch, &case)))
+    });
+    assert!(finding.case["script"].as_array().unwrap().len() <= 5, "{}", finding.case);
+}
+
+#[test]
+fn some_battles_have_a_side_with_nothing_and_some_a_side_with_only_buildings() {
+    let mut counts = [0; 2];
+    for index in 0..1_000 {
+        let case = Battle::generate(
+            &mut Unstructured::seeded(1, "lopsided", index),
+            &Scope::default().at(80),
+        );
+        let owners = case.script.iter().filter_map(|event| match &event.action {
+            Action::Unit(unit) => Some((unit.side, true)),
+            Action::Building(building) => Some((building.side, false)),
+            _ => None,
+        });
+        let owners = HashSet::<_>::from_iter(owners);
+        if owners.contains(&(1, true)) && !owners.contains(&(0, true)) && owners.len() > 1 {
+            counts[usize::from(owners.contains(&(0, false)))] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count >= 15), "{counts:?}");
 }
 
 #[test]

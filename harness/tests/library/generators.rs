@@ -115,6 +115,38 @@ fn a_campaign_keeps_a_pool_and_mutates_within_the_generator() {
 }
 
 #[test]
+fn a_campaign_mutates_with_echoes() {
+    /// Only an echo of an echo has a number that the engine is wrong on.
+    struct Stairs;
+    const STAIR: u64 = 1_000_000_007;
+    impl Kind for Stairs {
+        const NAME: &'static str = "stairs";
+        type Case = u64;
+        type Frame = bool;
+        type Scratch = ();
+        fn generate(u: &mut Unstructured, _: &Scope) -> u64 {
+            u.int(0..=99)
+        }
+        fn echo(_: &mut Unstructured, case: &u64, _: &Scope) -> Option<u64> {
+            Some(case + STAIR)
+        }
+        fn reference<'a>(_: &'a u64, _: &'a mut dyn Observer) -> impl IntoIterator<Item = bool> {
+            [true]
+        }
+        fn engine<'a>((): &'a mut (), case: &'a u64) -> impl IntoIterator<Item = bool> {
+            [*case < 2 * STAIR]
+        }
+    }
+    let out = tempfile::tempdir().unwrap();
+    let gate = Gate::of::<Stairs>().cases(20_000).seed(1).jobs(1).fail_fast(true);
+    check(gate.clone()).assert_agreed();
+    assert_eq!(
+        gate.out(out.path()).fuzz(Duration::from_secs(600)).unwrap().status(),
+        Status::Diverged
+    );
+}
+
+#[test]
 fn randomness_does_not_run_out() {
     let long = Generator::from_fn(|u| Vec::from_iter((0..5_000).map(|_| u.int(1..=u32::MAX))));
     let property = Property::new("long", long, |_| true, |list| list[4_999] > 1);

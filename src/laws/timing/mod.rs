@@ -4,6 +4,8 @@
 //! arrives. An engine is easily wrong where the two fall together. So each cell of the table is a
 //! boundary, whose margin is the event's tick less the change's, and the gate must land on it.
 
+#[cfg(test)]
+mod tests;
 mod watch;
 
 pub use watch::{Moment, Watch};

@@ -2,8 +2,9 @@
 //!
 //! An adapter only converts. It reads a case's fields, and calls none of the reference's law.
 //!
-//! Every case runs on every instruction set that the machine has. If two disagree, or the engine
-//! refuses a valid case, the adapter panics, and the harness reports that as a finding.
+//! Whatever has contact in it runs on every instruction set that the machine has. On the last, a battle
+//! is stepped among the worlds of earlier cases, as a trainer would step it. If two sets disagree, or
+//! the engine refuses a valid case, the adapter panics, and the harness reports that as a finding.
 
 mod convert;
 
@@ -28,6 +29,8 @@ pub struct Scratch {
     /// remembered routes, as worlds would.
     board: Option<(law::Board, engine::Board)>,
     replay: engine::Replay,
+    /// Small worlds from the middle of earlier battles, the latest first.
+    company: Vec<engine::World>,
 }
 
 /// The engine on one instruction set.
@@ -45,12 +48,28 @@ impl Default for Scratch {
         Self {
             paths: engine::InstructionSet::available().map(path).collect(),
             board: None,
+            company: Vec::new(),
             replay: engine::Replay::new(engine::Board::standard(), engine::Rules::default()),
         }
     }
 }
 
 impl Scratch {
+    /// Steps a world in a batch of mixed ones. Its place and the batch's length change with the tick.
+    fn step_in_company(&mut self, world: &mut engine::World, tick: usize) {
+        const MOST: usize = 4;
+        let count = (tick % (2 * MOST)).saturating_sub(MOST - 1).min(self.company.len());
+        let (before, after) = self.company[..count].split_at_mut(tick / (2 * MOST) % (count + 1));
+        let path = self.paths.last_mut().expect("every machine has the portable path");
+        path.scratch.step_together(before.iter_mut().chain([&mut *world]).chain(after));
+        if tick == MOST
+            && world.units().count() <= MOST
+            && world.board().cols().max(world.board().rows()) <= 64
+        {
+            self.company.truncate(MOST - 1);
+            self.company.insert(0, world.clone());
+        }
+    }
     fn board(&mut self, board: &law::Board) -> engine::Board {
         if board.is_standard() {
             return engine::Board::standard();
@@ -114,11 +133,12 @@ pub fn battle<'a>(
         while let Some(event) = script.next_if(|event| event.tick == tick) {
             worlds.iter_mut().for_each(|world| apply(world, event).expect(VALID));
         }
-        let Units(world) =
-            agreed(scratch.paths.iter_mut().zip(&mut worlds).map(|(path, world)| {
-                world.step(&mut path.scratch);
-                (path.name, Units(world))
-            }));
+        let (last, others) = worlds.split_last_mut().expect("every machine has the portable path");
+        others.iter_mut().zip(&mut scratch.paths).for_each(|(it, path)| it.step(&mut path.scratch));
+        scratch.step_in_company(last, tick as usize);
+        let Units(world) = agreed(
+            scratch.paths.iter().zip(&worlds).map(|(path, world)| (path.name, Units(world))),
+        );
         world.units().map(unit_state).collect()
     })
 }
