@@ -1,6 +1,6 @@
 //! The contact law alone, for a caller who decides where each unit aims.
 
-use super::{Avoidance, Body, Layer, Neighbours, Step, has_reached};
+use super::{Avoidance, Body, Layer, Step, has_reached};
 use crate::lanes::board::Board;
 use crate::lanes::error::{
     BODIES, DIRECTION, Error, MASS, OFFSET, RADIUS, SPEED, check, check_parts,
@@ -182,14 +182,6 @@ impl Crowd {
     /// Runs one tick: for each unit avoidance, decay, separation and a step.
     pub fn pass(&mut self, scratch: &mut Scratch) {
         let neighbours = &mut scratch.neighbours;
-        neighbours.instructions.run(
-            #[inline(always)]
-            || self.move_units(neighbours),
-        );
-    }
-
-    #[inline(always)]
-    fn move_units(&mut self, neighbours: &mut Neighbours) {
         let seats = [Side::Zero, Side::One].map(|side| Seat::new(&self.board, self.frame, side));
         neighbours.begin_pass(&mut self.bodies, self.board.size());
         for agent in &mut self.agents {

@@ -50,16 +50,6 @@ impl Default for InstructionSet {
 }
 
 impl InstructionSet {
-    /// Calls `work`. Whatever is inlined into it is compiled for these instructions.
-    #[inline(always)]
-    pub(in crate::lanes) fn run(self, work: impl FnOnce()) {
-        match self.0 {
-            Kernel::Portable => work(),
-            #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(avx2) => avx2.run(work),
-        }
-    }
-
     #[cfg(target_arch = "x86_64")]
     pub(super) fn avx2(self) -> Option<Avx2> {
         if let Kernel::Avx2(avx2) = self.0 { Some(avx2) } else { None }

@@ -45,7 +45,7 @@ pub(super) struct ContactResponse {
 /// The neighbour search of one pass.
 #[derive(Default)]
 pub(super) struct Neighbours {
-    pub instructions: InstructionSet,
+    instructions: InstructionSet,
     #[cfg(target_arch = "x86_64")]
     few: avx2::Few,
     uses_pairs: bool,

@@ -36,13 +36,8 @@ impl World {
             scratch.tick.previous_boxes.clone_from(&self.boxes);
             self.rebuild_boxes(self.bodies.len());
         }
-        scratch.neighbours.instructions.run(
-            #[inline(always)]
-            || {
-                self.choose_modes();
-                self.move_units(scratch, pending.buildings);
-            },
-        );
+        self.choose_modes();
+        self.move_units(scratch, pending.buildings);
         self.first_new = self.entities.len();
         self.ticks = self.ticks.wrapping_add(1);
     }
@@ -123,7 +118,6 @@ impl World {
         }
     }
 
-    #[inline(always)]
     fn choose_modes(&mut self) {
         let seats =
             [Side::Zero, Side::One].map(|side| Seat::new(&self.board, self.rules.frame, side));
@@ -152,7 +146,6 @@ impl World {
         }
     }
 
-    #[inline(always)]
     fn move_units(&mut self, scratch: &mut Scratch, buildings_changed: [bool; 2]) {
         let Scratch { planner, neighbours, tick, .. } = scratch;
         neighbours.begin_pass(&mut self.bodies, self.board.size());

@@ -16,26 +16,13 @@ use super::grid::Grid;
 use super::narrow_phase::{ContactSums, Probe};
 use super::pairs::Pairs;
 
-/// Proof that this machine has AVX2, and the bit instructions that came with it.
+/// Proof that this machine has AVX2 and POPCNT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        let has_bit_instructions = is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2");
-        (is_x86_feature_detected!("avx2") && has_bit_instructions).then_some(Self(()))
-    }
-
-    #[inline]
-    pub fn run(self, work: impl FnOnce()) {
-        #[target_feature(enable = "avx2,popcnt,bmi1,bmi2")]
-        fn with_features(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: only `detect` makes an `Avx2`, and only when it has found the features.
-        unsafe { with_features(work) }
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
     }
 
     #[inline]
