@@ -33,9 +33,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let start = Instant::now();
         if let Some(workers) = pools.get_mut(&threads) {
             for _ in 0..ticks {
-                workers.for_each(&mut members, |_, (world, positions), scratch| {
-                    world.step(scratch);
-                    positions.iter_mut().zip(world.units()).for_each(|(pos, it)| *pos = it.pos());
+                workers.for_each_batch(&mut members, |_, members, scratch| {
+                    scratch.step_together(members.iter_mut().map(|(world, _)| world));
+                    for (world, positions) in members {
+                        positions
+                            .iter_mut()
+                            .zip(world.units())
+                            .for_each(|(pos, it)| *pos = it.pos());
+                    }
                 });
                 black_box(&members);
             }
