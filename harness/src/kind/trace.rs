@@ -104,11 +104,13 @@ impl Observer for Trace {
     }
 
     fn compared(&mut self, boundary: &'static Boundary, left: i64, right: i64) {
-        let Some(number) = self.kind.boundaries.number(boundary) else { return };
-        if self.spent[number] {
+        let number = self.kind.boundaries.number(boundary);
+        let Some(number) = number.filter(|&number| !self.spent[number]) else { return };
+        let margin = left.saturating_sub(right);
+        // Only a campaign cares how near a miss was.
+        if self.turns.is_none() && !boundary.margins.contains(&margin) {
             return;
         }
-        let margin = left.saturating_sub(right);
         let bits = (u64::BITS - margin.unsigned_abs().leading_zeros()) as u8;
         let nearest = &mut self.nearness[number][(margin.signum() + 1) as usize];
         // A margin is the nearest that can be attained, so a farther one than before is not it.
