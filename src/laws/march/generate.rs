@@ -35,8 +35,10 @@ fn region(u: &mut Unstructured, scope: &Scope) -> Case {
         u.pick(&[ponds, speckled, patches, speckled, switchbacks]);
     theme(u, &mut land);
 
-    let [start, goal] = [(); 2].map(|()| size.map(|cells| end_or_any(u, 0..=cells - 1)));
-    if !u.chance(1, 5) {
+    let [mut start, mut goal] = [(); 2].map(|()| size.map(|cells| end_or_any(u, 0..=cells - 1)));
+    if u.chance(1, 25) && size[0].min(size[1]) >= 2 {
+        [start, goal] = round_a_corner(u, &mut land);
+    } else if !u.chance(1, 5) {
         land.paint(start, start, b'.');
         land.paint(goal, goal, b'.');
     }
@@ -52,6 +54,15 @@ fn region(u: &mut Unstructured, scope: &Scope) -> Case {
         case.surface = u.weighted(&[(4, Surface::Squad), (1, Surface::Base)]);
     }
     case
+}
+
+/// The two ends of a dear diagonal. Of the two equal ways round it, one is by the first or the last cell.
+fn round_a_corner(u: &mut Unstructured, land: &mut Layer) -> [[i64; 2]; 2] {
+    let [col, row] = u.pick(&[[0, 0], land.size.map(|cells| cells - 2)]);
+    let (dear, ends) = (u.pick(b"fh^m"), [[col + 1, row], [col, row + 1]]);
+    land.paint([col, row], [col + 1, row + 1], b'.');
+    ends.into_iter().for_each(|end| land.paint(end, end, dear));
+    u.pick(&[ends, [ends[1], ends[0]]])
 }
 
 fn binary_size(u: &mut Unstructured) -> [i64; 2] {

@@ -16,7 +16,8 @@ const BODY: usize = 100;
 
 /// Makes a valid battle with reloads, within the scope.
 pub fn reloaded_battle(u: &mut Unstructured, scope: &Scope) -> Case {
-    let battle = if rarely(u, scope, 25) { long_battle(u, scope) } else { short_battle(u, scope) };
+    let battle =
+        if rarely(u, scope, 25) { long_battle(u, scope) } else { short_battle(u, scope, 1) };
     let spawns = battle.script.iter().filter(|event| event.action.is_spawn()).count();
     let most = (SAVED / (battle.cells() + BODY * spawns)).max(3);
     let last = battle.ticks - 1;

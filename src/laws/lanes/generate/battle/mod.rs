@@ -70,7 +70,7 @@ pub fn battle(u: &mut Unstructured, scope: &Scope) -> Case {
         _ if rarely(u, scope, 4_000) && allows_standard(scope) => whole_match::play(u, scope),
         _ if rarely(u, scope, 4_000) => told(u, scope, long_stories::marathon, (1 << 16) + 500),
         _ if rarely(u, scope, 50) => long_battle(u, scope),
-        _ => short_battle(u, scope),
+        _ => short_battle(u, scope, 3),
     }
 }
 
@@ -95,9 +95,9 @@ fn vigil(u: &mut Unstructured, play: &mut Play, ticks: i64) {
     play.wait_first(u, ticks);
 }
 
-/// Some tens of ticks, often with events that are timed by the reference.
-pub fn short_battle(u: &mut Unstructured, scope: &Scope) -> Case {
-    let (is_course, is_lopsided) = (u.chance(3, 4), u.chance(1, 7));
+/// Some tens of ticks, often with events that are timed by the reference. So many in four are obstacle courses.
+pub fn short_battle(u: &mut Unstructured, scope: &Scope, courses: u32) -> Case {
+    let (is_course, is_lopsided) = (u.chance(courses, 4), u.chance(1, 7));
     let mut case =
         if is_course { timed::obstacle_course(u, scope) } else { medley(u, scope, is_lopsided) };
     if is_lopsided {
