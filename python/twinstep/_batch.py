@@ -1,5 +1,6 @@
 """Many battles, with events and state as NumPy arrays."""
 
+import operator
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, final
@@ -271,6 +272,8 @@ class Batch:
 
     def __getitem__(self, index: int) -> World:
         """A copy of one world."""
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"world {index} is out of bounds for {len(self)} worlds")
         world = World.__new__(World)
         self._native.read(range(len(self))[index], world)
         return world
@@ -312,7 +315,12 @@ class Batch:
         return select(self._all, worlds, field)
 
     def _send(self, event: str, worlds: Worlds, **fields: object) -> None:
-        self._native.events(event, *table({"worlds": self._select(worlds), **fields}))
+        chosen, shape = self._select(worlds), getattr(fields["id"], "shape", None)
+        is_of_slots = shape in ((len(self), self._max_units), (len(self), self._layout[0]))
+        if is_of_slots and chosen.shape == (len(self),) and 1 not in (shape or ()):
+            # Broadcasting would pair each world with a slot, if there were as many of both.
+            raise InputError("id has a row for each world, so worlds must be `rows`", "worlds")
+        self._native.events(event, *table({"worlds": chosen, **fields}))
 
     def _array(self, name: str) -> NDArray[Any]:
         return np.asarray(self._native.array(name))

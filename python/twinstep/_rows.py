@@ -19,7 +19,9 @@ _MAX_EVENTS = 1 << 26
 def select(all_worlds: NDArray[np.int64], worlds: Worlds, field: str) -> NDArray[np.int64]:
     """The indices of the chosen worlds. The native part checks them, and takes negative ones."""
     if isinstance(worlds, np.ndarray) and worlds.dtype == np.int64:
-        return np.asarray(worlds, np.int64)
+        return np.require(np.asarray(worlds, np.int64), requirements="A")
+    # NumPy would take a tuple's entries for one index each of several axes.
+    worlds = list(worlds) if isinstance(worlds, tuple) else worlds
     try:
         return np.asarray(all_worlds[slice(None) if worlds is None else worlds])
     except (IndexError, TypeError, ValueError) as error:
@@ -72,5 +74,7 @@ def table(fields: dict[str, object]) -> tuple[tuple[int, int], list[NDArray[np.i
         if part.ndim > 2 and len(shape) > 2:
             whole = np.broadcast_to(part, (*shape, part.shape[-1]))
             part = whole.reshape(lines, places, part.shape[-1])
-        arrays.append(np.ascontiguousarray(part, np.int64)[(np.newaxis,) * (3 - part.ndim)])
+        if not (part := np.ascontiguousarray(part, np.int64)).flags.aligned:
+            part = part.copy()
+        arrays.append(part[(np.newaxis,) * (3 - part.ndim)])
     return (lines, places), arrays

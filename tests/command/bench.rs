@@ -74,6 +74,16 @@ impl Bench {
     pub fn junit(&self, name: &str) -> Vec<String> {
         let text = self.read(name);
         let document = roxmltree::Document::parse(&text).unwrap();
+        for node in document.descendants() {
+            // Those that Twinstep writes, of what the schema of Jenkins's xUnit plugin allows.
+            let names = match node.tag_name().name() {
+                "testsuites" => "name tests failures errors",
+                "testsuite" => "name tests skipped errors failures time",
+                "testcase" => "name classname time",
+                _ => continue,
+            };
+            assert_eq!(Vec::from_iter(node.attributes().map(|it| it.name())).join(" "), names);
+        }
         let tests = document.descendants().filter(|node| node.has_tag_name("testcase"));
         let result = |test: roxmltree::Node| {
             let mut tags = test.children().map(|child| child.tag_name().name());

@@ -77,3 +77,20 @@ def test_what_is_out_of_range_on_any_board_is_invalid(kind):
                 good = changed(case, path, int(limit))
                 assert validator.is_valid(good) or refusal(good), path
     assert refused >= 10
+
+
+@pytest.mark.parametrize("kind", SCHEMAS)
+def test_each_form_of_a_file_is_valid_only_if_its_case_is(kind):
+    validator = Draft202012Validator(SCHEMAS[kind]["case"])
+    good = cases_of(kind)[60]
+    for case in good, good | {"unknown": 1}:
+        whole = {"kind": kind, "$case": {key: case[key] for key in case if key != "kind"}}
+        history = [good, {"repeat": 3, "case": good}]
+        for form in whole, {"history": history, "case": case}, {"case": whole, "outcome": {}}:
+            assert validator.is_valid(form) == (case is good), form
+    assert validator.is_valid({"history": [good]}) and not validator.is_valid({})
+@@ docs/formats.md
+<<<<
+for an editor or a code generator. A schema has
+====
+for an editor or a code generator. That of a case also takes [the `$case` form, a vector and a history](#vectors-and-histories), but does not look into a history's entries. A schema has

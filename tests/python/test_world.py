@@ -49,7 +49,7 @@ def test_a_copy_plays_on_alike_and_alone(duplicate):
 
 
 def test_pickles_of_the_stored_worlds_open():
-    stored = Path(__file__).parents[1] / "stored/format-1/worlds.jsonl"
+    stored = Path(__file__).parents[2] / "engine/tests/lanes/worlds-of-format-1.jsonl"
     lines = stored.read_text().splitlines()
     assert lines
     for line in lines:

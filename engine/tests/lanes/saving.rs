@@ -28,7 +28,7 @@ fn saved_at(rules: Rules, ticks: u64) -> Value {
 
 #[test]
 fn worlds_that_the_first_release_saved_go_on_alike() {
-    let saves = include_str!("../../../tests/stored/format-1/worlds.jsonl").lines();
+    let saves = include_str!("worlds-of-format-1.jsonl").lines();
     assert_eq!(saves.clone().count(), 5);
     for save in saves {
         let restored: World = serde_json::from_str(save).unwrap();

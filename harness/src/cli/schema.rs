@@ -6,16 +6,35 @@ use crate::kind::definition::AnyKind;
 use crate::kind::tagging::{DRAWS, FOUND_ON, WHOLE, can_stand_beside};
 use crate::store::entry::FORMAT;
 
+/// The schema of a file with a case: alone, or as the `case` of a history or a vector.
 pub fn of_case(kind: &AnyKind) -> Option<Value> {
-    let mut schema = (kind.schemas)()?.case;
-    let names = schema["properties"].as_object().filter(|_| schema["type"] == "object");
-    if !names.is_some_and(|names| can_stand_beside(names.keys())) {
-        schema = nested(
-            schema,
-            |case| json!({ "type": "object", "properties": { WHOLE: case }, "required": [WHOLE] }),
-        )?;
-    }
-    schema["title"] = format!("A {} case", kind.name).into();
+    let own = (kind.schemas)()?.case;
+    let names = own["properties"].as_object().filter(|_| own["type"] == "object");
+    let has_fields = names.is_some_and(|names| can_stand_beside(names.keys()));
+    let (mut bare, case) = (Value::Null, json!({ "$ref": "#/$defs/CaseInEitherForm" }));
+    let mut schema = nested(own, |own| {
+        bare = own;
+        let history = json!({ "type": "array", "items": { "type": "object" } });
+        json!({
+            "title": format!("A {} case", kind.name),
+            "type": "object",
+            "if": { "required": ["kind"] },
+            "then": case,
+            "else": {
+                "properties": { "case": case, "history": history },
+                "anyOf": [{ "required": ["case"] }, { "required": ["history"] }],
+            },
+        })
+    })?;
+    let whole = json!({ "type": "object", "properties": { WHOLE: bare }, "required": [WHOLE], "additionalProperties": false });
+    let whole = tagged(kind, whole);
+    schema["$defs"]["CaseWithKind"] = if has_fields { tagged(kind, bare) } else { whole.clone() };
+    schema["$defs"]["CaseInEitherForm"] = json!({ "if": { "required": [WHOLE] }, "then": whole, "else": { "$ref": "#/$defs/CaseWithKind" } });
+    Some(schema)
+}
+
+/// An object's schema, with the fields that the harness adds.
+fn tagged(kind: &AnyKind, mut schema: Value) -> Value {
     let properties = &mut schema["properties"];
     properties["kind"] = json!({ "const": kind.name });
     properties["format"] = json!({ "type": "integer", "minimum": 1, "maximum": FORMAT });
@@ -27,7 +46,7 @@ pub fn of_case(kind: &AnyKind) -> Option<Value> {
         json!({ "type": "object", "description": "How the generator made it, for shrinking." });
     let required = schema["required"].as_array().into_iter().flatten().cloned();
     schema["required"] = [json!("kind")].into_iter().chain(required).collect();
-    Some(schema)
+    schema
 }
 
 pub fn of_outcome(kind: &AnyKind) -> Option<Value> {

@@ -139,6 +139,7 @@ pub struct KindOutcome {
     pub failed: u64,
     pub excused: u64,
     pub unsupported: u64,
+    pub seconds: f64,
     /// Those of the summary's shortfalls that bear on it.
     pub problems: Vec<String>,
 }

@@ -31,6 +31,9 @@ pub struct KindTally {
     /// Those excused failures in which the engine gave no outcome at all.
     #[serde(default)]
     pub(crate) excused_faults: u64,
+    /// How long comparing them took, summed over the jobs.
+    #[serde(default)]
+    pub(crate) seconds: f64,
     /// Cases and twins that were not compared.
     pub unsupported: u64,
     /// Those of them that the engine did not owe: see [`declined`](Self::declined).
@@ -171,6 +174,7 @@ impl KindTally {
 
     /// Adds another tally of the same kind, by name, since it may be another version's.
     pub(crate) fn absorb(&mut self, other: Self) {
+        self.seconds = (self.seconds + other.seconds).clamp(0.0, f64::MAX);
         add(&mut self.cases, other.cases);
         add(&mut self.compared, other.compared);
         add(&mut self.failed, other.failed);

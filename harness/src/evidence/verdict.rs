@@ -220,6 +220,7 @@ impl<'a> Runs<'a> {
                 compared: total(tallies.clone().map(|tally| tally.compared)),
                 failed: total(tallies.clone().map(|tally| tally.failed)),
                 excused: total(tallies.clone().map(|tally| tally.excused)),
+                seconds: tallies.clone().map(|tally| tally.seconds).sum(),
                 unsupported: total(tallies.map(|tally| tally.unsupported)),
                 problems: problems.map(|shortfall| shortfall.text.clone()).unique().collect(),
             }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use quick_junit::{NonSuccessKind, Property, Report, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, TestCaseStatus, TestSuite};
 
-use super::junit::{error, test};
-use super::markdown::{fenced, literal};
+use super::junit::{error, test, xml};
+use super::markdown::{fenced, literal, page};
 use super::table::table;
 use super::text::{finding, last_line};
 use crate::base::text::{counted, percent, printable};
@@ -95,7 +95,7 @@ pub fn markdown(audit: &Audit) -> String {
         blocks.push(format!("### Finding {number}: {}", literal(&finding.title())));
         blocks.push(fenced(&finding.to_string()));
     }
-    blocks.join("\n\n") + "\n"
+    page(blocks)
 }
 
 /// One test, named `audit` however it does.
@@ -108,7 +108,7 @@ pub fn junit(audit: &Audit) -> String {
         status
     });
     let status = failure.or_else(|| error(&problems)).unwrap_or_else(TestCaseStatus::success);
-    let mut test = test("audit", status);
+    let mut test = test("audit", status, audit.seconds);
     let said = [
         table(rows(audit), 1),
         remarks(audit).join("\n"),
@@ -120,7 +120,5 @@ pub fn junit(audit: &Audit) -> String {
     suite.set_time(Duration::try_from_secs_f64(audit.seconds).unwrap_or_default());
     suite.add_property(Property::new("verdict", printable(&audit.verdict())));
     suite.add_test_case(test);
-    let mut report = Report::new("twinstep");
-    report.add_test_suite(suite);
-    report.to_string().expect("memory takes any write")
+    xml(suite)
 }

@@ -25,10 +25,15 @@ pub fn render(summary: &Summary) -> String {
     let is_of_a_kind = |it: &&String| summary.outcomes.iter().any(|of| of.problems.contains(it));
     let others =
         summary.errors.iter().chain(summary.shortfalls.iter().filter(|it| !is_of_a_kind(it)));
-    suite.add_test_cases(error(&others.collect_vec()).map(|status| test("run", status)));
+    suite.add_test_cases(error(&others.collect_vec()).map(|status| test("run", status, 0.0)));
+    xml(suite)
+}
+
+pub fn xml(suite: TestSuite) -> String {
     let mut report = Report::new("twinstep");
     report.add_test_suite(suite);
-    report.to_string().expect("memory takes any write")
+    // Jenkins's schema has only the second name. The suite's tag comes before any text of a user's.
+    report.to_string().expect("memory takes any write").replacen(" disabled=", " skipped=", 1)
 }
 
 fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
@@ -42,7 +47,8 @@ fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
         findings.extend(&summary.findings);
     }
     let passed = if compared > 0 { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
-    let mut test = test(kind, failure(&findings).or_else(|| error(&problems)).unwrap_or(passed));
+    let status = failure(&findings).or_else(|| error(&problems)).unwrap_or(passed);
+    let mut test = test(kind, status, outcome.map_or(0.0, |it| it.seconds));
     let counts = format!("{compared} compared, {unsupported} unsupported, {failed} failed");
     test.set_system_out(printable(&[&counts].into_iter().chain(problems).join("\n")));
     test
@@ -67,8 +73,9 @@ pub fn error(problems: &[&String]) -> Option<TestCaseStatus> {
     Some(status)
 }
 
-pub fn test(name: &str, status: TestCaseStatus) -> TestCase {
+pub fn test(name: &str, status: TestCaseStatus, seconds: f64) -> TestCase {
     let mut test = TestCase::new(printable(name), status);
+    test.set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
     test.set_classname(printable(&format!("twinstep.{name}")));
     test
 }

@@ -21,7 +21,21 @@ pub fn render(summary: &Summary) -> String {
         blocks.push(format!("### Finding {}: {}", number + 1, literal(&finding.title())));
         blocks.push(fenced(&finding.to_string()));
     }
-    blocks.join("\n\n") + "\n"
+    page(blocks)
+}
+
+/// As many of the blocks as GitHub takes. It drops a summary of over 1 MiB whole.
+pub fn page(blocks: Vec<String>) -> String {
+    const MAX_BYTES: usize = 1_000_000;
+    let mut page = String::new();
+    for block in blocks {
+        if page.len() + block.len() > MAX_BYTES {
+            return page
+                + "The rest is left out, to keep this under 1 MiB. The log has all of it.\n";
+        }
+        page += &(block + "\n\n");
+    }
+    page.trim_end().to_owned() + "\n"
 }
 
 /// One line that Markdown shows as it is: a code span, in which not even a bare address is a link.
@@ -38,4 +52,16 @@ pub fn fenced(text: &str) -> String {
 
 fn longest_ticks(text: &str) -> usize {
     text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_page_is_cut_between_blocks_and_says_so() {
+        let page = page(vec![fenced(&"é".repeat(9_000)); 100]);
+        assert!((900_000..1 << 20).contains(&page.len()));
+        assert!(page.contains("```\n\nThe rest is left out"));
+    }
 }

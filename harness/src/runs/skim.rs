@@ -4,6 +4,7 @@
 //! not equal go to the usual comparison as they are, so nothing is asked twice.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use super::check::Seeded;
 use super::log::Given;
@@ -35,6 +36,7 @@ impl Worker {
     ) -> Option<Answers> {
         let Seeded { kind, seed, shard, scope } = round.run.skimmable(&**round.source)?;
         let (unequal, start, mut answers) = (kind.unequal.as_ref()?, rest.start, None);
+        let began = Instant::now();
         while answers.is_none() && !rest.is_empty() && !round.is_called_off() {
             let (number, index) = (rest.start, shard.index(rest.start));
             let busy = in_flight.begin(UnderWay::Seeded(kind.clone(), *seed, index));
@@ -52,6 +54,7 @@ impl Worker {
         }
         let (equal, tally) = (rest.start - start, KindTally::of(&mut self.tallies, kind));
         (tally.cases, tally.compared) = (tally.cases + equal, tally.compared + equal);
+        tally.seconds += began.elapsed().as_secs_f64();
         self.answers += equal;
         round.run.gate.progress.advance(equal);
         answers

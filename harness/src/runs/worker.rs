@@ -200,8 +200,10 @@ impl Worker {
         task: &Task,
         rest: &mut Range<u64>,
     ) -> Result<bool, Error> {
+        let start = Instant::now();
         let is_whole = self.compare(round, pair, task)?;
         let tally = KindTally::of(&mut self.tallies, task.item.entry.case.kind());
+        tally.seconds += start.elapsed().as_secs_f64();
         tally.count_case(&task.item.entry.case, round.run.gate.statistics);
         tally.left_out.append(&mut pair.extent.left_out);
         round.run.gate.progress.advance(1);

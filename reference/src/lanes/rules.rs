@@ -94,6 +94,7 @@ crate::rules! {
         EVENT_ABSENT = "event.absent", "4.1", "an event's id is not on the board";
         EVENT_BUILDING = "event.building", "4.1", "an event does nothing to a building";
         BUFF_ENDS = "buff.ends", "4.1", "a buff has run out";
+        FREEZE_ENDS = "freeze.ends", "4.1", "a buff of −100 or less has run out";
         TARGET = "target", "4.2", "the target is the first of the list that can be one";
         TARGET_SELF = "target.self", "4.2", "the unit's own id is passed over";
         TARGET_ABSENT = "target.absent", "4.2", "an id that is not on the board is passed over";
@@ -117,6 +118,7 @@ crate::rules! {
         OLD_PATH_BOXED = "old_path.boxed", "4.5", "an old node is newly boxed, so the answer is taken";
         OLD_PATH_FREED = "old_path.freed", "4.5", "a node of the answer is newly free, so the answer is taken";
         OLD_PATH_EMPTIED = "old_path.emptied", "4.5", "the answer is empty, so it is taken";
+        DEPLOY_ENDS = "deploy.ends", "4.4", "deploy_ms has run down to 0";
         NODE_DROPPED = "node.dropped", "4.4", "dropping the waypoint removes the last node";
         SPEED_RAISED = "speed.raised", "4.5", "a buff scales the speed by up / 100";
         SPEED_LOWERED = "speed.lowered", "4.5", "a buff scales the speed by (100 − down) / 100";

@@ -20,8 +20,8 @@ timing_table! {
         Lands "lands" "lands" = Closes(&HOP_LANDS, &MODE_LEAPING);
         Surfaces "surfaces" "surfaces" = Closes(&SURFACES, &MODE_TUNNELLING);
         Recovers "recovers" "ends a knockback" = Closes(&KNOCK_ENDS, &MODE_KNOCKED);
-        Deploys "deployed" "is no longer deploying" = Leaves(&MODE_DEPLOYING);
-        Thaws "thaws" "is no longer held" = Leaves(&MODE_HELD);
+        Deploys "deployed" "has deployed" = Closes(&DEPLOY_ENDS, &MODE_DEPLOYING);
+        Thaws "thaws" "thaws" = Closes(&FREEZE_ENDS, &MODE_HELD);
         Desists "desists" "is no longer attacking" = Leaves(&MODE_ATTACKING);
     },
     columns: {
@@ -55,9 +55,7 @@ const fn margins(row: Row, column: Column) -> Margins {
         (Plans | Attacks, TargetGoes) => {
             (&[-1, 1], "a unit has no target in the tick in which its target is removed")
         }
-        (Deploys | Thaws | Desists, Knock) | (Desists, TargetGoes) => {
-            (&[0, 1], "the event ends the mode in its own tick")
-        }
+        (Desists, Knock | TargetGoes) => (&[0, 1], "the event ends the mode in its own tick"),
         (Plans | Hops | Arrives | Attacks | Fades, BuffLasts | ChargeLasts) => {
             (&[], "this change ends no mode")
         }

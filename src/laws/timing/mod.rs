@@ -20,7 +20,7 @@ pub enum Change {
     Begins(Rules),
     /// The rule of a mode no longer fires.
     Leaves(&'static Rule),
-    /// The first rule fires in the last tick of the second's mode.
+    /// The first rule fires, which ends the second's mode.
     Closes(&'static Rule, &'static Rule),
 }
 

@@ -256,7 +256,8 @@ impl Life {
 
     /// Whether what a rule began, if it lasts, began before the mode that now ends, with it or after it.
     fn lead(&self, begun_by: &Rule, change: &Change, tick: i64) -> Option<i64> {
-        let mode = change.mode()?;
+        let mode =
+            change.mode().filter(|it| self.before.fired.has(it) || self.now.fired.has(it))?;
         let mode_began = if self.before.fired.has(mode) { self.since[&mode.index] } else { tick };
         Some((self.since.get(&begun_by.index)? - mode_began).signum())
     }

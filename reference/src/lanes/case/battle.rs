@@ -16,7 +16,7 @@ use crate::limits::{Invalid, at_most, counted, each};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a battle case, as an object")]
 #[schemars(rename = "BattleCase", transform = Self::limit_schema, extend(
-    "if" = { "properties": { "kind": { "const": "battle" } } },
+    "if" = { "properties": { "kind": { "const": "battle" } }, "required": ["kind"] },
     "then" = { "properties": { "reloads": { "maxItems": 0 } } },
 ))]
 pub struct Case {

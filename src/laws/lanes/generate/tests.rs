@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use twinstep_reference::lanes::battle::Action;
+use twinstep_reference::lanes::battle::{Action, Event};
 use twinstep_reference::lanes::{Board, Rules};
 
 use super::aim::Aim;
@@ -162,6 +162,22 @@ fn battles_reach_the_ends_of_their_limits() {
     assert_ends!(Action::Buff { percent, .. } => *percent, [-1000, 1000]);
     assert_ends!(Action::Buff { ticks, .. } => *ticks, [1, 100_000]);
     assert_ends!(Action::Knockback { distance, .. } => *distance, [1, 40_000]);
+}
+
+#[test]
+fn battles_have_hundreds_of_buildings_late_buffs_and_volleys_of_events() {
+    let cases = seeded(Battle::CASES, battle);
+    let count =
+        |is_so: fn(&[Event]) -> bool| cases.iter().filter(|case| is_so(&case.script)).count();
+    let built_up =
+        count(|all| all.iter().filter(|it| matches!(it.action, Action::Building(_))).count() > 256);
+    let late = count(|all| {
+        all.iter().any(|it| it.tick > 1 << 15 && matches!(it.action, Action::Buff { .. }))
+    });
+    let volleys = count(|all| {
+        all.chunk_by(|a, b| a.tick > 0 && (a.tick, a.id) == (b.tick, b.id)).any(|it| it.len() > 3)
+    });
+    assert!(built_up >= 8 && late >= 4 && volleys >= 200, "{built_up}, {late}, {volleys}");
 }
 
 #[test]

@@ -25,6 +25,7 @@ impl World {
             unit.buffs.retain(|buff| {
                 let lasts = le(observer, &BUFF_LASTS, tick, buff.last_tick);
                 note!(observer, if !lasts, BUFF_ENDS, percent = buff.percent);
+                note!(observer, if !lasts && buff.percent <= -100, FREEZE_ENDS);
                 lasts
             });
             let target = self.field.body(target);

@@ -48,6 +48,7 @@ impl Turn<'_> {
             Mode::Leaping => self.leap(),
             Mode::Tunnelling => return self.tunnel(),
         }
+        note!(self.observer, if (1..=50).contains(&self.unit.card.deploy_ms), DEPLOY_ENDS);
         self.unit.card.deploy_ms -= min(self.observer, &COUNTDOWN, self.unit.card.deploy_ms, 50);
     }
 

@@ -1,6 +1,7 @@
 //! Changes to a finished battle that leave its story as it is, and give its bodies awkward numbers.
 
 use itertools::Itertools;
+use twinstep_reference::lanes::Building;
 use twinstep_reference::lanes::battle::{Action, Case, Event, Unit};
 use twinstep_reference::lanes::limits::ID;
 
@@ -46,4 +47,16 @@ pub fn after_many_spawns(u: &mut Unstructured, case: &mut Case, scope: &Scope) {
     if longer.validate().is_ok() && Battle::fits(&longer, scope) >= Battle::fits(case, scope) {
         *case = longer;
     }
+}
+
+/// Puts up so many tiny buildings first that the story's bodies lie about a power of two in any list.
+pub fn after_many_buildings(u: &mut Unstructured, case: &mut Case) {
+    let named = mentions(case).map(|id| *id).collect_vec();
+    let count = u.pick(&[32, 64, 128, 256, 256, 512]) - u.int(0..=3);
+    let pos = [case.board.width(), case.board.height()].map(|extent| u.pick(&[1, extent - 1]));
+    let huts = (1000..).filter(|id| !named.contains(id)).take(count);
+    case.script.splice(
+        ..0,
+        huts.map(|id| Event::new(0, id, Action::Building(Building::new(id % 2, pos, 1)))),
+    );
 }

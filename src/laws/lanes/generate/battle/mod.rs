@@ -20,7 +20,7 @@ use super::arena::{Arena, Shape, allows_standard};
 use super::inputs;
 use crate::laws::bounds::Bounded;
 use crate::laws::edges::{long_while, rarely};
-use crate::laws::inputs::{changed, with_special_values};
+use crate::laws::inputs::{Change, changed, with_special_values};
 use crate::laws::lanes::Battle;
 use crate::laws::lanes::kinds::choices::MOVER;
 use crate::{Draw, Kind, Scope, Unstructured};
@@ -104,10 +104,15 @@ pub fn short_battle(u: &mut Unstructured, scope: &Scope, courses: u32) -> Case {
         make_lopsided(u, &mut case);
     }
     let is_timed = is_course || u.chance(1, 4) && Battle::work(&case) <= TIMED_WORK;
-    is_timed
-        .then(|| changed::<Battle>(&case, scope, |case| timed::add_events(u, case)))
-        .flatten()
-        .unwrap_or(case)
+    let mut change = |is_wanted: bool, u: &mut Unstructured, change: Change<Case>| {
+        if is_wanted && let Some(new) = changed::<Battle>(&case, scope, |case| change(u, case)) {
+            case = new;
+        }
+    };
+    change(is_timed, u, timed::add_events);
+    change(rarely(u, scope, 100), u, ids::after_many_buildings);
+    change(rarely(u, scope, 200), u, |u, case| *case = Play::resume(u, case.clone()).postpone(u));
+    case
 }
 
 /// Gives one side every unit. The other has nothing, or all the buildings, or some that come later.

@@ -231,9 +231,6 @@ impl Play {
         if u.chance(1, 100) {
             self.ticks = u.int(0..=1);
         }
-        if self.arena.is_full_size() && u.chance(1, 100) {
-            self.ticks = self.postpone(u, self.ticks, MAX_UNIT_TICKS / self.units());
-        }
         self.finish_whole(u)
     }
 
@@ -272,8 +269,9 @@ impl Play {
     }
 
     /// Puts empty ticks first, so that the story runs across the tick where a narrow counter wraps,
-    /// or up to the last tick of all. Gives the new length.
-    fn postpone(&mut self, u: &mut Unstructured, ticks: i64, most: i64) -> i64 {
+    /// or up to the last tick of all.
+    pub fn postpone(mut self, u: &mut Unstructured) -> Case {
+        let (ticks, most) = (self.ticks, MAX_UNIT_TICKS / self.units());
         let is_cheap = self.arena.cells() <= 256;
         let middle =
             if is_cheap { u.pick(&[1 << 8, 1 << 15, 1 << 16, *TICKS.end()]) } else { 1 << 8 };
@@ -281,7 +279,8 @@ impl Play {
         for event in &mut self.script {
             event.tick = limited(event.tick + end - ticks, TICKS);
         }
-        end
+        self.ticks = end;
+        self.into_case()
     }
 }
 

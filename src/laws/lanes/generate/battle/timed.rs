@@ -29,9 +29,23 @@ pub fn add_events(u: &mut Unstructured, case: &mut Case) {
             timing::moments(case).into_iter().filter(|it| it.tick > settled).collect_vec();
         let Some(moment) = Moment::pick(u, &moments) else { return };
         let mut play = Play::resume(u, std::mem::take(case));
-        (0..u.pick(&[1, 2, 2, 3])).for_each(|_| add_event(u, &mut play, moment));
+        match u.chance(1, 5) {
+            true => add_volley(u, &mut play, moment),
+            false => (0..u.pick(&[1, 2, 2, 3])).for_each(|_| add_event(u, &mut play, moment)),
+        }
         play.run_until(moment.tick + AFTERMATH);
         (*case, settled) = (play.into_case(), moment.tick + 1);
+    }
+}
+
+/// Several events for the unit in one tick, as from a spell that both slows and knocks back.
+fn add_volley(u: &mut Unstructured, play: &mut Play, moment: Moment) {
+    let sorts: [Incident; 4] =
+        [incidents::buff, incidents::knock, incidents::charge, incidents::retarget];
+    let Some(&unit) = play.cast.iter().find(|actor| actor.id == moment.unit) else { return };
+    let tick = moment.tick + u.int(-1..=1);
+    for _ in 0..u.int(3..=6) {
+        u.pick(&sorts)(u, play, tick, Actor { pos: moment.pos, ..unit });
     }
 }
 
