@@ -32,7 +32,7 @@ pub struct KindTally {
     #[serde(default)]
     pub(crate) excused_faults: u64,
     /// How long comparing them took, summed over the jobs.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub(crate) seconds: f64,
     /// Cases and twins that were not compared.
     pub unsupported: u64,
@@ -98,8 +98,8 @@ pub(crate) fn total(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }
 
-fn is_zero(count: &u64) -> bool {
-    *count == 0
+fn is_zero<T: Default + PartialEq>(amount: &T) -> bool {
+    *amount == T::default()
 }
 
 fn add(sum: &mut u64, count: u64) {

@@ -42,7 +42,8 @@ impl Evidence {
         };
         let mut kinds = Vec::new();
         for &(run, tally) in &runs.tallies {
-            let mut tally = tally.clone();
+            // Without their times, two runs of the same cases have equal counts.
+            let mut tally = KindTally { seconds: 0.0, ..tally.clone() };
             if run.plan.is_exhaustive() {
                 // It does not count rules, which is not to say that none fired.
                 (tally.rules, tally.boundaries) = Default::default();
