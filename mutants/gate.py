@@ -59,6 +59,12 @@ class Gate:
     def short_check(self, subject: Subject, kinds: tuple[str, ...]) -> Catch | None:
         return next(filter(None, (self.check(subject, it, SHORT_RUN[it]) for it in kinds)), None)
 
+    def generate(self, kind: str, cases: int) -> list[str]:
+        """The first cases of a check, without their twins and echoes."""
+        command = [str(self.twinstep), "generate", "--kind", kind, "--cases", str(cases)]
+        run = subprocess.run([*command, *self.seed], capture_output=True, text=True, check=True)
+        return run.stdout.splitlines()
+
     def replay(self, subject: Subject, files: list[Path]) -> Catch | None:
         return next(filter(None, (self._run(["replay", str(it)], subject) for it in files)), None)
 

@@ -3,11 +3,11 @@
 import argparse
 import re
 import sys
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 from faults import ROOT, Fault, all_faults, digest
-from gate import Catch, Gate, write_uniform_cases
+from gate import SHORT_RUN, Catch, Gate, write_uniform_cases
 from results import Result, Results, Run, explained, report
 from subject import Subject, Workshop
 from transcript import Transcript, record
@@ -47,10 +47,8 @@ class Measurer:
         self.explained = {} if options.thorough else explained()
         folder = options.out.resolve() / f"shard-{options.shard[0]}"
         self.workshop = Workshop(folder, faults)
-        self.uniform_cases = cache(lambda kind: write_uniform_cases(folder, kind))
-        self.transcripts: dict[tuple[str, str], Transcript] = {}
+        self.transcripts: dict[tuple[str, ...], Transcript] = {}
         self.folder = folder
-        self.sound: set[tuple[Path, str]] = set()
 
     def next_run(self, fault: Fault) -> Run | None:
         short = self.results.get(fault, "short")
@@ -66,34 +64,35 @@ class Measurer:
         while run := self.next_run(fault):
             result: Result = "unviable"
             if subject := self.workshop.subject(fault):
-                self.check_sound(subject, fault)
                 result = self.measure(fault, subject, run) or "missed"
             self.results.put(fault, run, result)
             print(f"{run}: {result}: {fault.name}", file=sys.stderr)
 
-    def check_sound(self, subject: Subject, fault: Fault) -> None:
-        """A build that fails with no fault on would make every fault look caught."""
-        for kind in fault.kinds if fault.body else ():
-            if (subject.program, kind) not in self.sound:
-                if catch := self.gate.short_check(Subject(subject.program, 0), (kind,)):
-                    raise SystemExit(f"with no fault on, the build of {fault.group} fails: {catch}")
-                self.sound.add((subject.program, kind))
-
-    def answers_soundly(self, fault: Fault, subject: Subject, kind: str) -> bool:
-        """Whether the fault changes no answer in the default check of this kind."""
-        key = (fault.crate, kind)
-        if key not in self.transcripts and fault.body:
-            sound, stem = Subject(subject.program, 0), self.folder / "-".join(key)
-            self.transcripts[key] = record(self.gate, sound, kind, stem)
-        return key in self.transcripts and self.transcripts[key].is_repeated_by(subject)
+    def transcript(self, fault: Fault, run: Run, kind: str) -> Transcript:
+        """The run, as the build of the fault's group answers it with no fault on."""
+        key = (*fault.build, run, kind)
+        if key not in self.transcripts:
+            gate, sound = self.gate, self.workshop.sound_subject(fault)
+            sent = self.folder / f"{digest(*key)}.sent"
+            if run == "uniform":
+                replay = partial(gate.replay, files=[write_uniform_cases(self.folder, kind)])
+                self.transcripts[key] = record(replay, sound, kind, sent, None)
+            else:
+                count = SHORT_RUN[kind] if run == "short" else None
+                check = partial(gate.check, kind=kind, cases=count)
+                originals = gate.generate(kind, count) if count else None
+                self.transcripts[key] = record(check, sound, kind, sent, originals)
+        return self.transcripts[key]
 
     def measure(self, fault: Fault, subject: Subject, run: Run) -> Catch | None:
-        if run == "short":
-            return self.gate.short_check(subject, fault.kinds)
-        if run == "default":
-            kinds = (it for it in fault.kinds if not self.answers_soundly(fault, subject, it))
-            return next(filter(None, (self.gate.check(subject, kind) for kind in kinds)), None)
-        return self.gate.replay(subject, [self.uniform_cases(kind) for kind in fault.kinds])
+        for kind in fault.kinds:
+            catch = self.transcript(fault, run, kind).catch(subject)
+            if catch and run == "default":
+                # So few come this far that the gate itself can judge them, and count their cases.
+                catch = self.gate.check(subject, kind)
+            if catch:
+                return catch
+        return None
 
 
 def main() -> int:
@@ -108,7 +107,8 @@ def main() -> int:
     faults = faults[index - 1 :: count]
     if not options.report:
         measurer = Measurer(options, everything, results)
-        for fault in faults:
+        # A fault that needs a build of its own costs the most, so a stopped run has left those.
+        for fault in sorted(faults, key=lambda it: it.body is None):
             measurer.measure_fault(fault)
     is_complete = report(faults, results)
     gone = listed.keys() - {fault.name for fault in everything}

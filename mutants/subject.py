@@ -43,7 +43,7 @@ class Subject:
     """Which of the program's faults is on. 0 is none."""
 
     def command(self) -> list[str]:
-        return ["env", f"FAULT={self.fault_number}", str(self.program)]
+        return ["env", "RUST_BACKTRACE=0", f"FAULT={self.fault_number}", str(self.program)]
 
 
 @cache
@@ -82,6 +82,11 @@ class Workshop:
             contents.with_suffix(".partial").replace(contents)
         names = json.loads(contents.read_text())
         return Subject(program, names.index(fault.name) + 1) if fault.name in names else None
+
+    def sound_subject(self, fault: Fault) -> Subject:
+        """The build of this fault's group, with no fault on."""
+        peers = (it for it in self.faults if it.body and it.build == fault.build)
+        return Subject(next(filter(None, map(self.subject, peers))).program, 0)
 
     def _build_alone(self, fault: Fault) -> list[Fault]:
         text = (ROOT / fault.file).read_text()
