@@ -64,7 +64,7 @@ drivers!(skirmish, Skirmish);
 
 #[test]
 fn a_second_seed_of_crowded_worlds_agrees_and_is_not_empty() {
-    let summary = check(Gate::of::<Contact>().seed(2));
+    let summary = check(Gate::of::<Contact>().seed(2).cases(20_000));
     summary.assert_agreed();
     let tally = &summary.kinds[0];
     let fired = |name| tally.rules.iter().find(|rule| rule.name == name).unwrap().cases;

@@ -388,10 +388,3 @@ def test_worlds_are_never_taken_for_slots():
     batch.step(worlds=np.frombuffer(bytes(9), np.int64, 1, 1))
     batch.remove(3, np.frombuffer(bytes([0, 10, *[0] * 7]), np.int64, 1, 1))
     assert (batch.ticks.tolist(), batch.mask.sum()) == ([1, 1, 1, 0], 3)
-@@ CHANGELOG.md
-<<<<
-| Flags have only the names that `--help` shows | Use those |
-====
-| Flags have only the names that `--help` shows | Use those |
-| A `Batch` refuses ids that have the shape of its slots beside a flat list of all worlds, which paired worlds with slots. A tuple of worlds is a list, so `()` is none | Give `batch.rows` as the worlds, and `None` for all |
-| A case's schema also takes histories, vectors and the `$case` form, so its fields are under `$defs/CaseWithKind` | Point a code generator there |

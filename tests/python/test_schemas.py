@@ -89,8 +89,3 @@ def test_each_form_of_a_file_is_valid_only_if_its_case_is(kind):
         for form in whole, {"history": history, "case": case}, {"case": whole, "outcome": {}}:
             assert validator.is_valid(form) == (case is good), form
     assert validator.is_valid({"history": [good]}) and not validator.is_valid({})
-@@ docs/formats.md
-<<<<
-for an editor or a code generator. A schema has
-====
-for an editor or a code generator. That of a case also takes [the `$case` form, a vector and a history](#vectors-and-histories), but does not look into a history's entries. A schema has

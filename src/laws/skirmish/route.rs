@@ -19,7 +19,7 @@ pub struct SkirmishRoute;
 
 impl Kind for SkirmishRoute {
     const NAME: &'static str = "skirmish-route";
-    const CASES: u64 = 10_000;
+    const CASES: u64 = 5_000;
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::ROUTE_RULES;

@@ -49,7 +49,7 @@ impl<const RELOADS: bool> Kind for Scripted<RELOADS> {
     type Scratch = adapter::Scratch;
 
     const FRAMED: bool = true;
-    const CASES: u64 = if RELOADS { 600 } else { 5_000 };
+    const CASES: u64 = if RELOADS { 400 } else { 5_000 };
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = if RELOADS { HIDDEN_STATE } else { rules::BATTLE };

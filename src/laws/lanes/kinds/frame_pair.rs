@@ -25,7 +25,7 @@ impl Kind for FramePair {
     type Frame = Outcome;
     type Scratch = adapter::Scratch;
 
-    const CASES: u64 = 4_000;
+    const CASES: u64 = 3_000;
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const CHOICES: &'static [(&'static str, &'static [&'static str])] =

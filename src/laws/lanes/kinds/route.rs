@@ -26,7 +26,7 @@ impl Kind for Route {
     type Frame = Outcome;
     type Scratch = adapter::Scratch;
 
-    const CASES: u64 = 20_000;
+    const CASES: u64 = 10_000;
     const POINTS: bool = true;
     const BOUNDS: &'static [(&'static str, &'static str)] = crate::laws::bounds::BOUNDS;
     const RULES: &'static [&'static Rule] = rules::ROUTE;

@@ -163,7 +163,7 @@ pub fn medley(u: &mut Unstructured, scope: &Scope, has_changing_buildings: bool)
     with_special_values::<Battle>(u, case, scope, inputs::of_battle)
 }
 
-fn short_stories(Play { arena, .. }: &Play) -> [(u32, Story); 25] {
+fn short_stories(Play { arena, .. }: &Play) -> [(u32, Story); 26] {
     let is_long = arena.board.cols().max(arena.board.rows()) > 130;
     let [hops, tunnels] =
         [Mover::Jumper, Mover::Tunneller].map(|it| u32::from(MOVER.is_open(it, &arena.scope)));
@@ -182,6 +182,7 @@ fn short_stories(Play { arena, .. }: &Play) -> [(u32, Story); 25] {
         (4, water_stories::cornered),
         (12, water_stories::hop_into_a_crowd),
         (9, set_pieces::exactly_in_range),
+        (6, set_pieces::walk_into_range),
         (3, set_pieces::run_over),
         (3, set_pieces::no_reach),
         (5, set_pieces::shoved),

@@ -49,6 +49,23 @@ pub fn exactly_in_range(u: &mut Unstructured, play: &mut Play) {
     play.run_until(u.int(5..=25));
 }
 
+/// A unit walks straight at a large building, and ends a step on the very edge of its range with some
+/// of its path left.
+pub fn walk_into_range(u: &mut Unstructured, play: &mut Play) {
+    let (spot, side) = (centred(play.arena.spot(u)), u.side());
+    let (radius, girth) = (u.pick(&[1, 100, 500]), u.pick(&[1000, 1400, 2000]));
+    let (speed, steps, range) = (u.pick(&[60, 90, 1]), u.int(2..=6), u.int(400..=900));
+    let distance = girth + radius + range + steps * speed;
+    let target = play.build(0, Building::new(1 - side, spot.point(distance, 0), girth));
+    let mover = u.pick(&[Mover::Walker, Mover::Flyer]);
+    play.send(
+        0,
+        Unit { range: u.about(range), mover, ..Unit::new(side, spot.at, radius, speed) },
+        &[target],
+    );
+    play.run_until(steps + 3);
+}
+
 /// A target is knocked from out of range onto the very point where its hunter stands.
 pub fn run_over(u: &mut Unstructured, play: &mut Play) {
     let spot = centred(play.arena.spot(u));
