@@ -231,8 +231,8 @@ pub fn long_march(u: &mut Unstructured, play: &mut Play) {
     if u.chance(1, 2) {
         play.buff(u.int(0..=5), id, u.pick(&[*PERCENT.end(), 300]), u.int(1..=30));
     }
-    if u.chance(1, 3) {
-        play.knock(u.int(0..=10), id, u.pick(&[start, end]), u.pick(&[40_000, 5000]));
+    if u.chance(2, 3) {
+        play.knock(u.int(0..=10), id, u.pick(&[end, end, start]), u.pick(&[40_000, 40_000, 5000]));
     }
     play.run_until(u.int(10..=70));
 }
