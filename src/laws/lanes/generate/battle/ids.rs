@@ -19,6 +19,12 @@ fn mentions(case: &mut Case) -> impl Iterator<Item = &mut i64> {
     })
 }
 
+/// Ids that the script does not name.
+fn unused(case: &mut Case) -> impl Iterator<Item = i64> + use<> {
+    let named = mentions(case).map(|id| *id).collect_vec();
+    (1000..).filter(move |id| !named.contains(id))
+}
+
 /// Gives an id that code takes for "none" to a body that is removed, or else to one that is often named.
 pub fn make_one_special(u: &mut Unstructured, case: &mut Case) {
     let removals = case.script.iter().filter(|event| event.action == Action::Remove);
@@ -36,9 +42,8 @@ pub fn make_one_special(u: &mut Unstructured, case: &mut Case) {
 /// Has so many units come and go first that a byte which counts spawns wraps within the story.
 pub fn after_many_spawns(u: &mut Unstructured, case: &mut Case, scope: &Scope) {
     let spawns = case.script.iter().filter(|event| event.action.is_spawn()).count();
-    let named = mentions(case).map(|id| *id).collect_vec();
     let count = 256_usize.saturating_sub(u.int(1..=spawns.max(2) - 1));
-    let visits = (1000..).filter(|id| !named.contains(id)).take(count).flat_map(|id| {
+    let visits = unused(case).take(count).flat_map(|id| {
         let visitor = Action::Unit(Unit::new(0, [250, 250], 500, 60));
         [Event::new(0, id, visitor), Event::new(0, id, Action::Remove)]
     });
@@ -51,10 +56,9 @@ pub fn after_many_spawns(u: &mut Unstructured, case: &mut Case, scope: &Scope) {
 
 /// Puts up so many tiny buildings first that the story's bodies lie about a power of two in any list.
 pub fn after_many_buildings(u: &mut Unstructured, case: &mut Case) {
-    let named = mentions(case).map(|id| *id).collect_vec();
     let count = u.pick(&[32, 64, 128, 256, 256, 512]) - u.int(0..=3);
     let pos = [case.board.width(), case.board.height()].map(|extent| u.pick(&[1, extent - 1]));
-    let huts = (1000..).filter(|id| !named.contains(id)).take(count);
+    let huts = unused(case).take(count);
     case.script.splice(
         ..0,
         huts.map(|id| Event::new(0, id, Action::Building(Building::new(id % 2, pos, 1)))),
