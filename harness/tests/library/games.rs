@@ -31,6 +31,7 @@ const LONG_IDLE: u8 = 13;
 const MANY_WITHOUT_REMOVAL: u8 = 14;
 const WRONG_UNTIL_LOADED: u8 = 15;
 const PANICS: u8 = 16;
+const PANICS_AFTER_LONG_ROLLBACK: u8 = 17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Input {
@@ -104,6 +105,7 @@ impl<const BUG: u8> Simulation for Pucks<BUG> {
     }
 
     fn step(&mut self, inputs: &[Input]) -> Result<(), Refusal> {
+        assert!(BUG != PANICS_AFTER_LONG_ROLLBACK || !self.is_stale.get(), "a puck is left over");
         self.idle = if inputs.is_empty() { self.idle + 1 } else { 0 };
         if BUG == MUST_MOVE && inputs.is_empty() {
             return Err("one must move".into());
@@ -139,6 +141,7 @@ impl<const BUG: u8> Simulation for Pucks<BUG> {
     fn state(&self) -> State {
         match BUG {
             STANDS_STILL => State::default(),
+            PANICS_AFTER_LONG_ROLLBACK => self.state.clone(),
             UNRESTORED if self.has_removed => self.state.clone(),
             WRONG_UNTIL_LOADED if self.idle == 0 => self.state.clone(),
             _ => State {
@@ -158,8 +161,11 @@ impl<const BUG: u8> Simulation for Pucks<BUG> {
             return Err("it is too long".into());
         }
         let last_push = if BUG == UNSAVED { 0 } else { loaded.last_push };
-        let is_stale =
-            (self.is_stale.get() || BUG == WRONG_UNTIL_LOADED && loaded.idle == 0).into();
+        let is_far_back = self.state.places.len() > loaded.state.places.len() + 1;
+        let is_stale = (self.is_stale.get()
+            || BUG == WRONG_UNTIL_LOADED && loaded.idle == 0
+            || BUG == PANICS_AFTER_LONG_ROLLBACK && is_far_back)
+            .into();
         *self = Self { last_push, is_stale, ..loaded };
         self.is_stale.set(self.is_stale.get() && (BUG != WRONG_UNTIL_LOADED || self.idle == 0));
         self.state.drift += if BUG == LOSES_SIGN { 0.0 } else { -0.0 };
@@ -260,7 +266,8 @@ fn a_game_that_does_not_repeat_is_reported_as_that_alone() {
     assert_eq!(twins(&findings(gate::<COUNTS_GAMES>().jobs(1))), [GameTwin::Repeat]);
     for seed in 1..=5 {
         let gate = gate::<SELDOM_HASHES>().seed(seed).shrink_budget(Duration::from_secs(2));
-        assert_eq!(twins(&findings(gate)), [GameTwin::Repeat]);
+        // A game that fails nine times in ten can look steady, so no replay is asked of it.
+        assert_eq!(twins(&check(gate).findings), [GameTwin::Repeat]);
     }
 }
 
@@ -389,4 +396,13 @@ fn isolated_it_speaks_the_protocol() {
         Games::<Pucks<UNRESTORED>>::new("pucks").isolated().gate().cases(30).fail_fast(true),
     );
     assert_eq!(twins(&found), [GameTwin::Rollback]);
+}
+
+#[test]
+fn a_panic_in_the_second_play_of_a_rollback_keeps_the_ticks_of_the_first() {
+    let found = findings(gate::<PANICS_AFTER_LONG_ROLLBACK>().fail_fast(true));
+    assert_eq!(
+        (found[0].twin, found[0].recurrence),
+        (Some(GameTwin::Rollback), Recurrence::Steady)
+    );
 }

@@ -243,6 +243,8 @@ impl<'a> Play<'a> {
         let at = rollbacks.partition_point(|it| it.tick < tick);
         let Rollback { ticks, suggest, .. } = &mut rollbacks[at];
         for round in 0..(ticks.len() + suggest.len()).min(2) {
+            // A failure cuts off the ticks after it, and one in the second round may need them all.
+            let ticks = if round == 0 { &mut *ticks } else { &mut ticks.clone() };
             let played = self.host.play_on(&mut **player, ticks, suggest, None, &mut |_, _| {});
             played.map_err(|stop| match stop {
                 Stop::Declined(why) if round == 0 => {
