@@ -50,6 +50,9 @@ type Tail = Arc<Mutex<VecDeque<u8>>>;
 struct Spawned {
     process: process::Child,
     group: ProcessGroup,
+    /// What it printed between its marked lines. Two pipes keep no order between them, so in one
+    /// tail with the standard error it could land in the middle of a crash's message.
+    printed_tail: Tail,
     stderr_tail: Tail,
     /// Disconnects when the standard error has been read to its end.
     stderr_open: Receiver<()>,
@@ -62,7 +65,7 @@ pub fn spawn(words: &[OsString]) -> io::Result<Child> {
     start(command, false)
 }
 
-/// If it `marks` its lines, the rest of its output goes with its standard error.
+/// If it `marks` its lines, the rest of its output goes before its standard error.
 fn start(mut command: Command, marks: bool) -> io::Result<Child> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let is_unset = |name| std::env::var_os(name).is_none_or(|options| options.is_empty());
@@ -71,11 +74,12 @@ fn start(mut command: Command, marks: bool) -> io::Result<Child> {
     let mut process = command.spawn()?;
     let piped = "the three streams are piped";
     let input = write_lines(process.stdin.take().expect(piped));
-    let stderr_tail = Tail::default();
+    let (printed_tail, stderr_tail) = (Tail::default(), Tail::default());
     let output =
-        read_lines(process.stdout.take().expect(piped), marks.then(|| stderr_tail.clone()));
+        read_lines(process.stdout.take().expect(piped), marks.then(|| printed_tail.clone()));
     let stderr_open = keep_tail(process.stderr.take().expect(piped), Arc::clone(&stderr_tail));
-    Ok(Child::new(Box::new(Spawned { process, group, stderr_tail, stderr_open }), input, output))
+    let spawned = Spawned { process, group, printed_tail, stderr_tail, stderr_open };
+    Ok(Child::new(Box::new(spawned), input, output))
 }
 
 impl Life for Spawned {
@@ -99,15 +103,19 @@ impl Life for Spawned {
         self.end();
         // Its end shows that the child's own children are gone too, and have let go of any lock.
         let _ = self.stderr_open.recv_timeout(GRACE);
-        let mut tail = self.stderr_tail.lock();
-        let is_cut = tail.len() == STDERR_TAIL_BYTES;
-        let text = mask(&String::from_utf8_lossy(tail.make_contiguous())).into_owned();
-        // The cut may have gone through a secret, whose rest cannot be recognised.
-        let cut = |at: usize, letter| letter == '\n' || at > STDERR_TAIL_BYTES / 16;
-        match text.char_indices().find(|&(at, letter)| !is_cut || cut(at, letter)) {
-            Some((at, _)) => text[at..].to_owned(),
-            None => String::new(),
-        }
+        text_of(&self.printed_tail) + &text_of(&self.stderr_tail)
+    }
+}
+
+fn text_of(tail: &Tail) -> String {
+    let mut tail = tail.lock();
+    let is_cut = tail.len() == STDERR_TAIL_BYTES;
+    let text = mask(&String::from_utf8_lossy(tail.make_contiguous())).into_owned();
+    // The cut may have gone through a secret, whose rest cannot be recognised.
+    let cut = |at: usize, letter| letter == '\n' || at > STDERR_TAIL_BYTES / 16;
+    match text.char_indices().find(|&(at, letter)| !is_cut || cut(at, letter)) {
+        Some((at, _)) => text[at..].to_owned(),
+        None => String::new(),
     }
 }
 

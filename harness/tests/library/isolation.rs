@@ -23,6 +23,15 @@ fn planted_sum(list: &[u32]) -> u64 {
         "stack" => deep(0),
         "abort" => std::process::abort(),
         "exit" => std::process::exit(0),
+        "torn" => {
+            let pause = || std::thread::sleep(Duration::from_millis(10));
+            eprint!("one whole ");
+            pause();
+            println!("a print");
+            pause();
+            eprintln!("message");
+            std::process::abort()
+        }
         "memory" => black_box(Vec::from_iter(
             std::iter::repeat_with(|| black_box(Vec::<u8>::with_capacity(64 << 20))).take(1 << 30),
         ))
@@ -99,6 +108,11 @@ fn each_way_of_dying_is_shrunk() {
     if cfg!(target_os = "linux") {
         assert_shrunk("memory", "memory allocation of");
     }
+}
+
+#[test]
+fn a_print_does_not_tear_the_message_of_a_crash() {
+    assert_shrunk("torn", "crashed: one whole message");
 }
 
 #[test]
