@@ -1,13 +1,14 @@
 //! The harness's commands. Each runs on a thread of its own, while Python's waits for Ctrl-C.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 use std::{mem, panic, thread};
 
 use pyo3::prelude::*;
-use twinstep_harness::cli::{self, Call};
+use twinstep_harness::cli::{self, Call, Host};
 use twinstep_harness::{Engine, Entry, Error, Gate, Progress, Registry};
 
 use crate::error::{InputError, of_harness};
@@ -104,6 +105,6 @@ pub fn kinds() -> Vec<&'static str> {
 }
 
 #[pyfunction]
-pub fn main(py: Python<'_>, args: Vec<OsString>, again: Vec<OsString>) -> u8 {
-    py.detach(|| cli::main_with(REGISTRY.clone(), args, Some(again)) as u8)
+pub fn main(py: Python<'_>, args: Vec<OsString>, again: Vec<OsString>, code: PathBuf) -> u8 {
+    py.detach(|| cli::main_with(REGISTRY.clone(), args, Host { again, code }) as u8)
 }

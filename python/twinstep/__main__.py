@@ -11,7 +11,8 @@ def main() -> int:
     # Python's own handler would wait for the command to return.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     name = "twinstep" if __name__ == "__main__" else sys.argv[0]
-    return _native.main([name, *sys.argv[1:]], [sys.executable, "-P", "-m", "twinstep"])
+    again = [sys.executable, "-P", "-m", "twinstep"]
+    return _native.main([name, *sys.argv[1:]], again, _native.__file__)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def generate(
 
     With `outcomes`, each is a dict of the `case` and the reference's `outcome`.
     """
-    _refuse_unknown(options, BoundsOptions)
+    refuse_unknown(options, BoundsOptions)
     chosen = {"kind": kinds, "cases": cases, "seed": seed, "shard": shard, "outcomes": outcomes}
     _, _, lines = _call("generate", {"against": against}, {**chosen, **options})
     made = [json.loads(line) for line in lines.split("\n")[:-1]]
@@ -80,7 +80,7 @@ def check(
     A failure is excused if `baseline`, which is another such engine, fails in the very same way.
     The other keywords are the options of `twinstep check`, with `_` for `-`.
     """
-    _refuse_unknown(options, GateOptions)
+    refuse_unknown(options, GateOptions)
     chosen = {"kind": kinds, "cases": cases, "seed": seed, "shard": shard, "exhaust": exhaust}
     sides = {"engine": engine, "against": against, "baseline": baseline}
     status, text, data = _call("check", sides, {**chosen, **options})
@@ -97,7 +97,7 @@ def replay(
     **options: Unpack[GateOptions],
 ) -> Result:
     """Like `check`, on the saved cases and vectors in files and folders."""
-    _refuse_unknown(options, GateOptions)
+    refuse_unknown(options, GateOptions)
     sides = {"engine": engine, "against": against, "baseline": baseline}
     status, text, data = _call("replay", sides, {"kind": kinds, **options}, paths)
     return Result(status, text, json.loads(data))
@@ -113,13 +113,13 @@ def audit(
     **options: Unpack[CommonOptions],
 ) -> AuditResult:
     """Checks every tick of a game's logs against the law. The share `at_least` must be exact."""
-    _refuse_unknown(options, CommonOptions)
+    refuse_unknown(options, CommonOptions)
     chosen = {"at_least": at_least, "except": except_, **options}
     status, text, data = _call("audit", {"engine": engine, "baseline": baseline}, chosen, paths)
     return AuditResult(status, text, json.loads(data))
 
 
-def _refuse_unknown(options: Mapping[str, object], known: type) -> None:
+def refuse_unknown(options: Mapping[str, object], known: type) -> None:
     for name in options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
 

@@ -11,8 +11,8 @@ use crate::base::text::say;
 use crate::evidence::class::Class;
 use crate::evidence::finding::Finding;
 use crate::evidence::summary::Summary;
-use crate::runs::check::SavedCases;
 use crate::runs::gate::Gate;
+use crate::runs::goal::Goal;
 use crate::store::entry::Entry;
 use crate::subjects::engine::Engine;
 use crate::subjects::fault::Side;
@@ -105,7 +105,7 @@ impl Gate {
             statistics,
             ..self.clone()
         };
-        let summary = gate.recorded(|gate, ledger| gate.check_in(ledger, SavedCases::First))?;
+        let summary = gate.recorded(|gate, ledger| gate.pursue(&Goal::Test, ledger))?;
         summary.warnings.iter().for_each(|warning| say(&format!("warning: {warning}")));
         if statistics {
             say(&summary.statistics().join("\n"));

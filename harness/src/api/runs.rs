@@ -7,16 +7,16 @@ use crate::base::error::Error;
 use crate::evidence::summary::Summary;
 use crate::report::campaign as report;
 use crate::runs::audit::{Audit, Auditing};
-use crate::runs::check::SavedCases;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
+use crate::runs::goal::Goal;
 
 impl Gate {
     /// Generates cases and their twins, compares, and shrinks and saves what fails.
     ///
     /// A run of at least a kind's default count must also exercise that kind's whole law.
     pub fn check(&self) -> Result<Summary, Error> {
-        self.recorded(move |gate, ledger| gate.check_in(ledger, SavedCases::IfNamed))
+        self.recorded(move |gate, ledger| gate.pursue(&Goal::Check, ledger))
     }
 
     /// Like [`check`](Self::check), on every case of the [domain](crate::Kind::domains) called `name`
@@ -25,7 +25,7 @@ impl Gate {
     /// case may be unsupported.
     pub fn exhaust(&self, name: &str) -> Result<Summary, Error> {
         let name = name.to_owned();
-        self.recorded(move |gate, ledger| gate.exhaust_in(ledger, &name))
+        self.recorded(move |gate, ledger| gate.pursue(&Goal::Exhaust(name), ledger))
     }
 
     /// Compares on the cases and vectors in files, JSON Lines files and folders. A vector's stored
@@ -39,7 +39,7 @@ impl Gate {
     /// campaign in that folder has had. The summary has all the folder's findings, and the counts of
     /// all its runs on an engine of this name. It passes only on what this run has compared.
     pub fn fuzz(&self, duration: Duration) -> Result<Summary, Error> {
-        self.recorded(move |gate, ledger| gate.fuzz_in(ledger, duration))
+        self.recorded(move |gate, ledger| gate.pursue(&Goal::Fuzz(duration), ledger))
     }
 
     /// Audits the logs in files and folders, and holds the engine to each of their ticks too. It passes

@@ -98,6 +98,20 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+    /// Drive a `check` or a `fuzz` on a cluster, for `twinstep-cluster`
+    #[command(hide = true)]
+    Drive(Drive),
+    /// Run one engine for such a driver
+    #[command(hide = true)]
+    Work { scratch: PathBuf },
+}
+
+#[derive(Debug, Args)]
+pub struct Drive {
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub wait: Duration,
+    #[arg(last = true)]
+    pub args: Vec<String>,
 }
 
 #[derive(Debug, Args)]

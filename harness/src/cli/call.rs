@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::args::Command;
 use super::flags::{ReportArgs, TimeoutArgs};
 use super::generate;
+use super::many::Pursuit;
 use crate::base::error::{Error, Status};
 use crate::base::job::Progress;
 use crate::base::json;
@@ -79,10 +80,9 @@ impl Call {
         let gate = self.gate.clone();
         match command {
             Command::Check(args) => {
-                let gate = self.with_guests(args.apply(gate), &args.gate.sides.engine.timeouts);
-                Ok(recorded(&gate, &args.gate.report.clone(), move |gate, ledger| {
-                    args.run(gate, ledger)
-                }))
+                let Pursuit { gate, goal, report } = args.pursuit(gate);
+                let gate = self.with_guests(gate, &args.gate.sides.engine.timeouts);
+                Ok(recorded(&gate, &report, move |gate, ledger| gate.pursue(&goal, ledger)))
             }
             Command::Replay(args) => {
                 let gate =
@@ -119,7 +119,7 @@ impl Call {
 }
 
 /// Clap's first paragraph. The rest is about `--help`.
-fn usage(error: clap::Error) -> Error {
+pub(super) fn usage(error: clap::Error) -> Error {
     let text = error.to_string();
     let first = text.split("\n\n").next().unwrap_or_default();
     Error::Usage(first.trim_start_matches("error: ").to_owned())

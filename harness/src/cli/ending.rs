@@ -60,6 +60,10 @@ impl Job {
         self.report(ended.as_ref().err(), || self.ledger.book().close(&ended))
     }
 
+    pub fn summary(&self) -> Summary {
+        self.ledger.book().summary()
+    }
+
     /// Reports on a summary that is not the ledger's.
     pub fn end_with(&self, summary: Summary) -> Status {
         self.report(None, || summary)

@@ -1,28 +1,40 @@
 //! The commands that go through many cases and end in a report.
 
-use std::ffi::OsString;
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::Host;
 use super::args::{Check, Fuzz, Merge, Replay, Score};
 use super::console::{self, Console};
 use super::ending::Job;
-use super::flags::{EngineArgs, GateArgs, JobArgs, SeedArgs};
+use super::flags::{EngineArgs, GateArgs, JobArgs, ReportArgs, SeedArgs};
 use super::signals;
 use crate::base::error::{Error, Status};
 use crate::kind::registry::Registry;
 use crate::report;
-use crate::runs::check::SavedCases;
 use crate::runs::folder::REPORT;
-use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
+use crate::runs::goal::Goal;
 use crate::subjects::engine::{Engine, Wording};
 use crate::subjects::fault::Side;
 
-pub fn check(gate: Gate, args: Check, console: &Arc<Console>) -> Status {
-    let job = Job::begin(args.gate.report.clone(), console, None);
-    job.run(args.apply(gate), move |gate, ledger| args.run(gate, ledger))
+/// A `check` or a `fuzz`, ready to run.
+pub struct Pursuit {
+    pub gate: Gate,
+    pub goal: Goal,
+    pub report: ReportArgs,
+}
+
+impl Pursuit {
+    pub fn job(&self, console: &Arc<Console>) -> Arc<Job> {
+        let page = matches!(self.goal, Goal::Fuzz(_)).then(|| self.gate.out.join(REPORT));
+        Job::begin(self.report.clone(), console, page)
+    }
+
+    pub fn run(self, console: &Arc<Console>) -> Status {
+        self.job(console).run(self.gate, move |gate, ledger| gate.pursue(&self.goal, ledger))
+    }
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
@@ -31,24 +43,15 @@ pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
     job.run(gate, move |gate, ledger| gate.replay_in(ledger, &args.paths))
 }
 
-pub fn fuzz(
-    gate: Gate,
-    args: Fuzz,
-    console: &Arc<Console>,
-    again: Option<Vec<OsString>>,
-) -> Status {
-    let gate = Gate { cases: args.cases, ..args.seed.apply(args.gate.apply(gate)) };
-    let job = Job::begin(args.gate.report, console, Some(gate.out.join(REPORT)));
-    let gate = match args.gate.sides.engine.engine {
+impl Fuzz {
+    pub(super) fn pursuit(&self, gate: Gate, host: &Host) -> Pursuit {
+        let mut gate = Gate { cases: self.cases, ..self.seed.apply(self.gate.apply(gate)) };
+        let args = &self.gate.sides.engine;
         // An unknown canary is left for the campaign to refuse, and to record.
-        None if gate.check_canaries().is_ok() && can_serve(&gate.registry) => {
-            in_a_child(gate, &args.gate.sides.engine, again)
+        if args.engine.is_none() && gate.check_canaries().is_ok() && can_serve(&gate.registry) {
+            gate = in_a_child(gate, args, host);
         }
-        _ => Ok(gate),
-    };
-    match gate {
-        Ok(gate) => job.run(gate, move |gate, ledger| gate.fuzz_in(ledger, args.duration)),
-        Err(error) => job.end(Err(error)),
+        Pursuit { gate, goal: Goal::Fuzz(self.duration), report: self.gate.report.clone() }
     }
 }
 
@@ -59,14 +62,12 @@ fn can_serve(registry: &Registry) -> bool {
 }
 
 /// In a child, the built-in engine can hang or fault without ending the night.
-fn in_a_child(gate: Gate, args: &EngineArgs, again: Option<Vec<OsString>>) -> Result<Gate, Error> {
-    let this = again.map_or_else(|| std::env::current_exe().map(|this| vec![this.into()]), Ok);
-    let this = this.map_err(Error::io("this program".as_ref()))?;
+fn in_a_child(gate: Gate, args: &EngineArgs, host: &Host) -> Gate {
     let serve =
         [vec!["serve".to_owned()], gate.engine.flags(Side::Engine, Wording::Whole)].concat();
     let called = shell_words::join(gate.program_name().iter().chain(&serve));
-    let words = this.into_iter().chain(serve.into_iter().map(Into::into)).collect();
-    Ok(gate.engine(Engine::own_child(words, called, args.timeouts.get())))
+    let words = host.again.iter().cloned().chain(serve.into_iter().map(Into::into)).collect();
+    gate.engine(Engine::own_child(words, called, args.timeouts.get()))
 }
 
 pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
@@ -101,15 +102,10 @@ pub fn score(gate: Gate, args: Score, console: &Arc<Console>) -> Result<Status, 
 }
 
 impl Check {
-    pub(super) fn apply(&self, gate: Gate) -> Gate {
-        Gate { cases: self.cases, ..self.seed.apply(self.gate.apply(gate)) }
-    }
-
-    pub(super) fn run(&self, gate: &Gate, ledger: &Ledger) -> Result<(), Error> {
-        match &self.exhaust {
-            Some(domain) => gate.exhaust_in(ledger, domain),
-            None => gate.check_in(ledger, SavedCases::IfNamed),
-        }
+    pub(super) fn pursuit(&self, gate: Gate) -> Pursuit {
+        let gate = Gate { cases: self.cases, ..self.seed.apply(self.gate.apply(gate)) };
+        let goal = self.exhaust.clone().map_or(Goal::Check, Goal::Exhaust);
+        Pursuit { gate, goal, report: self.gate.report.clone() }
     }
 }
 

@@ -5,6 +5,7 @@ mod audit;
 mod bounds;
 mod call;
 mod catalogue;
+mod cluster;
 mod console;
 mod ending;
 mod flags;
@@ -18,6 +19,7 @@ mod signals;
 mod stream;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -35,20 +37,30 @@ use crate::subjects::process::Timeouts;
 
 /// Runs the whole command line on the kinds of `registry`. Return what it gives from `main`.
 pub fn main(registry: Registry) -> ExitCode {
-    ExitCode::from(main_with(registry, std::env::args_os().collect(), None) as u8)
+    let args = Vec::from_iter(std::env::args_os());
+    let code = std::env::current_exe().unwrap_or_else(|_| args.iter().take(1).collect());
+    ExitCode::from(main_with(registry, args, Host { again: vec![code.clone().into()], code }) as u8)
+}
+
+/// The program that the command line runs in.
+#[derive(Clone, Debug)]
+pub struct Host {
+    /// The words that start the command once more, as `fuzz` has to.
+    pub again: Vec<OsString>,
+    /// The file that holds the harness and the kinds, by which a cluster tells builds apart.
+    pub code: PathBuf,
 }
 
 /// Like [`main`], for a host such as an interpreter. `args` begin with the name by which the user
-/// calls the command. `again` are the words that start it once more, as `fuzz` has to, if this
-/// process's own program does not.
-pub fn main_with(registry: Registry, args: Vec<OsString>, again: Option<Vec<OsString>>) -> Status {
+/// calls the command.
+pub fn main_with(registry: Registry, args: Vec<OsString>, host: Host) -> Status {
     let command = bounds::parse(&registry, &args).unwrap_or_else(|error| error.exit());
     signals::survive_file_limit();
     let console = Console::new();
     let mut gate = Gate::new(registry).progress(console.clone());
     gate.is_command = true;
     gate.program = args.first().map(|program| program.to_string_lossy().into_owned());
-    dispatch(command, gate, &console, again).unwrap_or_else(|error| {
+    dispatch(command, gate, &console, host).unwrap_or_else(|error| {
         console.clear();
         console::complain(&error);
         error.status()
@@ -59,13 +71,15 @@ fn dispatch(
     command: Command,
     gate: Gate,
     console: &Arc<Console>,
-    again: Option<Vec<OsString>>,
+    host: Host,
 ) -> Result<Status, Error> {
     match command {
-        Command::Check(args) => Ok(many::check(gate, args, console)),
+        Command::Check(args) => Ok(args.pursuit(gate).run(console)),
         Command::Replay(args) => Ok(many::replay(gate, args, console)),
         Command::Audit(args) => Ok(audit::audit(gate, args, console)),
-        Command::Fuzz(args) => Ok(many::fuzz(gate, args, console, again)),
+        Command::Fuzz(args) => Ok(args.pursuit(gate, &host).run(console)),
+        Command::Drive(args) => cluster::drive(gate, args, console, host),
+        Command::Work { scratch } => cluster::work(gate, &scratch, host),
         Command::Merge(args) => Ok(many::merge(gate, args, console)),
         Command::Score(args) => many::score(gate, args, console),
         Command::Shrink(args) => one::shrink(gate, args, console),

@@ -63,7 +63,7 @@ impl Verdict {
 }
 
 pub struct Pair {
-    pub(super) reference: Running,
+    pub reference: Running,
     /// `None` where the reference is the kind's own.
     relay: Option<Relay>,
     pub engine: Running,

@@ -58,6 +58,12 @@ impl Display for Class {
 #[serde(transparent)]
 pub struct Symptom(String);
 
+impl Display for Symptom {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl Symptom {
     /// `particular` is what one bug has in common on every case, such as the field.
     pub fn new(class: Class, particular: &str) -> Self {

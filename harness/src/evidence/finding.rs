@@ -154,10 +154,14 @@ impl Finding {
         (self.kind.clone(), self.known_as.clone(), field, self.twin)
     }
 
+    /// Whether its first failure was of this kind, and had this symptom.
+    pub(crate) fn is_first_like(&self, kind: &str, symptom: &Symptom) -> bool {
+        self.signatures.first().is_some_and(|it| it.kind == kind && it.symptom == *symptom)
+    }
+
     /// Takes back each claim that another of its failures disproves, by having only these features.
     pub(crate) fn retract_unless(&mut self, kind: &str, symptom: &Symptom, features: &Features) {
-        let is_comparable =
-            self.signatures.first().is_some_and(|it| it.kind == kind && it.symptom == *symptom);
+        let is_comparable = self.is_first_like(kind, symptom);
         let Some(first) = self.claims.first().filter(|_| is_comparable) else { return };
         let first = self.explanation.iter().position(|line| *line == first.1);
         for (_, line) in self.claims.extract_if(.., |(feature, _)| !features.contains(feature)) {

@@ -37,6 +37,9 @@ pub struct RunRecord {
     /// The label that the user gave to the engine's build.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<String>,
+    /// On a cluster, the digest of the command, of the files that it names and of the greetings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Digest>,
     /// The name in the engine's greeting, once it has given one.
     pub engine: Option<String>,
     /// The name in the greeting of a program that stood as the reference.
@@ -287,6 +290,7 @@ impl RunRecord {
         let call = |run: &Self| run.plan.is_exhaustive().then_some(run.command_digest);
         (&self.engine, &self.build, &self.reference, &self.terms, call(self))
             == (&other.engine, &other.build, &other.reference, &other.terms, call(other))
+            && self.identity.zip(other.identity).is_none_or(|(ours, theirs)| ours == theirs)
     }
 
     /// That question, in words.

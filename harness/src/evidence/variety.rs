@@ -59,7 +59,7 @@ impl Variety {
 }
 
 /// Counts a kind's cases until their variety is beyond doubt.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Census {
     counts: HashMap<Digest, u64>,
     pub variety: Variety,

@@ -24,8 +24,7 @@ const SCRIPT: &str = concat!(
 impl Page {
     /// Writes it under a name that the user did not give, and so only over another of our pages.
     pub fn save_unasked(&self, path: &Path) -> Result<(), Error> {
-        refuse_unless_ours(path, "· Twinstep</title>")?;
-        write_atomically(path, self.html())
+        save_unasked(path, self.html())
     }
     /// The whole page, which needs no other file and no network.
     pub fn html(&self) -> String {
@@ -93,4 +92,10 @@ mod tests {
         assert_eq!(frame[0]["="]["values"], json!({"x": [7]}));
         assert_eq!(frame[1]["beside"], json!([0, [["$number:-9223372036854775807"]]]));
     }
+}
+
+/// Writes a page at a path that the user has not named, unless someone else's file is there.
+pub fn save_unasked(path: &Path, html: impl AsRef<[u8]>) -> Result<(), Error> {
+    refuse_unless_ours(path, "· Twinstep</title>")?;
+    write_atomically(path, html)
 }

@@ -4,7 +4,7 @@ pub mod draw;
 mod finding;
 pub mod frames;
 mod game;
-mod html;
+pub mod html;
 mod patch;
 
 use serde::Serialize;

@@ -6,11 +6,11 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Item, Source};
 use super::run::Run;
-use super::stage::{Patience, Stage};
+use super::stage::Stage;
 use crate::base::error::Error;
 use crate::edit::draws::DEFAULT_SEED;
 use crate::evidence::Floors;
-use crate::evidence::run::{Duty, Ending, Plan};
+use crate::evidence::run::{Duty, Plan};
 use crate::evidence::shard::Shard;
 use crate::kind::case::Case;
 use crate::kind::definition::AnyKind;
@@ -46,21 +46,30 @@ impl Source for Seeded {
     }
 }
 
-/// When a check runs the cases that are saved in its folder.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum SavedCases {
-    /// After its own, if the user chose the folder.
-    IfNamed,
-    /// Before its own, which it then leaves if one fails.
-    First,
+impl Run<'_> {
+    /// The seeded cases of those of `kinds` that both sides list, so many of each.
+    pub(super) fn seeded_stages(
+        &self,
+        kinds: Vec<AnyKind>,
+        count: impl Fn(&AnyKind) -> u64,
+    ) -> Result<Vec<Stage>, Error> {
+        let seed = self.ledger.book().run.plan.seed().expect("the plan has a seed");
+        let (shard, scope) = (self.gate.shard, &self.greeting.scope);
+        let stage = |kind: AnyKind| Stage {
+            name: kind.name.to_owned(),
+            count: count(&kind),
+            source: Arc::new(Seeded { kind: kind.clone(), seed, shard, scope: scope.clone() }),
+            kind,
+        };
+        Ok(self.served(kinds, seed)?.into_iter().map(stage).collect())
+    }
 }
 
 impl Gate {
-    pub(crate) fn check_in(&self, ledger: &Ledger, saved: SavedCases) -> Result<(), Error> {
+    pub(super) fn begin_check(&self, ledger: &Ledger) -> Result<(), Error> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
         self.enter_folder(ledger, false)?;
-        self.begin(ledger, Plan::Check { seed, shard: self.shard }, self.check_duties())?;
-        self.meet_sides()?.check_kinds(ledger, seed, saved)
+        self.begin(ledger, Plan::Check { seed, shard: self.shard }, self.check_duties())
     }
 
     fn cases_of(&self, kind: &AnyKind) -> u64 {
@@ -73,51 +82,21 @@ impl Gate {
         self.registry.select(&self.kinds).iter().flatten().map(duty).collect()
     }
 
-    fn check_kinds(&self, ledger: &Ledger, seed: u64, saved: SavedCases) -> Result<(), Error> {
+    pub(super) fn open_check<'a>(
+        &'a self,
+        ledger: &'a Ledger,
+    ) -> Result<(Run<'a>, Vec<Stage>), Error> {
         let kinds = self.registry.select(&self.kinds)?;
         ledger.book().run.duties = self.check_duties();
-        let mut run = Run::open(self, ledger)?;
-        let scope = run.greeting.scope.clone();
+        let (run, seed) = (Run::open(self, ledger)?, self.seed.unwrap_or(DEFAULT_SEED));
         for (duty, kind) in ledger.book().run.duties.iter_mut().zip(&kinds) {
-            let is_full = scope.is_whole() && self.cases_of(kind) >= kind.cases;
+            let is_full = run.greeting.scope.is_whole() && self.cases_of(kind) >= kind.cases;
             duty.floors = is_full.then(|| floors(kind, seed));
             let required = kind.labels.iter().filter(|label| label.share > 0.0);
             duty.shares = required.map(|label| (label.name.clone(), label.share)).collect();
         }
-        let (kinds, mut patience) = (run.served(kinds, seed)?, Patience::for_generated(self));
-        if saved == SavedCases::First {
-            run.retest(&self.watch())?;
-            run.run_regressions(&Vec::from_iter(kinds.iter().map(|kind| kind.name)))?;
-            if !run.triage.findings.is_empty() {
-                ledger.book().run.ending = Ending::FailedFast;
-                return Ok(());
-            }
-        }
-        let mut is_whole = true;
-        for kind in &kinds {
-            let count = self.shard.share_of(self.cases_of(kind));
-            self.progress.begin(kind.name, Some(count));
-            let source = Arc::new(Seeded {
-                kind: kind.clone(),
-                seed,
-                shard: self.shard,
-                scope: scope.clone(),
-            });
-            let stage = run.stage(kind.name, source, count, &mut patience)?;
-            let has_never_answered = stage == Stage::Mute && run.answers_and_losses().0 == 0;
-            if has_never_answered && run.is_hopeless {
-                let side = run.losing_side();
-                return Err(Error::Unverified(format!(
-                    "stopped early, because {side} has answered no case of two kinds"
-                )));
-            }
-            run.is_hopeless = has_never_answered;
-            is_whole &= stage == Stage::Done;
-        }
-        if saved == SavedCases::IfNamed && self.is_out_named && is_whole && !run.has_failed_fast() {
-            run.retest(&self.watch())?;
-        }
-        Ok(())
+        let stages = run.seeded_stages(kinds, |kind| self.shard.share_of(self.cases_of(kind)))?;
+        Ok((run, stages))
     }
 }
 

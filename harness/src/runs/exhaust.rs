@@ -6,7 +6,7 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Item, Source};
 use super::run::Run;
-use super::stage::{Patience, Stage};
+use super::stage::Stage;
 use crate::base::error::Error;
 use crate::edit::draws::DEFAULT_SEED;
 use crate::evidence::run::{Duty, Plan};
@@ -40,7 +40,7 @@ impl Source for Enumerated {
 }
 
 impl Gate {
-    pub(crate) fn exhaust_in(&self, ledger: &Ledger, name: &str) -> Result<(), Error> {
+    pub(super) fn begin_exhaust(&self, ledger: &Ledger, name: &str) -> Result<(), Error> {
         // Even a run that is refused takes the place of the folder's last pass.
         let found = self.domain(name);
         let (id, duties) = match &found {
@@ -52,7 +52,11 @@ impl Gate {
         };
         self.enter_folder(ledger, false)?;
         self.begin(ledger, Plan::Exhaust { domain: id, shard: self.shard }, duties)?;
-        let (kind, domain) = found?;
+        found.map(drop)
+    }
+
+    pub(super) fn meet_for_domain(&self, name: &str) -> Result<Self, Error> {
+        let (kind, _) = self.domain(name)?;
 
         let gate = self.meet_reference()?.kinds([kind.name]);
         if !gate.registry.kind(kind.name).is_ok_and(|theirs| !theirs.is_foreign) {
@@ -61,17 +65,24 @@ impl Gate {
                 kind.name
             )));
         }
-        let mut run = Run::open(&gate, ledger)?;
-        let kinds = run.served(vec![kind], DEFAULT_SEED)?;
-        let Some(kind) = kinds.first() else { return Ok(()) };
-        let count = self.shard.share_of(self.cases_in(&domain));
-        self.progress.begin(domain.name(), Some(count));
+        Ok(gate)
+    }
+
+    pub(super) fn open_domain<'a>(
+        &'a self,
+        ledger: &'a Ledger,
+        name: &str,
+    ) -> Result<(Run<'a>, Vec<Stage>), Error> {
+        let ((kind, domain), run) = (self.domain(name)?, Run::open(self, ledger)?);
+        let (name, count) = (domain.name().to_owned(), self.shard.share_of(self.cases_in(&domain)));
         let source = Arc::new(Enumerated { domain, shard: self.shard });
-        let stage = run.stage(kind.name, source, count, &mut Patience::for_generated(self))?;
-        if self.is_out_named && stage == Stage::Done && !run.has_failed_fast() {
-            run.retest(&self.watch())?;
-        }
-        Ok(())
+        let stage = run.served(vec![kind], DEFAULT_SEED)?.pop().map(|kind| Stage {
+            name,
+            kind,
+            source,
+            count,
+        });
+        Ok((run, Vec::from_iter(stage)))
     }
 
     /// The domain called `name`, if it is of a kind that was asked for.

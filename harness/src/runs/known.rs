@@ -104,7 +104,7 @@ impl Run<'_> {
         }
         for Located { place, entry, .. } in cases.iter().rev() {
             if let Some(field) = entry.found_on.as_ref().and_then(|it| it.field.clone()) {
-                self.triage.known_fields.insert((entry.case.kind_name(), field), place.clone());
+                self.triage.note_known(entry.case.kind_name(), &field, place);
             }
         }
         let ended = self.with_engine(|pair, triage| {
@@ -141,7 +141,7 @@ impl Run<'_> {
 }
 
 /// Of a run's output folder, only the findings are meant, and it may have none.
-fn cases_in(path: &Path) -> Option<PathBuf> {
+pub fn cases_in(path: &Path) -> Option<PathBuf> {
     match RECORDS.iter().any(|record| path.join(record).exists()) {
         true => Some(path.join(FINDINGS)).filter(|it| it.exists()),
         false => Some(path.to_owned()),

@@ -3,9 +3,12 @@
 pub mod audit;
 pub mod campaign;
 pub mod check;
+#[cfg(feature = "cli")]
+pub mod cluster;
 mod exhaust;
 pub mod folder;
 pub mod gate;
+pub mod goal;
 #[cfg(feature = "cli")]
 pub mod inspect;
 mod known;

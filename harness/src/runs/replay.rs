@@ -10,7 +10,7 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Item, Source};
 use super::run::Run;
-use super::stage::{Patience, Stage};
+use super::stage::Patience;
 use crate::base::error::Error;
 use crate::base::text::one_line;
 use crate::evidence::run::{Duty, Plan};
@@ -64,6 +64,7 @@ impl Gate {
         paths: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<(), Error> {
         let mut run = Run::open(self, ledger)?;
+        run.run_known_cases()?;
         self.progress.begin("replay", None);
         let passed_over = |file: &Path| {
             // What a run leaves beside its cases is no case that was missed.
@@ -112,10 +113,8 @@ impl Gate {
                 *count += 1;
             }
             let count = batch.len() as u64;
-            if count == 0
-                || run.stage("replay", Arc::new(Stored(batch)), count, &mut patience)?
-                    != Stage::Done
-            {
+            let source: Arc<dyn Source> = Arc::new(Stored(batch));
+            if count == 0 || !run.stage("replay", &source, count, &mut patience)? {
                 break;
             }
         }

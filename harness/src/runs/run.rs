@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -11,6 +11,7 @@ use super::folder::ledger::Ledger;
 use super::gate::Gate;
 use super::round::{Backlog, Bounds, Round, Shared, Source};
 use super::sides::has_nothing_to_compare;
+use super::stage::Toll;
 use super::supervise::Supervisor;
 use super::vet;
 use super::worker::Worker;
@@ -23,7 +24,6 @@ use crate::evidence::variety::Census;
 use crate::kind::definition::AnyKind;
 use crate::kind::terms::Terms;
 use crate::subjects::engine::Engine;
-use crate::subjects::fault::Side;
 use crate::subjects::protocol::Greeting;
 use crate::triage::Triage;
 
@@ -38,13 +38,15 @@ pub struct Run<'a> {
     pub watch: Watch,
     pub workers: Vec<Worker>,
     pub supervisor: Supervisor<'a>,
-    census: BTreeMap<&'static str, Census>,
+    pub census: BTreeMap<&'static str, Census>,
+    /// How many cases of the kind at hand have been compared, beside those in its record.
+    pub compared_elsewhere: u64,
     /// Whether the engine fails on everything, so that its failures need not be told apart.
     pub is_hopeless: bool,
 }
 
 impl<'a> Run<'a> {
-    /// Starts both sides, records what they say of themselves, and runs the known cases.
+    /// Starts both sides, and records what they say of themselves.
     pub fn open(gate: &'a Gate, ledger: &'a Ledger) -> Result<Self, Error> {
         let kinds = gate.registry.select(&gate.kinds)?;
         kinds.iter().try_for_each(vet::declarations)?;
@@ -79,7 +81,8 @@ impl<'a> Run<'a> {
         workers[0].pair = Some(pair);
         let (triage, watch) = (gate.triage(&greeting.name), gate.watch());
         let supervisor = Supervisor::new(gate, ledger);
-        let mut run = Self {
+        Ok(Self {
+            compared_elsewhere: 0,
             gate,
             ledger,
             greeting,
@@ -91,8 +94,7 @@ impl<'a> Run<'a> {
             supervisor,
             census: BTreeMap::new(),
             is_hopeless: false,
-        };
-        run.run_known_cases().map(|()| run)
+        })
     }
 
     /// Those of `kinds` that both sides list, if their cases of `seed` can be saved. Each gets a row
@@ -126,7 +128,7 @@ impl<'a> Run<'a> {
 
     /// From `deadline` on, nothing waits for the engine any more.
     pub fn end_by(&mut self, deadline: Instant) {
-        self.watch = self.watch.until(deadline);
+        self.watch = self.gate.watch().until(deadline);
         let pairs = self.workers.iter_mut().flat_map(|worker| &mut worker.pair);
         pairs.for_each(|pair| pair.set_watch(&self.watch));
     }
@@ -146,24 +148,26 @@ impl<'a> Run<'a> {
         self.gate.fail_fast && !self.triage.findings.is_empty()
     }
 
-    /// How many cases the engine has answered in time, and how many it has not.
-    pub fn answers_and_losses(&self) -> (u64, u64) {
-        self.workers.iter().fold((0, 0), |sum, it| (sum.0 + it.answers, sum.1 + it.losses))
-    }
-
-    /// The side to blame for most of the cases that were not answered.
-    pub fn losing_side(&self) -> Side {
-        let by_reference: u64 = self.workers.iter().map(|it| it.losses_by_reference).sum();
-        if 2 * by_reference > self.answers_and_losses().1 { Side::Reference } else { Side::Engine }
-    }
-
-    /// Compares the first items of `backlog`, and gives the time that was lost to the engine.
+    /// Compares the first items of `backlog`, and triages their failures.
     pub fn round(
         &mut self,
         source: &Arc<dyn Source>,
         backlog: &mut Backlog,
         bounds: Bounds,
-    ) -> Result<Duration, Error> {
+    ) -> Result<Toll, Error> {
+        let compared = self.compare(source, backlog, bounds);
+        self.take_census();
+        let sorted = self.sort_out();
+        compared.and_then(|toll| sorted.map(|()| toll))
+    }
+
+    /// The first half of a round, which leaves the failures and the samples with the workers.
+    pub fn compare(
+        &mut self,
+        source: &Arc<dyn Source>,
+        backlog: &mut Backlog,
+        bounds: Bounds,
+    ) -> Result<Toll, Error> {
         let busy = backlog.len().min(self.workers.len() as u64) as usize;
         let (gate, ledger) = (self.gate, self.ledger);
         let (census, is_bounded) = (&self.census, self.greeting.scope != Default::default());
@@ -181,13 +185,13 @@ impl<'a> Run<'a> {
         });
         let jobs = jobs.collect_vec();
         let results = self.supervisor.run(jobs);
-        let lost = round.lost();
+        let mut toll = Toll { lost: round.lost(), ..Toll::default() };
+        self.workers.iter_mut().for_each(|worker| toll += std::mem::take(&mut worker.toll));
         self.take_tallies();
-        let sorted = self.sort_out();
-        results.into_iter().try_for_each(|result| result).and(sorted).map(|()| lost)
+        results.into_iter().try_for_each(|result| result).map(|()| toll)
     }
 
-    fn take_tallies(&mut self) {
+    fn take_census(&mut self) {
         let record = &mut self.ledger.book().run;
         let sampled = self.workers.iter_mut().flat_map(|worker| worker.sampled.drain(..));
         for (kind, cases) in &sampled.sorted_by_key(|it| it.number).chunk_by(|it| it.kind) {
@@ -197,6 +201,10 @@ impl<'a> Run<'a> {
             cases.for_each(|it| census.count(it.case, it.is_idle));
             record.variety.insert(kind.to_owned(), census.variety.clone());
         }
+    }
+
+    fn take_tallies(&mut self) {
+        let record = &mut self.ledger.book().run;
         for pair in self.workers.iter().flat_map(|worker| &worker.pair) {
             record.unmet_fields.retain(|name| !pair.extent.met.contains(name));
         }

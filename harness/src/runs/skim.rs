@@ -55,7 +55,7 @@ impl Worker {
         let (equal, tally) = (rest.start - start, KindTally::of(&mut self.tallies, kind));
         (tally.cases, tally.compared) = (tally.cases + equal, tally.compared + equal);
         tally.seconds += began.elapsed().as_secs_f64();
-        self.answers += equal;
+        self.toll.answers += equal;
         round.run.gate.progress.advance(equal);
         answers
     }

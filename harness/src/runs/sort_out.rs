@@ -80,7 +80,8 @@ impl Run<'_> {
         });
         let record = &self.ledger.book().run;
         let is_most = |kind, count: u64| {
-            count > 1 && record.tally(kind).is_some_and(|tally| 4 * count >= 3 * tally.compared)
+            let compared = record.tally(kind).map_or(0, |tally| tally.compared);
+            count > 1 && 4 * count >= 3 * (compared + self.compared_elsewhere)
         };
         lacking
             .counts()

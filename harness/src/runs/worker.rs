@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::log::{Given, Log};
 use super::round::{Item, Round, Source};
+use super::stage::Toll;
 use super::vet;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
@@ -56,12 +57,7 @@ pub struct Worker {
     pub seen: Vec<Seen>,
     pub sampled: Vec<Sampled>,
     pub log: Log,
-    /// How many cases the engine has answered in time, rightly or not.
-    pub answers: u64,
-    /// How many it has not.
-    pub losses: u64,
-    /// How many of those were the reference's.
-    pub losses_by_reference: u64,
+    pub toll: Toll,
     /// Whether a failure of this round may be a new bug.
     pub has_news: bool,
     /// The cases that are under way, where they go in batches.
@@ -366,8 +362,8 @@ impl Worker {
         if loss.is_some() || self.is_restarting || pair.has_fault_ahead() {
             round.lose(start.elapsed());
         }
-        *(if loss.is_some() { &mut self.losses } else { &mut self.answers }) += 1;
-        self.losses_by_reference +=
+        *(if loss.is_some() { &mut self.toll.losses } else { &mut self.toll.answers }) += 1;
+        self.toll.losses_by_reference +=
             u64::from(matches!(loss, Some(Failure::Fault(Side::Reference, _))));
         self.is_restarting = failure.is_some_and(Failure::is_fatal);
     }

@@ -193,6 +193,12 @@ impl Engine {
         matches!(self.0, Choice::Program(..))
     }
 
+    /// Whether it is a command that the user gave.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_users_program(&self) -> bool {
+        matches!(self.0, Choice::Program(Launcher::Command(_), _, None))
+    }
+
     /// How long it may take for a case, if it is timed at all.
     pub(crate) fn timeout(&self) -> Duration {
         match &self.0 {

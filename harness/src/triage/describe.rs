@@ -32,8 +32,9 @@ impl Triage<'_> {
         let is_beside_program = self.is_beside_program || failure.is_against_vector();
         let (mut explanation, claims) =
             explain::in_brief(&entry.case, failure, &needed, is_beside_program);
-        if let Some(place) =
-            failure.shape().and_then(|field| self.known_fields.get(&(kind.name, field)))
+        if let Some(place) = failure
+            .shape()
+            .and_then(|field| self.lessons.known_fields.get(&format!("{} {field}", kind.name)))
         {
             explanation.push(format!(
         "It resembles the known finding {place}, but this answer to this case is not recorded there. \

@@ -3,15 +3,15 @@
 //! A cause with no rare feature is part of nearly every failure in its field, and so would hide any
 //! other bug there. Those failures that look unlike the earlier ones are therefore shrunk too.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::examine::{Examined, Examiner};
 use super::{FailedCase, Triage};
 use crate::base::error::Error;
-use crate::evidence::class::Symptom;
 use crate::evidence::finding::Finding;
 use crate::evidence::recurrence::Recurrence;
 use crate::kind::facets::facets;
@@ -24,24 +24,41 @@ const LOOKS_IN_DOUBT: usize = 32;
 const LOOKS_PER_ERROR: usize = 2;
 
 /// The second looks so far.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Doubts {
-    looks: HashMap<(&'static str, Symptom), Looks>,
+    looks: BTreeMap<String, Looks>,
     /// All of them together get one shrinking budget.
     spent: Duration,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Looks {
     count: usize,
     facets: BTreeSet<String>,
-    errors: HashMap<String, usize>,
+    errors: BTreeMap<String, usize>,
 }
 
 impl Triage<'_> {
     /// Whether `failed` is worth shrinking, although the finding at `place` explains it. If so it is
     /// taken as looked at.
     pub fn doubts(&mut self, place: usize, failed: &FailedCase, budget: Duration) -> bool {
+        let Some((error, facets)) = self.unlike_the_others(place, failed, budget) else {
+            return false;
+        };
+        let looks = self.lessons.doubts.looks.entry(failed.sort()).or_default();
+        *looks.errors.entry(error).or_default() += 1;
+        looks.count += 1;
+        looks.facets.extend(facets);
+        true
+    }
+
+    /// The size of its error and its facets, if `failed` is worth shrinking.
+    pub(super) fn unlike_the_others(
+        &self,
+        place: usize,
+        failed: &FailedCase,
+        budget: Duration,
+    ) -> Option<(String, BTreeSet<String>)> {
         let (found, case) = (&self.findings[place], &failed.entry.case);
         let is_vague = |found: &Finding| {
             found
@@ -49,8 +66,8 @@ impl Triage<'_> {
                 .iter()
                 .any(|it| it.symptom == failed.symptom && it.rare_features.is_empty())
         };
-        let Some(difference) = failed.failure.difference() else { return false };
-        if self.doubts.spent >= budget
+        let (difference, doubts) = (failed.failure.difference()?, &self.lessons.doubts);
+        if doubts.spent >= budget
             || found.recurrence != Recurrence::Steady
             || !is_vague(found)
             || failed.failure.is_against_stored()
@@ -58,27 +75,21 @@ impl Triage<'_> {
             || case.is_game()
             || self.has_enough_like(failed)
         {
-            return false;
+            return None;
         }
-        let (key, has_rules) =
-            ((case.kind_name(), failed.symptom.clone()), case.kind().has_rules());
-        let is_in_doubt = !has_rules;
-        let has_room = self.doubts.looks.get(&key).map_or(0, |it| it.count)
-            < if is_in_doubt { LOOKS_IN_DOUBT } else { LOOKS };
+        let (has_rules, none) = (case.kind().has_rules(), Looks::default());
+        let looks = doubts.looks.get(&failed.sort()).unwrap_or(&none);
+        let has_room = looks.count < if has_rules { LOOKS } else { LOOKS_IN_DOUBT };
         let facets = match has_rules {
             _ if !has_room => BTreeSet::new(),
             true => self.rare_features(case.kind(), &failed.features).into_iter().collect(),
             false => facets(&case.data().to_value()),
         };
-        let looks = self.doubts.looks.entry(key).or_default();
-        let alike = looks.errors.entry(error_class(&difference.values)).or_default();
-        let is_new = *alike < if is_in_doubt { LOOKS_PER_ERROR } else { 1 }
-            || !facets.is_subset(&looks.facets);
-        if is_new {
-            (*alike, looks.count) = (*alike + 1, looks.count + 1);
-            looks.facets.extend(facets);
-        }
-        is_new
+        let error = error_class(&difference.values);
+        let alike = looks.errors.get(&error).copied().unwrap_or(0);
+        let is_new =
+            alike < if has_rules { 1 } else { LOOKS_PER_ERROR } || !facets.is_subset(&looks.facets);
+        is_new.then_some((error, facets))
     }
 
     /// The finding whose bug `failed` shows when it is shrunk, if any. With no time to tell, it is `place`.
@@ -93,7 +104,7 @@ impl Triage<'_> {
         let shrunk = examiner
             .shrink_quickly(&mut found, examiner.budget / 4)
             .and_then(|()| self.relate(&mut found, examiner));
-        self.doubts.spent += start.elapsed();
+        self.lessons.doubts.spent += start.elapsed();
         shrunk.map(|()| {
             if found.cut_short {
                 Some(place)

@@ -11,15 +11,19 @@ mod doubt;
 pub mod examine;
 pub mod files;
 
+#[cfg(feature = "cli")]
+pub mod memory;
 mod narrow;
 mod place;
 mod rarity;
 pub mod recurrence;
 mod shrink;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use self::doubt::{Doubts, settles_nothing};
 use self::examine::{Examined, Examiner, features};
@@ -69,6 +73,21 @@ impl FailedCase {
         let (symptom, features) = (failure.symptom(), features(&entry.case, &failure));
         Self { entry, failure, index, origin, symptom, features, inherited: None, doubted: None }
     }
+
+    /// Its kind and its symptom.
+    fn sort(&self) -> String {
+        format!("{} {}", self.entry.case.kind_name(), self.symptom)
+    }
+}
+
+/// What triage has learnt, beside its findings.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Lessons {
+    /// How many failures of each sort have been examined.
+    examined: BTreeMap<String, usize>,
+    doubts: Doubts,
+    /// The place of a known finding in each field of each kind, which is only ever a remark.
+    known_fields: BTreeMap<String, String>,
 }
 
 pub struct Triage<'a> {
@@ -82,10 +101,7 @@ pub struct Triage<'a> {
     pub is_beside_program: bool,
     replay_command: Option<ReplayCommand>,
     rarity: Mutex<HashMap<&'static str, Rarity>>,
-    examined: HashMap<(&'static str, Symptom), usize>,
-    doubts: Doubts,
-    /// The place of a known finding in each field of each kind, which is only ever a remark.
-    pub known_fields: HashMap<(&'static str, String), String>,
+    lessons: Lessons,
     /// The wrong answers since they were last taken, each with the position of its finding.
     pub answers: Vec<(usize, Digest)>,
     /// The failures that turned out to be excused, since they were last taken.
@@ -107,13 +123,16 @@ impl<'a> Triage<'a> {
             replay_command,
             progress,
             rarity: Mutex::default(),
-            examined: HashMap::new(),
+            lessons: Lessons::default(),
             is_beside_program: false,
-            doubts: Doubts::default(),
-            known_fields: HashMap::new(),
             answers: Vec::new(),
             excused: Vec::new(),
         }
+    }
+
+    /// Notes that the known finding at `place` is in this field.
+    pub fn note_known(&mut self, kind: &str, field: &str, place: &str) {
+        self.lessons.known_fields.insert(format!("{kind} {field}"), place.to_owned());
     }
 
     /// Puts the case on disk as it was seen, and gives the finding that it is until it is triaged.
@@ -185,8 +204,7 @@ impl<'a> Triage<'a> {
         }
         let step = classified.and_then(|()| self.examine(&failed, &mut found, examiner));
         if found.recurrence == Recurrence::Steady {
-            let kind = failed.entry.case.kind_name();
-            *self.examined.entry((kind, failed.symptom.clone())).or_default() += 1;
+            *self.lessons.examined.entry(failed.sort()).or_default() += 1;
         }
         let mut finding = Finding { untriaged: step.is_err(), ..self.describe(&failed, &found) };
         if let Some(place) =

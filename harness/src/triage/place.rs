@@ -43,9 +43,8 @@ impl Triage<'_> {
 
     /// The nearest finding, once enough failures like this one have been examined.
     fn nearest(&self, failed: &FailedCase) -> Option<usize> {
-        let FailedCase { symptom, features, entry, .. } = failed;
-        let examined =
-            self.examined.get(&(entry.case.kind_name(), symptom.clone())).copied().unwrap_or(0);
+        let FailedCase { symptom, features, .. } = failed;
+        let examined = self.lessons.examined.get(&failed.sort()).copied().unwrap_or(0);
         let is_spent = examined >= MAX_EXAMINED || self.has_enough_like(failed);
         let distance = |(_, it): &(_, &Signature)| {
             (it.symptom != *symptom, it.cause.difference(features).count())

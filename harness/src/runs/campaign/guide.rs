@@ -2,12 +2,25 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use twinstep_observe::{MAX_BOUNDARIES, MAX_RULES};
 
 use crate::kind::trace::{NEVER, Nearness, RuleSet, Trace};
 
 /// A program's own kind can have facets without end.
 const MAX_TRAITS: usize = 4_096;
+
+/// One thing that a case can be the first to reach.
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Gain {
+    /// Two rules in one turn, or one rule twice.
+    Pair(usize, usize),
+    /// One side of a boundary, and how near.
+    Nearness(usize, u8),
+    /// A boundary, and one of its margins.
+    Landing(usize, u8),
+    Facet(String),
+}
 
 /// All that the cases of one kind have reached so far.
 pub struct Guide {
@@ -42,17 +55,28 @@ impl Guide {
             || trace.landed.iter().zip(self.landed).any(|(theirs, ours)| theirs & !ours != 0)
     }
 
-    pub fn learn(&mut self, trace: &Trace) {
-        self.facets.extend(trace.facets.iter().cloned());
+    /// Gives what was new in the trace.
+    pub fn learn(&mut self, trace: &Trace) -> Vec<Gain> {
+        let facets = trace.facets.iter().filter(|&facet| self.facets.insert(facet.clone()));
+        let mut gains = Vec::from_iter(facets.cloned().map(Gain::Facet));
         for turn in trace.turns.iter().flatten() {
-            turn.indices().for_each(|rule| self.together[rule].extend(turn));
+            for rule in turn.indices() {
+                let new = turn.indices().filter(|&other| !self.together[rule].contains(other));
+                gains.extend(new.map(|other| Gain::Pair(rule, other)));
+                self.together[rule].extend(turn);
+            }
         }
-        for (ours, theirs) in
-            self.nearness.as_flattened_mut().iter_mut().zip(trace.nearness.as_flattened())
-        {
-            *ours = (*ours).min(*theirs);
+        let sides = self.nearness.as_flattened_mut().iter_mut().zip(trace.nearness.as_flattened());
+        for (side, (ours, &theirs)) in sides.enumerate() {
+            gains.extend((theirs < *ours).then_some(Gain::Nearness(side, theirs)));
+            *ours = theirs.min(*ours);
         }
-        self.landed.iter_mut().zip(trace.landed).for_each(|(ours, theirs)| *ours |= theirs);
+        for (boundary, (ours, theirs)) in self.landed.iter_mut().zip(trace.landed).enumerate() {
+            let new = (0..8).filter(|margin| (theirs & !*ours) >> margin & 1 == 1);
+            gains.extend(new.map(|margin| Gain::Landing(boundary, margin)));
+            *ours |= theirs;
+        }
+        gains
     }
 
     /// How many pairs of different rules have fired in one turn.
@@ -76,7 +100,7 @@ mod tests {
         let mut trace = Trace::new(&kind.into(), true);
         events(&mut trace);
         let is_new = guide.is_new(&trace);
-        guide.learn(&trace);
+        assert_eq!(guide.learn(&trace).is_empty(), !is_new);
         is_new
     }
 

@@ -1,46 +1,42 @@
 //! The night run: guided, resumable, and flat in memory and on disk.
 //!
 //! The kinds take turns in slices of time. Each slice is a round of the gate, so failures are rerun,
-//! shrunk and grouped as in a check. A thread of its own saves the record, so that goes on while the
-//! run waits for an engine.
+//! shrunk and grouped as in a check.
 
-mod guide;
-mod pool;
-mod pulse;
+pub mod guide;
+pub mod pool;
+pub mod pulse;
+pub mod shelf;
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
 use self::pool::Pool;
 use self::pulse::Pulse;
-use super::check::Seeded;
+use self::shelf::Shelf;
 use super::folder::ledger::Ledger;
 use super::folder::record::Cursor;
 use super::gate::Gate;
 use super::round::{Backlog, Bounds};
 use super::run::Run;
+use super::stage::Stage;
 use crate::base::error::Error;
 use crate::base::job::after;
 use crate::evidence::run::{Duty, Plan};
 
-const SLICE: Duration = Duration::from_secs(1);
-/// The least time past its end in which a campaign may finish what it has begun.
-const LEAST_OVERTIME: Duration = Duration::from_secs(5);
+pub const SLICE: Duration = Duration::from_secs(1);
 
 impl Gate {
-    pub(crate) fn fuzz_in(&self, ledger: &Ledger, duration: Duration) -> Result<(), Error> {
+    pub(super) fn begin_campaign(&self, ledger: &Ledger) -> Result<(), Error> {
         let cursor = self.cursor(self.enter_folder(ledger, true)?);
-        ledger.book().cursor = Some(cursor.clone());
         let plan = Plan::Campaign { seed: cursor.seed, shard: cursor.shard };
+        ledger.book().cursor = Some(cursor);
         self.begin(ledger, plan, self.campaign_duties())?;
         // The folder's findings stand even if nothing starts.
-        self.owe_saved_cases(ledger, |_| true)?;
-        self.meet_sides()?.fuzz_from(ledger, &cursor, duration)
+        self.owe_saved_cases(ledger, |_| true)
     }
 
     fn campaign_duties(&self) -> Vec<Duty> {
@@ -52,15 +48,17 @@ impl Gate {
             .collect()
     }
 
-    fn fuzz_from(&self, ledger: &Ledger, cursor: &Cursor, duration: Duration) -> Result<(), Error> {
+    pub(super) fn open_campaign<'a>(
+        &'a self,
+        ledger: &'a Ledger,
+    ) -> Result<(Run<'a>, Vec<Stage>), Error> {
         let kinds = self.registry.select(&self.kinds)?;
         ledger.book().run.duties = self.campaign_duties();
         self.progress.begin("fuzz", None);
         let run = Run::open(self, ledger)?;
-        let (seed, shard, scope) = (cursor.seed, cursor.shard, &run.greeting.scope);
-        let open = |kind| Pool::open(&run, Seeded { kind, seed, shard, scope: scope.clone() });
-        let pools = run.served(kinds, seed)?.into_iter().map(open).try_collect()?;
-        Campaign { run, pools }.work(cursor.unfinished_seconds, duration)
+        let stages =
+            run.seeded_stages(kinds, |_| self.cases.unwrap_or(u64::MAX).min(u64::MAX / 2))?;
+        Ok((run, stages))
     }
 
     /// The stored cursor, unless another seed or shard is asked for.
@@ -93,91 +91,74 @@ impl Gate {
     }
 }
 
-struct Campaign<'a> {
-    run: Run<'a>,
-    pools: Vec<Pool>,
+/// One kind's part in a campaign.
+struct Lane {
+    pool: Pool,
+    shelf: Shelf,
+    /// How many more cases the campaign is to take from it.
+    left: u64,
 }
 
-impl Campaign<'_> {
-    fn work(&mut self, had: f64, duration: Duration) -> Result<(), Error> {
-        let (gate, ledger) = (self.run.gate, self.run.ledger);
-        // One that was cut off on the finishing line, or is now asked for less, starts over.
-        let had =
-            Some(Duration::from_secs_f64(had)).filter(|&had| had < duration).unwrap_or_default();
-        let left = duration - had;
-        let overtime =
-            gate.program_timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
-        self.run.end_by(after(left.saturating_add(overtime)));
-        let pairs = self.pairs().into();
-        let pulse = Pulse { gate, ledger, start: Instant::now(), had, left, pairs };
-        pulse.record();
-        let ended = thread::scope(|scope| {
-            let (alive, stopped) = mpsc::channel();
-            let saver = scope.spawn(|| pulse.keep_saving(stopped));
-            let worked = self.take_turns(&pulse, overtime, || saver.is_finished());
-            drop(alive);
-            worked.and(saver.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause)))
-        });
-        pulse.record();
-        if pulse.start.elapsed() >= left || self.pools.iter().all(|pool| pool.left == 0) {
-            ledger.book().cursor.iter_mut().for_each(|cursor| cursor.unfinished_seconds = 0.0);
-        }
-        match ended {
-            Err(Error::Interrupted) if !gate.progress.interrupted() => {
-                let why = "the campaign's time ran out while it was waiting for the engine";
-                Err(Error::Unverified(why.to_owned()))
-            }
-            ended => ended,
-        }
+impl Run<'_> {
+    pub(super) fn campaign(&mut self, stages: &[Stage], duration: Duration) -> Result<(), Error> {
+        let open = |stage: &Stage| {
+            let (mut pool, mut shelf) =
+                (Pool::new(stage), Shelf::open(&self.gate.out, stage.kind.name, self.ledger));
+            let needless = pool.take_up(self, &shelf.files)?;
+            shelf.remove(&needless).map(|()| Lane { pool, shelf, left: stage.count })
+        };
+        let mut lanes: Vec<_> = stages.iter().map(open).try_collect()?;
+        let pulse = Pulse::new(self.gate, self.ledger, duration);
+        self.end_by(after(pulse.until_overdue()));
+        pulse.pairs.store(pairs(&lanes), Relaxed);
+        pulse.beat_during(|| self.take_turns(&mut lanes, &pulse))
     }
 
-    fn take_turns(
-        &mut self,
-        pulse: &Pulse,
-        overtime: Duration,
-        cannot_save: impl Fn() -> bool,
-    ) -> Result<(), Error> {
-        // The saved failures may have half of the overtime for nothing, and then half of the time.
-        self.run
-            .retest(&self.run.watch.until(after((pulse.left / 2).saturating_add(overtime / 2))))?;
-        let time = pulse.left.saturating_sub(pulse.start.elapsed().saturating_sub(overtime / 2));
-        let end = after(time);
-        // Even a very short campaign gets round to every kind.
-        let slice = SLICE.min(time / (2 * self.pools.len().max(1) as u32));
-        for turn in (0..self.pools.len()).cycle() {
+    /// Says whether every kind has had all its cases.
+    fn take_turns(&mut self, lanes: &mut [Lane], pulse: &Pulse) -> Result<bool, Error> {
+        self.retest(&self.watch.until(after(pulse.for_saved_cases())))?;
+        let time = pulse.for_new_cases();
+        let (end, slice) =
+            (after(time), pulse.slice(lanes.len(), SLICE.min(time / lanes.len().max(1) as u32)));
+        let is_spent = |lanes: &[Lane]| lanes.iter().all(|lane| lane.left == 0);
+        for turn in (0..lanes.len()).cycle() {
             let close_at = after(slice).min(end);
             let bounds =
                 Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
-            while Instant::now() < close_at && self.pools[turn].left > 0 && self.run.goes_on()? {
-                self.round(turn, bounds)?;
+            while Instant::now() < close_at && lanes[turn].left > 0 && self.goes_on()? {
+                self.take_turn(&mut lanes[turn], bounds)?;
             }
-            pulse.pairs.store(self.pairs(), Relaxed);
-            let is_done = Instant::now() >= end || self.pools.iter().all(|pool| pool.left == 0);
-            if is_done || !self.run.goes_on()? || cannot_save() {
+            pulse.pairs.store(pairs(lanes), Relaxed);
+            if Instant::now() >= end || is_spent(lanes) || !self.goes_on()? || pulse.has_stopped() {
                 break;
             }
         }
-        Ok(())
+        Ok(is_spent(lanes))
     }
 
-    /// Compares some of one kind's next cases.
-    fn round(&mut self, turn: usize, bounds: Bounds) -> Result<(), Error> {
-        let (pool, ledger) = (&mut self.pools[turn], self.run.ledger);
+    /// Compares some of one kind's next cases, and keeps those that did something new.
+    fn take_turn(
+        &mut self,
+        Lane { pool, shelf, left }: &mut Lane,
+        bounds: Bounds,
+    ) -> Result<(), Error> {
         let kind = pool.kind().name;
-        let next = ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
+        let next = self.ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
         let next = next.unwrap_or_default();
         // A short campaign has its first cases in the pool in time to mutate them.
-        let most = if next == 0 { pool.left.div_ceil(4) } else { pool.left };
+        let most = if next == 0 { left.div_ceil(4) } else { *left };
         let mut backlog = Backlog::new(next..next + most);
-        let ended = self.run.round(&pool.source(), &mut backlog, bounds);
-        pool.left -= most - backlog.len();
-        if let Some(cursor) = &mut ledger.book().cursor {
+        let ended = self.round(&pool.source(), &mut backlog, bounds);
+        *left -= most - backlog.len();
+        if let Some(cursor) = &mut self.ledger.book().cursor {
             cursor.next.insert(kind.to_owned(), backlog.fresh.start);
         }
-        ended.and(pool.keep_news())
+        let kept = pool.take_news().iter().try_for_each(|news| shelf.add(&news.text));
+        ended.and(kept)?;
+        pool.take_up(self, &shelf.files).map(drop)
     }
+}
 
-    fn pairs(&self) -> u64 {
-        self.pools.iter().map(Pool::pairs).sum()
-    }
+fn pairs(lanes: &[Lane]) -> u64 {
+    lanes.iter().map(|lane| lane.pool.pairs()).sum()
 }

@@ -1,38 +1,44 @@
 //! One kind's source of cases in a campaign: every other one is generated, and the rest are
 //! mutations of the cases that were kept.
 
+use std::collections::HashMap;
 use std::mem::take;
-use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
-use super::guide::Guide;
-use crate::base::digest::fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::guide::{Gain, Guide};
+use super::shelf::pass_over;
 use crate::base::error::Error;
 use crate::base::panic::catch;
-use crate::base::write::{remove, write_atomically};
-use crate::edit::draws::Draw;
-use crate::edit::draws::Unstructured;
+use crate::edit::draws::{Draw, Unstructured};
 use crate::kind::case::Case;
 use crate::kind::definition::AnyKind;
 use crate::kind::mutate::{MAX_FUZZED_WORK, Parent, mutant};
 use crate::kind::origin::{Generated, Origin};
 use crate::kind::trace::Trace;
 use crate::runs::check::Seeded;
-use crate::runs::folder::{POOL, case_files};
 use crate::runs::round::{Item, Source};
 use crate::runs::run::Run;
+use crate::runs::stage::Stage;
 
-/// The most cases that are kept of one kind. The oldest make room.
-const MAX_KEPT: usize = 1_000;
 /// A longer case is slow to mutate, and hides each change among many values.
 const MAX_KEPT_BYTES: usize = 8_000;
 
 pub struct Pool {
-    /// How many more cases the campaign is to take from it.
-    pub left: u64,
-    folder: PathBuf,
-    files: Vec<PathBuf>,
+    /// The files that have been taken up, with their cases.
+    files: Vec<(PathBuf, Vec<Arc<Parent>>)>,
     source: Arc<Mix>,
+    is_fresh: bool,
+}
+
+/// A case that is worth keeping.
+#[derive(Serialize, Deserialize)]
+pub struct News {
+    pub text: String,
+    /// What it was the first to reach.
+    pub gains: Vec<Gain>,
 }
 
 /// The pool as it is during some rounds. It never changes, so any of its cases can be made again.
@@ -41,35 +47,62 @@ struct Mix {
     seeded: Seeded,
     kept: Vec<Arc<Parent>>,
     /// The guide, and what it has found worth keeping in this round.
-    news: Arc<RwLock<(Guide, Vec<Case>)>>,
+    news: Arc<RwLock<(Guide, Vec<News>)>>,
 }
 
 impl Pool {
-    /// Takes up the cases kept in the run's folder. What they reach is worked out anew, so nothing
-    /// stored goes stale when a law gains a rule. They only guide, so a damaged one is passed over.
-    pub fn open(run: &Run, seeded: Seeded) -> Result<Self, Error> {
-        let folder = run.gate.out.join(POOL).join(crate::base::text::file_name(seeded.kind.name));
-        let (mut guide, mut files, mut kept) = (Guide::default(), Vec::new(), Vec::new());
-        let pass_over = |error: Error| run.ledger.warn(format!("passed over in the pool: {error}"));
-        for file in case_files(&folder).flat_map(|file| file.map_err(pass_over)) {
+    pub fn new(stage: &Stage) -> Self {
+        let seeded = stage.source.seeded().expect("a campaign's stages are seeded").clone();
+        let source = Arc::new(Mix { seeded, kept: Vec::new(), news: Arc::default() });
+        Self { files: Vec::new(), source, is_fresh: true }
+    }
+
+    /// Makes the cases in `files` the ones that are mutated. What they reach is worked out anew, so
+    /// nothing stored goes stale when a law gains a rule.
+    ///
+    /// The first call gives the files that reach no more than those before them.
+    pub fn take_up(&mut self, run: &Run, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+        let is_fresh = take(&mut self.is_fresh);
+        if self.files.iter().map(|(file, _)| file).eq(files) {
+            return Ok(Vec::new());
+        }
+        // Where outcomes count too, a case does not show why it was kept.
+        let kind = self.kind();
+        let is_judged = kind.has_rules() || kind.simulated.is_none() && run.gate.against.is_none();
+        let (mut before, mut needless) =
+            (HashMap::<_, _>::from_iter(take(&mut self.files)), Vec::new());
+        for file in files {
             run.watch.go_on()?;
-            for entry in run.gate.registry.read(&file).flat_map(|entry| entry.map_err(pass_over)) {
-                let (case, mut trace) = (entry.case, Trace::new(&seeded.kind, true));
-                if case.kind_name() == seeded.kind.name
-                    && case.fits(&seeded.scope)
-                    && case.work() <= MAX_FUZZED_WORK
-                    && catch(|| case.reference(&mut trace).count()).is_ok()
-                {
-                    trace.note(case.data());
-                    guide.learn(&trace);
-                    files.push(file.clone());
-                    kept.push(Arc::new(case.into()));
-                }
+            let (cases, is_new) =
+                before.remove(file).map_or_else(|| self.read(run, file), |it| (it, true));
+            if is_fresh && is_judged && !is_new && !cases.is_empty() {
+                needless.push(file.clone());
+            }
+            self.files.push((file.clone(), cases));
+        }
+        let kept = self.files.iter().flat_map(|(_, cases)| cases).cloned();
+        Arc::make_mut(&mut self.source).kept = kept.collect();
+        Ok(needless)
+    }
+
+    /// The cases in `file` that suit the run, and whether they taught the guide anything.
+    fn read(&self, run: &Run, file: &Path) -> (Vec<Arc<Parent>>, bool) {
+        let (seeded, mut cases, mut is_new) = (&self.source.seeded, Vec::new(), false);
+        for entry in
+            run.gate.registry.read(file).flat_map(|it| it.map_err(|it| pass_over(run.ledger, &it)))
+        {
+            let (case, mut trace) = (entry.case, Trace::new(&seeded.kind, true));
+            if case.kind_name() == seeded.kind.name
+                && case.fits(&seeded.scope)
+                && case.work() <= MAX_FUZZED_WORK
+                && catch(|| case.reference(&mut trace).count()).is_ok()
+            {
+                trace.note(case.data());
+                is_new |= !self.source.news().0.learn(&trace).is_empty();
+                cases.push(Arc::new(case.into()));
             }
         }
-        let news = Arc::new(RwLock::new((guide, Vec::new())));
-        let left = run.gate.cases.unwrap_or(u64::MAX).min(u64::MAX / 2);
-        Ok(Self { left, folder, files, source: Arc::new(Mix { seeded, kept, news }) })
+        (cases, is_new)
     }
 
     pub fn kind(&self) -> &AnyKind {
@@ -80,39 +113,20 @@ impl Pool {
         self.source.clone()
     }
 
-    /// Saves what the last round found, and opens it to mutation.
-    pub fn keep_news(&mut self) -> Result<(), Error> {
-        let news = take(&mut self.source.news.write().unwrap_or_else(PoisonError::into_inner).1);
-        for case in news {
-            let text = format!("{}\n", case.to_editable_value());
-            let file = self.folder.join(fingerprint(&text) + ".json");
-            if !file.exists() {
-                write_atomically(&file, &text)?;
-            }
-            if !self.files.contains(&file) {
-                self.files.push(file);
-                Arc::make_mut(&mut self.source).kept.push(Arc::new(case.into()));
-            }
-        }
-        let excess = self.files.len().saturating_sub(MAX_KEPT);
-        if excess > 0 {
-            Arc::make_mut(&mut self.source).kept.drain(..excess);
-        }
-        // A user may have put cases of their own here, under other names than ours.
-        let is_ours = |file: &PathBuf| {
-            file.file_stem().is_some_and(|stem| {
-                stem.len() == 8 && stem.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit)
-            })
-        };
-        self.files.drain(..excess).filter(is_ours).try_for_each(|file| remove(&file))
+    /// What the last rounds have found.
+    pub fn take_news(&self) -> Vec<News> {
+        take(&mut self.source.news().1)
     }
 
     pub fn pairs(&self) -> u64 {
-        self.source.news.read().unwrap_or_else(PoisonError::into_inner).0.pairs()
+        self.source.news().0.pairs()
     }
 }
 
 impl Mix {
+    fn news(&self) -> RwLockWriteGuard<'_, (Guide, Vec<News>)> {
+        self.news.write().unwrap_or_else(PoisonError::into_inner)
+    }
     fn is_mutation(&self, number: u64) -> bool {
         number % 2 == 1 && !self.kept.is_empty()
     }
@@ -156,9 +170,11 @@ impl Source for Mix {
     fn agreed(&self, case: &Case, trace: &Trace) {
         let is_new = self.news.read().unwrap_or_else(PoisonError::into_inner).0.is_new(trace);
         if is_new && case.to_json().len() <= MAX_KEPT_BYTES && case.work() <= MAX_FUZZED_WORK {
-            let (guide, news) = &mut *self.news.write().unwrap_or_else(PoisonError::into_inner);
-            guide.learn(trace);
-            news.push(case.clone());
+            let (guide, news) = &mut *self.news();
+            news.push(News {
+                text: format!("{}\n", case.to_editable_value()),
+                gains: guide.learn(trace),
+            });
         }
     }
 }

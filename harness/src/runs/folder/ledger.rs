@@ -38,7 +38,7 @@ pub struct Book {
     pub earlier: Evidence,
     pub home: Home,
     /// The wrong answers by the position of their finding, where the excused ones have none.
-    answers: BTreeMap<Option<usize>, Vec<Digest>>,
+    pub answers: BTreeMap<Option<usize>, Vec<Digest>>,
     /// How many there were when they were last written.
     answers_written: Option<usize>,
     pub render: RenderReport,

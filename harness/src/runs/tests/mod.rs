@@ -22,11 +22,11 @@ use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner
 
 use self::engines::{Echo, Edit, Edited, KINDS, MISS, Number, Numbers, Question, Reply};
 use self::model::{Heard, Ran};
-use super::check::SavedCases;
 use super::folder::ledger::Ledger;
 use super::folder::record::RECORDS;
 use super::folder::{REPORT, case_files};
 use super::gate::Gate;
+use super::goal::Goal;
 use crate::base::error::Status;
 use crate::base::json::to_value;
 use crate::base::kill;
@@ -215,13 +215,13 @@ impl World<'_> {
             Ledger::new(render, |_| {}),
             self.root.path().join("input.jsonl"),
         );
-        let check = |shard: &str| {
-            gate.clone().shard(shard.parse().unwrap()).check_in(&ledger, SavedCases::IfNamed)
-        };
+        let check =
+            |shard: &str| gate.clone().shard(shard.parse().unwrap()).pursue(&Goal::Check, &ledger);
         let ended = match run.job {
-            Job::Campaign => {
-                gate.clone().cases(2).fuzz_in(&ledger, std::time::Duration::from_secs(3_600))
-            }
+            Job::Campaign => gate
+                .clone()
+                .cases(2)
+                .pursue(&Goal::Fuzz(std::time::Duration::from_secs(3_600)), &ledger),
             Job::WholeCheck => check("1/1"),
             Job::FirstHalf => check("1/2"),
             Job::SecondHalf => check("2/2"),
