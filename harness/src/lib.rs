@@ -71,6 +71,7 @@ pub use edit::draws::{DEFAULT_SEED, Draw, Int, Unstructured};
 pub use edit::moves;
 pub use evidence::class::Class;
 pub use evidence::finding::Finding;
+pub use evidence::life::{Life, MendedFinding, Moment};
 pub use evidence::recurrence::{Recurrence, Reruns};
 pub use evidence::shard::Shard;
 pub use evidence::summary::{DomainSummary, RunSummary, Summary};

@@ -12,9 +12,9 @@ use crate::kind::finite::DomainId;
 impl Runs<'_> {
     /// How each domain stands, on each engine that was run through it.
     pub fn domains(&self) -> Vec<DomainSummary> {
-        let parts = self.current.iter().filter_map(|&run| match &run.plan {
-            Plan::Exhaust { domain, shard } if run.engine.is_some() => {
-                Some(((domain, run.test_name()), (run, *shard)))
+        let parts = self.current.iter().filter_map(|&run| match run.plan.first() {
+            Plan::Exhaust { domain, .. } if run.engine.is_some() => {
+                Some(((domain, run.test_name()), run))
             }
             _ => None,
         });
@@ -30,14 +30,14 @@ impl Runs<'_> {
 }
 
 /// One failure outweighs any number of runs in which its case passed.
-fn is_exhausted(domain: &DomainId, parts: &[(&RunRecord, Shard)]) -> bool {
+fn is_exhausted(domain: &DomainId, parts: &[&RunRecord]) -> bool {
     let has_failed = |run: &RunRecord| {
         !run.findings.is_empty() || run.tallies.iter().any(|tally| tally.failed > 0)
     };
-    let done = parts.iter().filter(|(run, shard)| has_compared(run, shard.share_of(domain.cases)));
+    let done = parts.iter().filter(|run| has_compared(run, run.plan.share_of(domain.cases)));
     domain.cases > 0
-        && !parts.iter().any(|(run, _)| has_failed(run))
-        && shards::is_covered(Shard::WHOLE, &done.map(|&(_, shard)| shard).collect_vec())
+        && !parts.iter().any(|run| has_failed(run))
+        && shards::is_covered(Shard::WHOLE, &done.flat_map(|run| run.plan.shards()).collect_vec())
 }
 
 /// Whether the run came to its end, and both sides answered each of `share` cases.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 use super::class::{Class, Symptom};
+use super::life::Life;
 use super::recurrence::{Recurrence, Reruns};
 use super::replay_command::ReplayCommand;
 use super::signature::{Features, Signature};
@@ -56,6 +57,9 @@ pub struct Finding {
     /// Whether an earlier run in its folder had seen it mended.
     #[serde(default)]
     pub returned: bool,
+    /// Its name and its history in its folder, where builds have [labels](crate::Gate::build).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub life: Option<Life>,
     /// How many cases showed it.
     pub count: u64,
     /// Where the first few of them came from.
@@ -179,6 +183,7 @@ impl Finding {
         self.add(other.count, other.sources);
         self.inherited.extend(other.inherited);
         self.returned |= other.returned;
+        self.life = self.life.take().into_iter().chain(other.life).min();
         for signature in other.signatures {
             self.retract_unless(&signature.kind, &signature.symptom, &signature.cause);
             if !self.signatures.contains(&signature) {

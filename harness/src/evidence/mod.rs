@@ -9,6 +9,7 @@ pub mod class;
 mod exhaustion;
 pub mod finding;
 mod floors;
+pub mod life;
 pub mod recurrence;
 pub mod replay_command;
 pub mod run;
@@ -18,6 +19,7 @@ mod shards;
 mod shortfalls;
 pub mod signature;
 pub mod summary;
+mod sums;
 pub mod tally;
 pub mod timeline;
 pub mod variety;
@@ -33,6 +35,7 @@ use std::path::Path;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use self::life::Builds;
 use self::run::{Plan, RunId, RunRecord};
 use self::saved::{SavedCase, SavedCases};
 use crate::base::json;
@@ -45,6 +48,8 @@ pub struct Evidence {
     /// Runs that a later one has followed in their folder. They earn no pass.
     pub superseded: BTreeSet<RunId>,
     pub saved: SavedCases,
+    #[serde(default, skip_serializing_if = "Builds::is_empty")]
+    pub builds: Builds,
 }
 
 impl Evidence {
@@ -56,6 +61,7 @@ impl Evidence {
     pub fn join(&mut self, other: Self) {
         other.runs.into_values().for_each(|run| self.add(run));
         other.saved.0.into_iter().for_each(|(file, case)| self.saved.put(file, case));
+        self.builds.join(other.builds);
         self.supersede(other.superseded);
     }
 
@@ -79,12 +85,15 @@ impl Evidence {
         let past = self.runs.values_mut().filter(|run| self.superseded.contains(&run.id));
         for run in past.sorted_by_key(|run| run.started) {
             self.saved.learn_from(run);
+            self.builds.learn_from(run);
             run.keep_only_counts();
         }
         self.runs.retain(|id, run| {
             !self.superseded.contains(id)
                 || matches!(run.plan, Plan::Campaign { .. } | Plan::Joined(_))
+                    && run.plan.series().is_none()
         });
+        self.sum_the_past();
     }
 
     /// Has each of its failing runs that `others` have superseded stand again, under a new name. A run
@@ -148,7 +157,7 @@ impl Evidence {
 
     /// The runs, in an order that depends on nothing but themselves.
     pub fn in_order(&self) -> Vec<&RunRecord> {
-        self.runs.values().sorted_by_key(|run| (run.plan.as_check(), run.started)).collect()
+        self.runs.values().sorted_by_key(|run| (run.plan.first().as_check(), run.started)).collect()
     }
 
     /// Follows the findings' files to `folder`, where they have been moved or copied.

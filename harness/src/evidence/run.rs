@@ -201,12 +201,44 @@ impl Plan {
         }
     }
 
+    /// Itself, or the first of the plans that it stands for.
+    pub fn first(&self) -> &Self {
+        match self {
+            Self::Joined(parts) => parts.first().map_or(self, |(_, plan)| plan),
+            _ => self,
+        }
+    }
+
+    /// The series of a check, or of a sum of its shards.
+    pub fn series(&self) -> Option<Series<'_>> {
+        let (series, _) = self.first().as_check()?;
+        self.parts()
+            .iter()
+            .all(|it| it.as_check().is_some_and(|it| it.0 == series))
+            .then_some(series)
+    }
+
+    /// The shards that it has of that series.
+    pub fn shards(&self) -> Vec<Shard> {
+        self.parts().into_iter().filter_map(|it| Some(it.as_check()?.1)).collect()
+    }
+
+    /// How many of a check's `cases` are its own.
+    pub fn share_of(&self, cases: u64) -> u64 {
+        total(self.shards().into_iter().map(|shard| shard.share_of(cases)))
+    }
+
     pub fn is_campaign(&self) -> bool {
-        matches!(self, Self::Campaign { .. })
+        matches!(self.first(), Self::Campaign { .. })
     }
 
     pub fn is_exhaustive(&self) -> bool {
-        matches!(self, Self::Exhaust { .. })
+        matches!(self.first(), Self::Exhaust { .. })
+    }
+
+    /// Whether its cases are made, and not read.
+    pub fn generates(&self) -> bool {
+        self.is_campaign() || self.first().as_check().is_some()
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -224,6 +256,12 @@ impl Plan {
             plan => vec![plan],
         }
     }
+}
+
+/// What puts ids in the order in which their runs began. Those of older versions are shorter.
+pub fn age_order(id: &str) -> (usize, &str) {
+    let unique = id.split([' ', ',']).nth(1).unwrap_or_default();
+    (unique.len(), unique)
 }
 
 /// The seed that all have, if they do.
@@ -247,7 +285,9 @@ impl Duty {
 impl RunRecord {
     /// A run that begins now.
     pub fn new(plan: Plan) -> Self {
-        let unique = format!("{:016x}", RandomState::new().hash_one(SystemTime::now()));
+        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let unique =
+            format!("{started:011x}{:012x}", RandomState::new().hash_one(SystemTime::now()) >> 16);
         let id = match &plan {
             Plan::Check { shard, .. } => format!("check {unique}, shard {shard}"),
             Plan::Exhaust { domain, shard } => {
@@ -258,7 +298,6 @@ impl RunRecord {
             }
             Plan::Replay | Plan::Audit(_) | Plan::Joined(_) => format!("run {unique}"),
         };
-        let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
         Self { id, started, plan, ..Self::default() }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::finding::Finding;
+use super::life::Moment;
 use super::run::RunRecord;
 use crate::kind::terms::Terms;
 
@@ -17,6 +18,11 @@ pub struct SavedCase {
     /// When the run began that last saw it fail, or that first saw it mended.
     pub as_of: u64,
     pub is_mended: bool,
+    /// The first and the last run in which it has passed since it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_pass: Option<Moment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_pass: Option<Moment>,
     /// The terms on which it failed. A pass on any others but exact ones does not mend it.
     #[serde(skip_serializing_if = "Terms::is_exact")]
     pub terms: Terms,
@@ -45,7 +51,8 @@ pub struct SavedCases(pub BTreeMap<String, SavedCase>);
 
 impl SavedCases {
     pub fn put(&mut self, file: String, case: SavedCase) {
-        let rank = |it: &SavedCase| (it.as_of, !it.is_mended, it.belongs_to.clone());
+        let rank =
+            |it: &SavedCase| (it.as_of, !it.is_mended, it.belongs_to.clone(), it.last_pass.clone());
         if self.0.get(&file).is_none_or(|known| rank(known) < rank(&case)) {
             self.0.insert(file, case);
         }
@@ -54,12 +61,15 @@ impl SavedCases {
     /// Keeps what `run` has shown of each case, now that it no longer speaks for itself.
     pub fn learn_from(&mut self, run: &RunRecord) {
         for (file, _) in run.reran.iter().filter(|(_, rerun)| **rerun == Rerun::Agreed) {
-            if let Some(case) =
-                self.0.get_mut(file).filter(|it| !it.is_mended && it.as_of < run.started)
+            if let Some(case) = self.0.get_mut(file).filter(|it| it.as_of < run.started)
                 && (run.terms.is_exact() || run.terms == case.terms)
                 && (run.reference == case.reference || case.belongs_to.is_none())
             {
-                (case.is_mended, case.as_of) = (true, run.started);
+                case.last_pass = case.last_pass.take().max(Some(Moment::of(run)));
+                if !case.is_mended {
+                    (case.is_mended, case.as_of, case.first_pass) =
+                        (true, run.started, Some(Moment::of(run)));
+                }
             }
         }
         for finding in run.findings.iter().filter(|finding| !finding.is_miss()) {
@@ -70,11 +80,11 @@ impl SavedCases {
                 let case = SavedCase {
                     kind: Some(finding.kind.clone()),
                     as_of: run.started,
-                    is_mended: false,
                     terms: if first.is_some() { Terms::default() } else { run.terms.clone() },
                     reference: run.reference.clone(),
                     belongs_to: files.first().cloned(),
                     finding: (files.first() == Some(file)).then(|| finding.clone()),
+                    ..SavedCase::default()
                 };
                 self.put(file.clone(), case);
             }

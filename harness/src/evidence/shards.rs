@@ -10,16 +10,15 @@ use super::tally::KindTally;
 
 /// Whether `later` did all that `run` set out to do and did not finish, on the same engine.
 pub fn makes_up_for(later: &RunRecord, run: &RunRecord) -> bool {
-    let (Some(ours), Some(theirs)) = (later.plan.as_check(), run.plan.as_check()) else {
-        return false;
-    };
+    let Some((series, shard)) = run.plan.as_check() else { return false };
     let is_done = |duty: &Duty| {
         later.duty(&duty.kind).is_some_and(|done| {
             done.cases >= duty.cases && (done.served || run.engine.is_none() && !duty.named)
         })
     };
     (later.ending == Ending::Finished && run.ending != Ending::Finished)
-        && (ours.0 == theirs.0 && ours.1.contains(theirs.1))
+        && later.plan.series() == Some(series)
+        && later.plan.shards().iter().any(|ours| ours.contains(shard))
         && (later.command_digest, &later.build) == (run.command_digest, &run.build)
         && (run.engine.is_none() || run.tests_the_same(later))
         && run.errors.is_empty()
@@ -30,27 +29,44 @@ pub fn makes_up_for(later: &RunRecord, run: &RunRecord) -> bool {
 
 /// The tallies of `runs`, less those of a check whose cases another check of that engine has too.
 pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a KindTally)> {
-    let all = runs.iter().flat_map(|&run| run.tallies.iter().map(move |tally| (run, tally)));
-    let all = all.enumerate().collect_vec();
-    let rank = |&(place, (run, tally)): &(usize, (&RunRecord, &KindTally))| {
-        let width = run.plan.as_check().map(|(_, shard)| Reverse(shard.siblings()));
-        (tally.cases, width, tally.compared, Reverse(place))
+    let checks = runs
+        .iter()
+        .map(|run| run.plan.series().map(|series| (series, run.plan.shards())))
+        .collect_vec();
+    let all = runs
+        .iter()
+        .zip(&checks)
+        .flat_map(|(&run, check)| run.tallies.iter().map(move |tally| (run, tally, check)));
+    let all = all.collect_vec();
+    let rank = |place: usize| {
+        let (_, tally, check) = all[place];
+        (
+            tally.cases,
+            check.as_ref().map(|it| Reverse(it.1[0].siblings())),
+            tally.compared,
+            Reverse(place),
+        )
     };
-    let is_repeat = |ours: &&(usize, (&RunRecord, &KindTally))| {
-        let (run, tally) = ours.1;
-        let Some((series, shard)) = run.plan.as_check() else { return false };
-        let end = |shard: Shard, tally: &KindTally| shard.index(tally.cases);
-        all.iter().any(|theirs @ (_, (other, more))| {
-            other.plan.as_check().is_some_and(|(their_series, their_shard)| {
-                (their_series, &more.kind) == (series, &tally.kind)
-                    && other.tests_the_same(run)
-                    && their_shard.contains(shard)
-                    && shard.share_of(end(their_shard, more)) >= tally.cases
-                    && rank(theirs) > rank(ours)
-            })
+    let is_repeat = |ours: usize| {
+        let (run, tally, Some((series, shards))) = all[ours] else { return false };
+        all.iter().enumerate().any(|(theirs, &(other, more, check))| {
+            let Some((their_series, their_shards)) = check else { return false };
+            // The shards in a sum have all been finished.
+            let end = || match their_shards[..] {
+                [shard] => shard.index(more.cases),
+                _ => other.duty(&more.kind).and_then(|duty| duty.cases).unwrap_or(0),
+            };
+            (their_series, &more.kind) == (series, &tally.kind)
+                && other.tests_the_same(run)
+                && rank(theirs) > rank(ours)
+                && shards.iter().all(|&shard| their_shards.iter().any(|it| it.contains(shard)))
+                && run.plan.share_of(end()) >= tally.cases
         })
     };
-    all.iter().filter(|part| !is_repeat(part)).map(|&(_, part)| part).collect()
+    (0..all.len())
+        .filter(|&place| !is_repeat(place))
+        .map(|place| (all[place].0, all[place].1))
+        .collect()
 }
 
 /// The shards that `present` lacks, of the coarsest split among them. There can be very many.

@@ -89,7 +89,7 @@ impl Runs<'_> {
             parts.filter_map(Plan::shard).map(move |shard| (run, shard))
         });
         // A shard that did not start is owed already, and belongs to no engine.
-        let (started, unstarted): (Vec<_>, Vec<_>) =
+        let (mut started, unstarted): (Vec<_>, Vec<_>) =
             campaigns.partition(|(run, _)| run.engine.is_some());
         for (run, _) in started.iter().unique_by(|(run, _)| run.test_name()) {
             let siblings = started.iter().filter(|(other, _)| other.tests_the_same(run));
@@ -98,6 +98,7 @@ impl Runs<'_> {
             let text = format!("missing shards of the campaign on {}: {missing}", run.test_name());
             shortfalls.extend((!missing.is_empty()).then(|| Shortfall::of_no_kind(text)));
         }
+        started.dedup_by_key(|(run, _)| &run.id);
         let tallies = started.iter().flat_map(|(run, _)| &run.tallies).filter(|it| it.compared > 0);
         let kinds = tallies.map(|tally| &tally.kind).unique().collect_vec();
         for ((run, _), kind) in itertools::iproduct!(&started, kinds) {
@@ -162,17 +163,30 @@ impl Runs<'_> {
     /// The counts of one kind over a check's shards, if all its `cases` were compared and agree.
     fn whole_tally(&self, check: &(String, Series, &str), cases: Option<u64>) -> Option<KindTally> {
         let mut sum = Vec::new();
-        for (run, tally) in &self.tallies {
-            let series = run.plan.as_check().map(|(series, _)| series);
+        // Of two sums that overlap only one is counted, and the floors need the cases of both.
+        let uncounted =
+            self.current.iter().filter(|run| run.ids().len() > 1 && !self.is_counted(run));
+        let uncounted =
+            uncounted.flat_map(|&run| run.tallies.iter().map(move |tally| (run, tally)));
+        for (run, tally) in self.tallies.iter().copied().chain(uncounted) {
+            let series = run.plan.series();
             if self.evidence.is_current(&run.id)
                 && (&run.test_name(), series, tally.kind.as_str())
                     == (&check.0, Some(check.1), check.2)
             {
-                (*tally).clone().add_to(&mut sum);
+                tally.clone().add_to(&mut sum);
             }
         }
         sum.pop().filter(|sum| Some(sum.cases) >= cases && sum.unsupported == 0 && sum.failed == 0)
     }
+}
+
+/// Whether a merge has nothing to hold against the run itself, but for its findings.
+pub fn owes_nothing(run: &RunRecord) -> bool {
+    owed_by(run, Claim::Merge, false).is_empty()
+        && run.owed.is_empty()
+        && run.variety.values().all(|it| it.vacuity().is_none())
+        && run.findings.iter().all(|it| !it.untriaged)
 }
 
 /// What one run was to do, and did not.
@@ -234,7 +248,7 @@ fn unjudged(&Audited { judged, not_judged, .. }: &Audited) -> Option<String> {
 
 /// How many of its share of a check's cases the run did not get to.
 fn cases_left(run: &RunRecord, duty: &Duty) -> Option<u64> {
-    let share = run.plan.as_check()?.1.share_of(duty.cases?);
+    let share = run.plan.series().and(duty.cases).map(|cases| run.plan.share_of(cases))?;
     Some(share.saturating_sub(run.tally(&duty.kind).map_or(0, |tally| tally.cases)))
 }
 

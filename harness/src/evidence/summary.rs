@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Evidence;
 use super::finding::Finding;
+use super::life::MendedFinding;
 use super::run::Audited;
 use super::tally::KindTally;
 use crate::base::error::Status;
@@ -77,6 +78,9 @@ pub struct Summary {
     /// Where the known cases that the engine now passes were read.
     #[serde(default)]
     pub mended: Vec<String>,
+    /// The folder's findings that have a [life](Finding::life), and that are mended. The latest come first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mended_findings: Vec<MendedFinding>,
     /// The finite domains that were run, and whether each was exhausted.
     #[serde(default)]
     pub domains: Vec<DomainSummary>,

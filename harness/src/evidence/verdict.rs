@@ -103,6 +103,7 @@ impl Evidence {
             }),
             domains: runs.domains(),
             mended: of_current(|run| &run.mended),
+            mended_findings: self.mended_findings(),
             seed: common(current().map(|run| run.plan.seed())),
             compared: total(kinds.iter().map(|tally| tally.compared)),
             unsupported: total(kinds.iter().map(|tally| tally.unsupported)),
@@ -155,7 +156,7 @@ impl<'a> Runs<'a> {
         Self { evidence, tallies: shards::without_repeats(&counted), current }
     }
 
-    fn is_counted(&self, run: &RunRecord) -> bool {
+    pub fn is_counted(&self, run: &RunRecord) -> bool {
         let has_nothing = run.tallies.is_empty() && self.current.iter().any(|c| c.id == run.id);
         has_nothing || self.tallies.iter().any(|(counted, _)| counted.id == run.id)
     }

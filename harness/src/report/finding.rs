@@ -88,6 +88,10 @@ _ if self.class == Class::ReferenceFlaky => {
         ] {
             lines.extend(file.as_ref().map(|file| labelled(label, file.display().to_string())));
         }
+        if let Some(life) = &self.life {
+            lines.extend([labelled("name", life.name.clone()), labelled("life", life.to_string())]);
+        }
+        lines.extend(self.bisection().map(|command| labelled("bisect", command)));
         lines.extend(self.replay.clone().map(|replay| labelled("replay", replay)));
         lines
     }

@@ -8,6 +8,7 @@ mod finding;
 mod inspection;
 #[cfg(feature = "cli")]
 pub mod junit;
+mod life;
 #[cfg(feature = "cli")]
 pub mod markdown;
 #[cfg(feature = "cli")]

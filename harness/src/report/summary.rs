@@ -225,6 +225,11 @@ impl Summary {
             format!("known: {}, as in {}", bug.title(), bug.known_as.as_deref().unwrap_or_default())
         });
         let mended = self.mended.iter().map(|place| format!("mended: {place} now passes"));
+        let just_mended = self.mended_findings.iter().filter(|it| {
+            let mut runs = self.evidence.iter().flat_map(|evidence| evidence.current());
+            runs.any(|run| it.life.mended.as_ref().is_some_and(|mended| mended.at >= run.started))
+        });
+        let mended = mended.chain(just_mended.map(|it| format!("mended: {it}")));
         let lists = [
             listed(&format!("not listed by {who}, so not sent"), &self.kinds_not_served),
             listed("listed by the engine, but not known here", &self.unknown_kinds),

@@ -1,5 +1,6 @@
 //! Joining the folders of several campaigns or checks.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,7 @@ impl Gate {
             match self.read_folder(&folder, &warn) {
                 Ok(part) => {
                     whole.join(part);
+                    whole.sum_the_finished();
                     read.push(folder);
                 }
                 Err(refusal) => refusals.push(refusal),
@@ -53,10 +55,11 @@ impl Gate {
             return Err(refusals.remove(0));
         }
         let (mut out, Record { evidence: mut own, cursor }) = taken.map_or_else(take, Ok)?;
-        own.runs.retain(|id, _| !whole.runs.contains_key(id));
+        let given = HashSet::<_>::from_iter(whole.runs.values().flat_map(RunRecord::ids));
+        own.runs.retain(|_, run| !run.ids().iter().all(|id| given.contains(id)));
         own.supersede_all();
         forget_deleted(&mut own, &self.out, true);
-        whole.join(Evidence { saved: own.saved, ..Evidence::default() });
+        whole.join(Evidence { saved: own.saved, builds: own.builds, ..Evidence::default() });
         whole.relocate(&self.out.join(FINDINGS));
         refusals.extend(add_unrecorded(&mut whole, &self.out, &self.registry, &warn).err());
         refusals.extend(self.copy_files(&read, &warn).err());

@@ -2,14 +2,16 @@
 
 use std::iter::zip;
 use std::path::PathBuf;
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use itertools::Itertools;
 
+use super::life::rfc_3339;
 use crate::base::error::Status;
 use crate::base::text::printable;
 use crate::evidence::finding::Finding;
+use crate::evidence::life::MendedFinding;
 use crate::evidence::summary::Summary;
 use crate::evidence::timeline::Sample;
 use crate::store::{FINDINGS, PAGES, name_of};
@@ -60,6 +62,8 @@ pub fn render(summary: &Summary) -> String {
         date = date(summary),
         index = section("Findings", "ol", numbered().map(index_entry).join("\n")),
         findings = section("Each finding", "div", numbered().map(finding).join("\n")),
+        mended =
+            section("Mended findings", "ul", summary.mended_findings.iter().map(mended).join("\n")),
         columns =
             COLUMNS.map(|(name, meaning)| format!("<dt>{name}</dt><dd>{meaning}</dd>")).join("\n"),
         charts = section(
@@ -86,13 +90,8 @@ fn list(items: Vec<String>) -> String {
 
 /// When the latest run began.
 fn date(summary: &Summary) -> String {
-    /// The last moment that RFC 3339 can write.
-    const YEAR_9999_MS: u64 = 253_402_300_799_000;
     let runs = summary.evidence.iter().flat_map(|evidence| evidence.runs.values());
-    let latest = runs.map(|run| run.started).filter(|ms| (1..YEAR_9999_MS).contains(ms)).max();
-    latest.map_or("Date unknown".to_owned(), |ms| {
-        let moment = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(ms));
-        let moment = moment.to_string();
+    runs.filter_map(|run| rfc_3339(run.started)).max().map_or("Date unknown".to_owned(), |moment| {
         format!(r#"<time datetime="{moment}">{} {} UTC</time>"#, &moment[..10], &moment[11..16])
     })
 }
@@ -131,6 +130,11 @@ fn finding((number, finding): (usize, &Finding)) -> String {
     let (title, links) = (text(&finding.title()), links.into_iter().flatten().join(" "));
     let body = text(&finding.to_string());
     format!("<h3 id=\"finding-{number}\">{number}. {title} {links}</h3>\n<pre>{body}</pre>")
+}
+
+fn mended(finding: &MendedFinding) -> String {
+    let link = link(FINDINGS, &Some(finding.file.clone()), "case file").unwrap_or_default();
+    format!("<li>{} {link}</li>", text(&finding.to_string()))
 }
 
 fn missing(summary: &Summary, of: impl Fn(&crate::evidence::tally::KindTally) -> String) -> String {

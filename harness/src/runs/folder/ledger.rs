@@ -118,7 +118,8 @@ impl Book {
     }
 
     fn marked(&self, finding: Finding) -> Finding {
-        Finding { returned: finding.returned || self.earlier.saved.had_mended(&finding), ..finding }
+        let returned = finding.returned || self.earlier.saved.had_mended(&finding);
+        Finding { returned, life: self.earlier.life_of(&finding, &self.run), ..finding }
     }
 
     /// Records wrong answers of the finding at `place`, or excused ones.

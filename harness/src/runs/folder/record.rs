@@ -28,7 +28,7 @@ pub const RECORDS: [&str; 2] = [CAMPAIGN_FILE, SUMMARY_FILE];
 
 /// The newest format of an output folder.
 const FORMAT: u64 = 2;
-/// A record grows with its runs. This is room for over ten thousand.
+/// A record of format 1 grew with its runs. This is room for over ten thousand.
 const MAX_BYTES: usize = 1 << 30;
 /// No run has had more time than this, or more cases.
 const MAX_SECONDS: f64 = 1e10;
