@@ -52,7 +52,9 @@ def scheduler() -> Iterator[tuple[psutil.Popen, str]]:
         finally:
             for each in started:
                 if each.poll() is None:
-                    each.kill()
+                    for it in [*each.children(), each]:
+                        with suppress(psutil.NoSuchProcess):
+                            it.kill()
 
 
 def result_of(process: psutil.Popen) -> Any:  # noqa: ANN401

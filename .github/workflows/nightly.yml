@@ -20,7 +20,14 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - uses: Swatinem/rust-cache@v2
-      - run: cargo run --release --locked -- fuzz --for 5h --seed "$GITHUB_RUN_ID" --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out shards/${{ matrix.shard }}
+      # Each shard starts from last night's folder: its pool, its findings and their lives.
+      - uses: actions/cache/restore@v5
+        with:
+          path: night
+          key: night-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: night-
+      - run: mkdir -p night shards && mv night shards/${{ matrix.shard }}
+      - run: cargo run --release --locked -- fuzz --for 5h --seed "$GITHUB_RUN_ID" --build "$GITHUB_SHA" --shard ${{ matrix.shard }}/${{ strategy.job-total }} --out shards/${{ matrix.shard }}
       - uses: actions/upload-artifact@v7
         if: always()
         with:
@@ -45,6 +52,12 @@ jobs:
       - run: cargo run --release --locked -- merge shards/* --out night --markdown night/summary.md
       - run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
         if: always()
+      # A night with findings fails, and is the one that must be remembered.
+      - uses: actions/cache/save@v5
+        if: always() && hashFiles('night/campaign.json') != ''
+        with:
+          path: night
+          key: night-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v7
         if: always()
         with:

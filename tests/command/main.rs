@@ -31,6 +31,8 @@ mod omissions;
 mod manual;
 mod manual_examples;
 #[cfg(unix)]
+mod memory;
+#[cfg(unix)]
 mod misbehaviour;
 mod moving_ai;
 #[cfg(unix)]

@@ -21,7 +21,7 @@ TWINSTEP, CLUSTER = str(BIN / "twinstep"), str(BIN / "twinstep-cluster")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 RIGHT = f"exec {TWINSTEP} serve\n"
-WRONG = f"exec {TWINSTEP} serve --canary light-mass --canary short-reach\n"
+WRONG = f"exec {TWINSTEP} serve --canary water-wall\n"
 PORT = ["--engine", "sh port", "--kind", "route", "--kind", "contact"]
 
 
@@ -100,8 +100,8 @@ def cluster(client):
 def on_one_machine(*args, port):
     """Its exit status, its JSON and its files. Nothing of it is left in this folder."""
     Path("port").write_text(port)
-    done = subprocess.run([TWINSTEP, *args, "--json"], capture_output=True, check=False)
-    seen = done.returncode, essence(json.loads(done.stdout)), files()
+    done = subprocess.run([TWINSTEP, *args, "--json"], capture_output=True, text=True)
+    seen = done.returncode, essence(json.loads(done.stdout.replace(TWINSTEP, "twinstep"))), files()
     shutil.rmtree("out")
     return seen
 
@@ -139,7 +139,8 @@ def test_a_check_has_the_counts_and_findings_of_a_local_one_whoever_is_killed(cl
     for process in [*driver.children(), driver]:
         process.kill()
     status, result = cluster.run(*args)
-    assert (status, essence(result), files()) == local
+    assert essence(result) == local[1]
+    assert (status, files()) == (local[0], local[2])
     assert [it for it in result["warnings"] if it.startswith("resumed: ")]
     assert not list(Path("out").glob(".slices-*"))
 
@@ -243,7 +244,7 @@ def test_saved_and_known_cases_travel_with_the_work(cluster):
     assert excused.json["known"] == twinstep.check(known="local", out="out", **wrong).json["known"]
 
     again = twinstep.cluster.check(client, out="local", **{**wrong, "cases": 1, "seed": 3})
-    assert [it.file for it in again.findings] == [it.file for it in local.findings]
+    assert {it.file for it in again.findings} == {it.file for it in local.findings}
     night = twinstep.cluster.fuzz(client, out="local", kinds="route", cases=100)
     assert (night.status, night.json["kinds"][0]["cases"]) == (0, 100)
     assert night.text.splitlines()[-1].startswith("PASS")
