@@ -79,7 +79,7 @@ def rate(seconds: int) -> None:
 
 
 def record_replies(flags: list[str]) -> int:
-    """Saves a real agent's opening, and its reply once the pool has settled. Gives that reply's cases."""
+    """Saves a real agent's opening and a late reply, and gives how many cases that compared."""
 
     def linked(*words: str) -> Any:  # noqa: ANN401
         ours, theirs = socket.socketpair()
@@ -89,7 +89,7 @@ def record_replies(flags: list[str]) -> int:
     def ask(link: Any, line: bytes) -> bytes:  # noqa: ANN401
         link.write(line)
         link.flush()
-        return bytes(link.readline())
+        return next(bytes(line) for line in link if line.strip())
 
     Path("agent").mkdir()
     driver = linked("drive", "--wait=1m", "--", *flags, "--out", "real")
@@ -101,7 +101,7 @@ def record_replies(flags: list[str]) -> int:
         order = ask(driver, b'{"reply":[["real",0],%b]}\n' % replies[-1].strip())
     started[-2].kill(), started[-1].kill()
     reply = json.loads(replies[-1])
-    # The same news again and again would be dropped, and the stand-ins could not read a pool quickly.
+    # Most slices of a night add nothing to the pool, which a stand-in could not read quickly.
     reply["compared"].update(news=[], sampled=[], done=1 << 40, time={"secs": 20, "nanos": 0})
     Path("opening").write_bytes(replies[0])
     Path("reply").write_text(json.dumps(reply, separators=(",", ":")) + "\n")

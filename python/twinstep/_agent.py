@@ -5,10 +5,14 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import deque
 from collections.abc import Sequence
 
 from distributed import get_worker
+
+# An agent sends an empty line every second. These are the seconds to wait for the first, and then.
+TO_START, SILENCE = 120, 20
 
 
 def command(program: Sequence[str] | None) -> list[str]:
@@ -23,31 +27,40 @@ class Agent:
         self.scratch = tempfile.TemporaryDirectory(
             dir=get_worker().local_directory, ignore_cleanup_errors=True
         )
-        ours, theirs = socket.socketpair()
-        with ours, theirs:
-            self.link = ours.makefile("rwb")
-            process = subprocess.Popen(
+        self.socket, theirs = socket.socketpair()
+        with theirs:
+            self.process = subprocess.Popen(
                 [*command(program), "work", self.scratch.name],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
+        self.socket.settimeout(TO_START)
+        self.lines = self.socket.makefile("rb")
         self.output: deque[bytes] = deque(maxlen=8)
-        self.watcher = threading.Thread(target=_watch, args=(process, self.output), daemon=True)
+        self.watcher = threading.Thread(target=_watch, args=(self.process, self.output))
+        self.watcher.daemon = True
         self.watcher.start()
 
-    def __call__(self, order: bytes) -> bytes:
+    def __call__(self, order: bytes, patience: float) -> bytes:
+        """The reply, or nothing if it takes too long. Dask cannot cancel a task that has begun."""
+        deadline = time.monotonic() + patience
         try:
-            self.link.write(order)
-            self.link.flush()
-            reply = self.link.readline()
-        except OSError:
-            reply = b""
-        if not reply.endswith(b"\n"):
+            if order:
+                self.socket.sendall(order)
+            while (line := self.lines.readline()) == b"\n":
+                self.socket.settimeout(SILENCE)
+                if time.monotonic() > deadline:
+                    return b""
+        except OSError as error:
+            line = b""
+            self.output.append(f"({error})".encode())
+            self.process.kill()
+        if not line.endswith(b"\n"):
             self.watcher.join(2)
             raise ChildProcessError(b"".join(self.output).decode(errors="replace"))
-        return reply
+        return line
 
     def __reduce__(self) -> tuple[type[None], tuple[()]]:
         # Dask moves results off a worker that retires. The driver then starts another agent.

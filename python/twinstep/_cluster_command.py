@@ -30,7 +30,10 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("scheduler", help="its address, or `local` to start a cluster here")
     parser.add_argument("command", choices=["check", "fuzz"])
     parser.add_argument("flags", nargs=argparse.REMAINDER, help="the flags of that command")
-    return parser.parse_args()
+    args = parser.parse_args()
+    for flag in {flag.partition("=")[0] for flag in args.flags} & {"--program", "--wait"}:
+        parser.error(f"{flag} goes before the scheduler's address")
+    return args
 
 
 def _jobs(flags: list[str]) -> int:
@@ -50,6 +53,7 @@ def main() -> int:
     """Runs the command line, and returns its exit status."""
     args = _arguments()
     try:
+        import dask
         from distributed import Client, LocalCluster
 
         from ._relay import drive
@@ -58,8 +62,17 @@ def main() -> int:
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
     def connect(driver: "subprocess.Popen[bytes]") -> Client:
+        def pass_on(number: int, _: object) -> None:
+            driver.send_signal(number)
+
         cluster = args.scheduler
         if cluster == "local":
+            # Ctrl-C is for the driver. The workers inherit this.
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            signal.signal(signal.SIGTERM, pass_on)
+            # Dask serves these pages to anyone, even under TLS.
+            for node in "scheduler", "worker":
+                dask.config.set({f"distributed.{node}.http.routes": []})
             cluster = LocalCluster(
                 n_workers=_jobs(args.flags),
                 threads_per_worker=1,
@@ -73,7 +86,7 @@ def main() -> int:
             stack.enter_context(cluster)
         client: Client = stack.enter_context(Client(cluster, set_as_default=False))
         for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, lambda number, _: driver.send_signal(number))
+            signal.signal(number, pass_on)
         return client
 
     try:

@@ -18,6 +18,7 @@ from . import _agent
 cloudpickle.register_pickle_by_value(_agent)
 
 LOOK_EVERY = 0.5
+SCHEDULER_SILENCE = 60
 Seat = tuple[str, int]
 
 
@@ -35,11 +36,13 @@ def drive(
     words = [*_agent.command(program), "drive", f"--wait={wait}", "--", *args]
     ours, theirs = socket.socketpair()
     with theirs:
-        driver = subprocess.Popen(words, stdin=theirs, stdout=output[0], stderr=output[1])
+        driver = subprocess.Popen(words, stdin=theirs.fileno(), stdout=output[0], stderr=output[1])
     try:
         first = ours.makefile("rb").readline()
         if not first.startswith(b"ready"):
             ours.close()
+            if driver.wait() == 0:
+                raise OSError(f"`{words[0]}` is not Twinstep's command line")
             return driver.wait(), first.rpartition(b"\t")[2]
         try:
             client = connect(driver)
@@ -89,21 +92,25 @@ class _Relay:
         known = None
         try:
             while True:
-                workers = await self.client.nthreads()
+                workers = await asyncio.wait_for(self.client.nthreads(), SCHEDULER_SILENCE)
                 for seat in [seat for seat in self.calls if seat[0] not in workers]:
                     self.close(seat)
                 if workers != known:
                     self.writer.write(_event("workers", known := workers))
                 await asyncio.sleep(LOOK_EVERY)
         except Exception as error:
-            self.writer.write(_event("failed", str(error)))
+            self.writer.write(_event("failed", str(error) or "the scheduler does not answer"))
 
     async def call(self, seat: Seat, order: bytes) -> None:
         there = {"workers": [seat[0]], "pure": False}
         try:
             if seat not in self.agents:
                 self.agents[seat] = self.client.submit(_agent.Agent, self.program, **there)
-            reply = await self.client.submit(operator.call, self.agents[seat], order, **there)
+            # Slices grow longer with the cluster, and one task should do for most.
+            agent, patience, reply = self.agents[seat], 3 + len(self.agents) / 20, b""
+            while not reply:
+                reply = await self.client.submit(operator.call, agent, order, patience, **there)
+                order = b""
             self.writer.write(b'{"reply":[%b,%b]}\n' % (json.dumps(seat).encode(), reply[:-1]))
         except Exception as error:
             self.writer.write(_event("lost", [seat, str(error)]))

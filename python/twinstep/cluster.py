@@ -67,7 +67,10 @@ def _run(client: Client, command: str, options: dict[str, object]) -> Result:
     options["kind"] = options.pop("kinds", ())
     args, words = [command, *flags(options)], shlex.split(str(program or ""))
     with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as logged:
-        status, data = drive(lambda _: client, args, words, str(wait), (printed, logged))
+        try:
+            status, data = drive(lambda _: client, args, words, str(wait), (printed, logged))
+        except OSError as error:
+            raise InputError(str(error), "program") from error
         printed.seek(0)
         logged.seek(0)
         text, log = printed.read().decode(), logged.read().decode(errors="replace")

@@ -22,6 +22,8 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 RIGHT = f"exec {TWINSTEP} serve\n"
 WRONG = f"exec {TWINSTEP} serve --canary water-wall\n"
+DEAF = """echo '{"protocol":1,"name":"deaf","kinds":["route"]}'
+read case; touch busy; sleep 600 & wait"""
 PORT = ["--engine", "sh port", "--kind", "route", "--kind", "contact"]
 
 
@@ -152,10 +154,11 @@ def test_a_resume_counts_nothing_of_an_engine_that_has_changed(cluster):
     until(compared_so_far)
     driver.send_signal(signal.SIGTERM)
     assert finish(driver)[0] == 3
-    (worker.home / "port").write_text("tee asked | " + RIGHT)
+    (worker.home / "port").write_text(f"tee asked | {TWINSTEP} serve; exit 7")
     status, result = cluster.run(*args)
     assert status == 0
     assert "starts over" in result["warnings"][0]
+    assert "exit status: 7" in result["warnings"][1]
     assert len((worker.home / "asked").read_text().splitlines()) >= result["compared"]
 
 
@@ -184,8 +187,7 @@ def test_a_worker_with_another_engine_or_none_is_named_and_does_not_count(cluste
 
 
 def test_an_engine_ends_with_its_worker_and_what_is_left_is_not_passed(cluster):
-    greeting = '{"protocol":1,"name":"deaf","kinds":["route"]}'
-    [worker] = cluster.workers(f"echo '{greeting}'; read case; touch busy; sleep 600 & wait\n")
+    [worker] = cluster.workers(DEAF)
     driver = cluster.start("check", *PORT[:4], "--timeout", "10m", options=["--wait", "4s"])
     until((worker.home / "busy").exists)
     until(lambda: "sleep" in [it.name() for it in worker.children(recursive=True)])
@@ -197,8 +199,27 @@ def test_an_engine_ends_with_its_worker_and_what_is_left_is_not_passed(cluster):
     assert "there has been no worker that counts for 4s" in result["shortfalls"]
 
 
+def test_an_engine_that_hangs_ends_with_its_driver(cluster):
+    [worker] = cluster.workers(DEAF)
+    driver = cluster.start("check", *PORT[:4], "--timeout", "10m")
+    until((worker.home / "busy").exists)
+    descendants = worker.children(recursive=True)
+    driver.kill()
+    until(lambda: not any(map(is_running, descendants)))
+
+
+def test_later_workers_that_outnumber_the_first_end_the_run(cluster):
+    cluster.workers(RIGHT)
+    driver = cluster.start("fuzz", *PORT, "--out", "out")
+    until(Path("out/pool").exists)
+    cluster.workers(WRONG, WRONG)
+    status, result = finish(driver)
+    assert status == 3
+    assert result["shortfalls"][0].startswith("most workers now have another engine")
+
+
 def test_a_case_that_ends_every_agent_is_named(cluster):
-    fatal = twinstep.generate("route", 6)[5]
+    fatal = twinstep.generate("route", 5)[4]
     script = f"""
 import json, os, sys
 print('{{"protocol":1,"name":"fatal","kinds":["route"]}}', flush=True)
@@ -209,9 +230,14 @@ for line in sys.stdin:
     print(json.dumps(twinstep.run(json.loads(line))), flush=True)
 """
     cluster.workers(script)
-    status, result = cluster.run("check", "--engine", f"{sys.executable} port", "--cases", "16")
-    assert status == 3
-    assert result["shortfalls"][0].startswith("gave up on case 5 of route")
+    # The campaign's time is up long before that case is cornered.
+    for command in ["check"], ["fuzz", "--seed", "1", "--for", "0.3s"]:
+        status, result = cluster.run(
+            *command, "--engine", f"{sys.executable} port", "--cases", "32"
+        )
+        assert status == 3
+        assert result["shortfalls"][0].startswith("gave up on case 4 of route")
+        assert "its work was done again" in result["warnings"][0]
 
 
 def test_workers_share_a_pool_and_one_of_them_shrinks_a_bug(cluster):
@@ -248,6 +274,9 @@ def test_saved_and_known_cases_travel_with_the_work(cluster):
     night = twinstep.cluster.fuzz(client, out="local", kinds="route", cases=100)
     assert (night.status, night.json["kinds"][0]["cases"]) == (0, 100)
     assert night.text.splitlines()[-1].startswith("PASS")
+    twinstep.cluster.check(client, kinds="route", cases=20, out="nights", build="a")
+    life = twinstep.cluster.check(client, out="nights", build="b", **wrong).findings[0].json["life"]
+    assert (life["last_passed"]["build"], life["first_seen"]["build"]) == ("a", "b")
     with pytest.raises(twinstep.InputError, match="unknown canary"):
         twinstep.cluster.check(client, canary="none-such")
 

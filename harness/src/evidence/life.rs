@@ -121,8 +121,12 @@ impl Evidence {
                 fingerprint(files.first().unwrap_or(&finding.summary))
             );
             // A run with no label may have seen it first.
-            let unlabelled =
-                files.iter().filter_map(|file| self.saved.0.get(file)).map(|it| it.as_of).min();
+            let unlabelled = files
+                .iter()
+                .filter_map(|file| self.saved.0.get(file))
+                .filter(|it| it.belongs_to.is_some())
+                .map(|it| it.as_of)
+                .min();
             let mut builds = self.builds.0.get(&finding.kind).into_iter().flatten();
             let last_passed =
                 builds.find(|it| unlabelled.is_none() && it.build != run.build).cloned();

@@ -19,6 +19,9 @@ pub struct Variety {
     /// How many more were generated among them, and were not compared.
     skipped: u64,
     pub distinct: u64,
+    /// In a sum of shards, how many cases the one with the most distinct ones sampled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    among: Option<u64>,
     /// The commonest case, and how often it came.
     commonest: (Digest, u64),
     /// In how many nothing happened: bounds left the rules nothing to act on, or a game's state never changed.
@@ -43,13 +46,19 @@ impl Variety {
         }
     }
 
+    /// How many cases were distinct, and of how many.
+    pub fn distinct_of(&self) -> (u64, u64) {
+        (self.distinct, self.among.unwrap_or(self.sampled))
+    }
+
     /// Takes in another shard's cases. The distinct ones may be the same, so they do not add up.
     pub fn absorb(&mut self, other: &Self) {
+        let (distinct, among) = self.distinct_of().max(other.distinct_of());
+        (self.distinct, self.among) = (distinct, Some(among));
         self.sampled = self.sampled.saturating_add(other.sampled);
         self.skipped = self.skipped.saturating_add(other.skipped);
         self.idle = self.idle.saturating_add(other.idle);
         self.is_of_games |= other.is_of_games;
-        self.distinct = self.distinct.max(other.distinct);
         if self.commonest.0 == other.commonest.0 {
             self.commonest.1 = self.commonest.1.saturating_add(other.commonest.1);
         } else if self.commonest.1 < other.commonest.1 {

@@ -64,7 +64,7 @@ impl Evidence {
         let mut distinct = BTreeMap::new();
         for (kind, variety) in current().flat_map(|run| &run.variety) {
             let most: &mut (u64, u64) = distinct.entry(kind.clone()).or_default();
-            *most = (variety.distinct, variety.sampled).max(*most);
+            *most = variety.distinct_of().max(*most);
         }
         let part = |run: &RunRecord| RunSummary {
             id: run.id.clone(),

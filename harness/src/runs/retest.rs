@@ -34,6 +34,12 @@ impl Gate {
         let mut earlier = ledger.book().earlier.clone();
         add_unrecorded(&mut earlier, &self.out, &self.registry, &|warning| ledger.warn(warning))?;
         let mut book = ledger.book();
+        // This run's own files are in no earlier record either.
+        let own = &Finding::files_of(&book.run.findings) | &Finding::files_of(&book.untriaged);
+        earlier
+            .saved
+            .0
+            .retain(|file, _| !own.contains(file) || book.earlier.saved.0.contains_key(file));
         let is_owed = |case: &SavedCase| {
             case.kind.as_deref().is_none_or(|kind| {
                 let stands = book.run.plan.is_campaign()

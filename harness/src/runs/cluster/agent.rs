@@ -7,7 +7,7 @@ use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
@@ -28,6 +28,9 @@ use crate::runs::run::Run;
 use crate::runs::stage::Stage;
 use crate::store::{FINDINGS, PAGES, name_of};
 
+/// An empty line so often tells the relay that this process has not been stopped.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+
 /// Takes orders until the relay has gone. `prepare` makes a gate of a command line.
 pub fn work(
     scratch: &Path,
@@ -42,6 +45,13 @@ pub fn work(
         scratch: scratch.to_owned(),
         folders: job.folders,
         announcements: Mutex::default(),
+    });
+    let heart = post.clone();
+    std::thread::spawn(move || {
+        loop {
+            heart.link.send(String::new());
+            std::thread::sleep(HEARTBEAT);
+        }
     });
     let ledger = Arc::new(Ledger::new(|_| String::new(), |_| {}));
     ledger.book().begin(job.record);
@@ -168,6 +178,7 @@ impl Agent<'_> {
             let is_turn = !matches!(task, Task::Compare(_));
             let ended = match task {
                 Task::Compare(slice) => self.compare(slice, &mut compared),
+                Task::Finish => return Ok(()),
                 Task::SortOut => run.sort_out(),
                 Task::RunKnown => run.run_known_cases(),
                 Task::Retest { saved, time } => {
@@ -203,6 +214,7 @@ impl Agent<'_> {
         };
         Opening {
             identity: self.files.identity().with("the greeting", &json::to_line(&greetings)),
+            is_vague: self.files.is_vague,
             record: self.run.ledger.book().run.clone(),
             stages: self.stages.iter().map(outline).collect(),
         }

@@ -43,9 +43,15 @@ impl Checkpoint {
         Self { out: out.to_owned(), file, question, due: Instant::now() }
     }
 
-    /// Has `book` go on from the file, if there is one and nothing has changed.
-    pub fn resume(&self, book: &mut Book) -> Option<Standing> {
+    /// Has `book` go on from the file, if there is one and nothing has changed. That cannot be told of an
+    /// engine that `is_vague`.
+    pub fn resume(&self, book: &mut Book, is_vague: bool) -> Option<Standing> {
         let text = fs::read(&self.file).ok()?;
+        if is_vague && book.run.build.is_none() {
+            let why = "the engine's command names no file; give --build to have it resumed";
+            book.run.warn(format!("an unfinished check starts over, since {why}"));
+            return None;
+        }
         let is_whole = |it: &Stored<Standing>| {
             let files =
                 &Finding::files_of(&it.standing.findings) | &Finding::files_of(&it.untriaged);

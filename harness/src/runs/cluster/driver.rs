@@ -14,7 +14,7 @@ use super::wire::{Context, Job, Link, Opening, Order, Parcel, Reply, Slice, Stop
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::json;
-use crate::base::text::counted;
+use crate::base::text::{counted, some_of};
 use crate::evidence::run::{Ending, RunRecord};
 use crate::runs::campaign::SLICE;
 use crate::runs::campaign::pulse::Pulse;
@@ -56,7 +56,7 @@ impl Cluster {
         let mut roster =
             Roster::new(gate, ledger, (&self.link, self.events), line, own, self.patience);
         gate.progress.doing("waiting for workers");
-        let Opening { identity, record, stages } = roster.elect()?;
+        let Opening { identity, is_vague, record, stages } = roster.elect()?;
         let identity = Digest::of(json::to_line(&(identity, record.command_digest)));
         let mut book = ledger.book();
         let begun =
@@ -100,7 +100,8 @@ impl Cluster {
         }
         let checkpoint =
             Checkpoint::new(&gate.out, &self.args, identity.and(json::to_line(&job.parcels)));
-        driver.standing = checkpoint.resume(&mut ledger.book()).unwrap_or(driver.standing);
+        driver.standing =
+            checkpoint.resume(&mut ledger.book(), is_vague).unwrap_or(driver.standing);
         driver.checkpoint = Some(checkpoint);
         for (lane, stage) in stages.into_iter().enumerate() {
             let (end, at) = (stage.count, driver.standing.at);
@@ -191,17 +192,22 @@ impl Driver<'_> {
             }
             let is_spent = self.slices.lanes.iter().all(|lane| lane.next == lane.end);
             if self.is_time_up() {
+                let is_owed = |key: &Key, part: &Part| part.is_suspect || *key < Key::Slice(0, 0);
                 self.slices
                     .parts
-                    .retain(|key, part| part.state != State::Waiting || *key < Key::Slice(0, 0));
+                    .retain(|key, part| part.state != State::Waiting || is_owed(key, part));
             }
             if self.slices.parts.is_empty() && (is_spent || self.is_time_up())
                 || self.campaign.is_some_and(Pulse::has_stopped)
             {
+                self.roster.dismiss();
                 return Ok(is_spent);
             }
             if self.campaign.is_some_and(|pulse| pulse.is_overdue(LAG)) {
-                return Err(Error::Interrupted);
+                let busy = some_of(self.roster.busy());
+                return Err(Error::Unverified(format!(
+                    "the campaign's time ran out while it was waiting for {busy}"
+                )));
             }
             self.hand_out()?;
             if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
@@ -318,7 +324,7 @@ impl Driver<'_> {
                     + part.reply.as_ref().map_or(0, |it| compared(&it.record));
                 let variety =
                     self.standing.census.get(kind).map(|it| it.variety.clone()).unwrap_or_default();
-                let call_off_in = self.campaign.map(Pulse::left);
+                let call_off_in = self.campaign.filter(|_| !part.is_suspect).map(Pulse::left);
                 match part.state {
                     State::Held => Task::SortOut,
                     _ => Task::Compare(Slice {

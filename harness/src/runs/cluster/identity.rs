@@ -43,7 +43,11 @@ impl Identity {
 }
 
 /// The files that make up Twinstep and the sides of a gate.
-pub struct Files(Vec<Watched>);
+pub struct Files {
+    watched: Vec<Watched>,
+    /// Whether a command names no file but for a program on the `PATH`, as `npm start` does.
+    pub is_vague: bool,
+}
 
 struct Watched {
     what: String,
@@ -56,6 +60,7 @@ impl Files {
     /// `own` holds Twinstep's code. A program that is only found on the `PATH` counts `with_path`.
     pub fn of(gate: &Gate, own: &Path, with_path: bool) -> Self {
         let mut files = vec![(format!("{OWN_PROGRAM} for {ARCH} {OS}"), own.to_owned())];
+        let mut is_vague = false;
         for side in [&gate.engine]
             .into_iter()
             .chain(&gate.against)
@@ -69,9 +74,9 @@ impl Files {
             files.extend(
                 program.and_then(|it| Some((format!("the program {it}"), which::which(it).ok()?))),
             );
-            let named =
-                words.iter().flat_map(|word| paths_in(word)).filter(|it| Path::new(it).is_file());
-            files.extend(named.map(|it| (format!("the file {it}"), it.into())));
+            let named = named_files(&words);
+            is_vague |= named.is_empty() && words.len() > 1;
+            files.extend(named.into_iter().map(|it| (format!("the file {}", it.display()), it)));
         }
         let watched = |(what, path): (_, PathBuf)| Watched {
             what,
@@ -79,17 +84,18 @@ impl Files {
             digest: digest(&path).unwrap_or_default(),
             path,
         };
-        Self(files.into_iter().map(watched).collect())
+        Self { watched: files.into_iter().unique().map(watched).collect(), is_vague }
     }
 
     pub fn identity(&self) -> Identity {
-        let identity = Identity(self.0.iter().map(|it| (it.what.clone(), it.digest)).collect());
+        let identity =
+            Identity(self.watched.iter().map(|it| (it.what.clone(), it.digest)).collect());
         identity.with("Twinstep's version", env!("CARGO_PKG_VERSION"))
     }
 
     /// Those that are not as they were at first. An engine that is started again would read them.
     pub fn changes(&mut self) -> Vec<String> {
-        let changed = self.0.iter_mut().filter_map(|it| {
+        let changed = self.watched.iter_mut().filter_map(|it| {
             let before = std::mem::replace(&mut it.stamp, stamp(&it.path));
             (before != it.stamp && digest(&it.path).ok() != Some(it.digest))
                 .then(|| it.what.clone())
@@ -98,10 +104,23 @@ impl Files {
     }
 }
 
-/// What may be a path in `word`: itself, the value of `--flag=value`, or a word of a script.
-fn paths_in(word: &str) -> Vec<String> {
-    let within = word.split(|it: char| it.is_whitespace() || "=:;,&|<()'\"@".contains(it));
-    within.chain([word]).unique().map(str::to_owned).collect()
+/// The files that a command names: by a word, a flag's value or a word of a script, from here or from
+/// a folder that it names, or as a module of Python.
+fn named_files(words: &[String]) -> Vec<PathBuf> {
+    let is_separator = |it: char| it.is_whitespace() || "=:;,&|<()'\"@".contains(it);
+    let names = words.iter().flat_map(|word| word.split(is_separator).chain([word.as_str()]));
+    let names = names.filter(|it| !it.is_empty()).dedup().collect_vec();
+    let modules = names
+        .iter()
+        .tuple_windows()
+        .filter(|(flag, _)| **flag == "-m")
+        .map(|(_, it)| it.replace('.', "/"));
+    let modules = modules.flat_map(|it| [format!("{it}.py"), format!("{it}/__main__.py")]);
+    let files = names.iter().map(|it| it.to_string()).chain(modules).collect_vec();
+    let folders = [""].into_iter().chain(names.iter().copied().filter(|it| Path::new(it).is_dir()));
+    let paths =
+        folders.cartesian_product(&files).map(|(folder, file)| Path::new(folder).join(file));
+    paths.filter(|it| it.is_file()).collect()
 }
 
 fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
@@ -118,4 +137,25 @@ fn digest(file: &Path) -> io::Result<Digest> {
         digest = digest.and(&piece);
     }
     Ok(digest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_found_however_the_command_names_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (place, file) = (folder.path().display(), folder.path().join("port.py"));
+        std::fs::write(&file, "").unwrap();
+        let scripts = [
+            format!("run --script={place}/port.py"),
+            format!("cd {place} && python port.py"),
+            format!("cd {place}; python -m port"),
+        ];
+        for script in scripts {
+            assert!(named_files(&["sh".into(), "-c".into(), script]).contains(&file));
+        }
+        assert!(named_files(&["cd".into(), place.to_string(), "port".into()]).is_empty());
+    }
 }

@@ -15,6 +15,7 @@ pub mod identity;
 mod roster;
 mod slices;
 mod standing;
+mod vote;
 pub mod wire;
 
 pub use self::driver::Cluster;

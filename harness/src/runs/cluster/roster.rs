@@ -11,9 +11,10 @@ use serde_json::value::RawValue;
 
 use super::identity::Identity;
 use super::slices::Key;
-use super::wire::{Link, Opening, Order, Parcel, Reply, Stop, Task};
+use super::vote;
+use super::wire::{Context, Link, Opening, Order, Parcel, Reply, Stop, Task};
 use crate::base::error::Error;
-use crate::base::text::{one_line, some_of};
+use crate::base::text::one_line;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
 use crate::triage::memory::Memory;
@@ -21,6 +22,8 @@ use crate::triage::memory::Memory;
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// How long to wait for better workers, if there have only been ones that do not count.
 const GRACE: Duration = Duration::from_secs(5);
+/// How long a vote waits for slow workers, and the end of a run for its engines' last words.
+const FOR_STRAGGLERS: Duration = Duration::from_secs(20);
 /// An agent that ends so many times before it has opened is not just unlucky.
 const TRIES_TO_OPEN: u32 = 3;
 
@@ -62,7 +65,8 @@ enum State {
     /// It waits until it is known which engine counts.
     Open(Box<Opening>),
     Fit,
-    Unfit,
+    /// With its identity, if it is the others that it differs from.
+    Unfit(Option<Identity>),
 }
 
 pub struct Roster<'a> {
@@ -74,6 +78,8 @@ pub struct Roster<'a> {
     /// What the driver has of the engine itself.
     own: Identity,
     standard: Option<Identity>,
+    /// The most workers that have had it at one time.
+    most_in_favour: usize,
     agents: BTreeMap<Seat, Agent>,
     /// Why the first that does not count does not.
     refusal: Option<Error>,
@@ -101,6 +107,7 @@ impl<'a> Roster<'a> {
             job,
             own,
             standard: None,
+            most_in_favour: 0,
             agents,
             refusal: None,
             patience,
@@ -110,38 +117,20 @@ impl<'a> Roster<'a> {
 
     /// Waits until it is known which engine most workers have, and gives the opening of one of them.
     pub fn elect(&mut self) -> Result<Opening, Error> {
-        let standard = loop {
+        let mut first_vote = None;
+        while self.standard.is_none() {
             self.listen()?;
-            let open = self.agents.iter().filter_map(|((worker, _), agent)| match &agent.state {
+            let votes = self.agents.iter().filter_map(|((worker, _), agent)| match &agent.state {
                 State::Open(opening) => Some((&opening.identity, worker)),
                 _ => None,
             });
-            let parties = open
-                .unique()
-                .into_group_map()
-                .into_iter()
-                .sorted_by(|a, b| (b.1.len(), &a.1).cmp(&(a.1.len(), &b.1)))
-                .collect_vec();
-            let undecided = self.agents.iter().filter(|(_, it)| matches!(it.state, State::Opening));
-            let undecided = undecided.map(|((worker, _), _)| worker).dedup().count();
-            match &parties[..] {
-                [(first, ours), rest @ ..]
-                    if ours.len() > undecided + rest.first().map_or(0, |it| it.1.len()) =>
-                {
-                    break (*first).clone();
-                }
-                [(first, ours), (second, theirs), ..] if undecided == 0 => {
-                    return Err(Error::Unverified(format!(
-                        "no engine is that of most workers: {} and {} differ in {}",
-                        some_of(ours),
-                        some_of(theirs),
-                        first.differences(second).join(", ")
-                    )));
-                }
-                _ => {}
-            }
-        };
-        self.standard = Some(standard);
+            let mut votes = votes.peekable();
+            let is_closed = votes.peek().is_some()
+                && first_vote.get_or_insert_with(Instant::now).elapsed() > FOR_STRAGGLERS;
+            let undecided =
+                self.workers(|it| !is_closed && matches!(it.state, State::Opening)).count();
+            self.standard = vote::winner(votes, undecided)?;
+        }
         let mut elected = None;
         for seat in self.agents.keys().cloned().collect_vec() {
             if let Some(State::Open(_)) = self.agents.get(&seat).map(|it| &it.state)
@@ -151,6 +140,44 @@ impl<'a> Roster<'a> {
             }
         }
         Ok(*elected.expect("it had a vote"))
+    }
+
+    /// The workers that have such an agent.
+    fn workers(&self, is_such: impl Fn(&Agent) -> bool) -> impl Iterator<Item = &String> {
+        self.agents.iter().filter(move |(_, it)| is_such(it)).map(|((worker, _), _)| worker).dedup()
+    }
+
+    /// Has the agents end their engines, and notes what they say of that.
+    pub fn dismiss(&mut self) {
+        let order = Order {
+            task: Task::Finish,
+            parcels: Vec::new(),
+            memory: None,
+            context: Context::default(),
+        };
+        let (order, start) =
+            (serde_json::to_string(&order).expect("an order is plain data"), Instant::now());
+        for ((worker, thread), agent) in &mut self.agents {
+            let is_free = matches!(agent.state, State::Fit) && agent.key.is_none();
+            *agent = Agent { state: State::Unfit(None), ..Agent::default() };
+            if is_free {
+                self.link.send(format!("ask\t{worker}\t{thread}\t{order}"));
+                (agent.state, agent.key) = (State::Fit, Some(Key::default()));
+            }
+        }
+        while self.busy().next().is_some() && start.elapsed() < FOR_STRAGGLERS {
+            let Ok(line) = self.events.recv_timeout(FOR_STRAGGLERS / 4) else { return };
+            if let Ok(Event::Reply(seat, text)) = serde_json::from_str(&line) {
+                let warnings = serde_json::from_str(text.get()).map(|it: Reply| it.record.warnings);
+                warnings.into_iter().flatten().for_each(|it| self.ledger.warn(it));
+                self.agents.remove(&seat);
+            }
+        }
+    }
+
+    /// The workers from which a reply is awaited.
+    pub fn busy(&self) -> impl Iterator<Item = &String> {
+        self.workers(|it| it.key.is_some())
     }
 
     fn set(&mut self, seat: &Seat, state: State) -> State {
@@ -172,8 +199,17 @@ impl<'a> Roster<'a> {
         };
         match others {
             _ if !own.is_empty() => refuse("the driver", &own),
-            Some(others) if !others.is_empty() => refuse("the others", &others),
-            Some(_) => return Some(self.set(seat, State::Fit)).and(Some(opening)),
+            Some(others) if !others.is_empty() => {
+                refuse("the others", &others);
+                self.set(seat, State::Unfit(Some(opening.identity)));
+            }
+            Some(_) => {
+                self.set(seat, State::Fit);
+                self.most_in_favour = self
+                    .most_in_favour
+                    .max(self.workers(|it| matches!(it.state, State::Fit)).count());
+                return Some(opening);
+            }
             None => drop(self.set(seat, State::Open(opening))),
         }
         None
@@ -186,7 +222,7 @@ impl<'a> Roster<'a> {
             self.gate.progress.announce(&warning);
             self.ledger.warn(warning);
         }
-        self.set(seat, State::Unfit);
+        self.set(seat, State::Unfit(None));
         self.link.send(format!("close\t{}\t{}\t", seat.0, seat.1));
         self.refusal.get_or_insert(why);
     }
@@ -225,19 +261,25 @@ impl<'a> Roster<'a> {
         let present = self
             .agents
             .values()
-            .filter(|it| !matches!(it.state, State::Absent | State::Unfit))
+            .filter(|it| !matches!(it.state, State::Absent | State::Unfit(_)))
             .count();
         let absent = self.agents.iter_mut().filter(|(_, it)| matches!(it.state, State::Absent));
         for ((worker, thread), agent) in absent.take(self.gate.jobs.saturating_sub(present)) {
             self.link.send(format!("open\t{worker}\t{thread}\t{}", self.job));
             agent.state = State::Opening;
         }
-        if present > 0 {
+        let dissent = self.agents.iter().filter_map(|((worker, _), agent)| match &agent.state {
+            State::Unfit(identity) => Some((identity.as_ref()?, worker)),
+            _ => None,
+        });
+        vote::confirm(dissent, self.most_in_favour)?;
+        if self.agents.values().any(|it| matches!(it.state, State::Fit | State::Open(_))) {
             self.alone_since = Instant::now();
         }
         let alone = self.alone_since.elapsed();
-        match self.refusal.take_if(|_| self.standard.is_none() && alone > GRACE.min(self.patience))
-        {
+        let is_hopeless =
+            self.standard.is_none() && present == 0 && alone > GRACE.min(self.patience);
+        match self.refusal.take_if(|_| is_hopeless) {
             Some(Error::Unverified(why)) => {
                 Err(Error::Unverified(format!("no worker counts: {why}")))
             }
@@ -287,6 +329,13 @@ impl<'a> Roster<'a> {
                 return None;
             }
             (Err(why), _) => {
+                if key.is_some() {
+                    self.ledger.warn(format!(
+                        "Twinstep ended on the worker {}, and its work was done again: {}",
+                        seat.0,
+                        one_line(&why, 600)
+                    ));
+                }
                 *agent = Agent {
                     failures_to_open: agent.failures_to_open + u32::from(key.is_none()),
                     ..Agent::default()

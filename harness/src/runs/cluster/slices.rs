@@ -45,6 +45,8 @@ pub struct Part {
     /// The version of the memory that it was sent with, and its reply.
     pub version: u64,
     pub reply: Option<Box<Reply>>,
+    /// Whether an agent was lost on it, or on a slice that it was a part of; and how many on it alone.
+    pub is_suspect: bool,
     losses: u32,
 }
 
@@ -114,7 +116,12 @@ impl Slices {
         if let (Key::Slice(lane, start), Some(part)) = (key, self.parts.get_mut(&key))
             && (1..part.end - start).contains(&done)
         {
-            let rest = Part { end: part.end, pool: part.pool.clone(), ..Part::default() };
+            let rest = Part {
+                end: part.end,
+                pool: part.pool.clone(),
+                is_suspect: part.is_suspect,
+                ..Part::default()
+            };
             (part.end, part.losses) = (start + done, 0);
             self.parts.insert(Key::Slice(lane, start + done), rest);
         }
@@ -135,7 +142,7 @@ impl Slices {
     pub fn lose(&mut self, key: Key, why: &str, shard: Shard) -> Result<(), Error> {
         let Some(part) = self.parts.get_mut(&key) else { return Ok(()) };
         part.start_over();
-        part.losses += 1;
+        (part.is_suspect, part.losses) = (true, part.losses + 1);
         let what = match key {
             Key::Slice(_, start) if part.end - start > 1 => {
                 let half = (part.end - start) / 2;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::identity::Identity;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
+use crate::base::lock::Mutex;
 use crate::evidence::finding::Finding;
 use crate::evidence::run::RunRecord;
 use crate::evidence::saved::SavedCases;
@@ -22,7 +23,7 @@ use crate::runs::stage::Toll;
 use crate::triage::memory::{Count, Memory};
 
 /// Standard input, which the relay has made a socket. Standard output stays free for whatever prints.
-pub struct Link(File);
+pub struct Link(Mutex<File>);
 
 impl Link {
     /// Gives the link and the lines that come over it. `at_end` hears when the relay has gone.
@@ -38,12 +39,12 @@ impl Link {
             let _ = lines.try_for_each(|line| sender.send(line));
             at_end();
         });
-        Ok((Self(socket.into()), lines))
+        Ok((Self(Mutex::new(socket.into())), lines))
     }
 
     /// If the relay has gone, the lines from it end too, and that is how it is noticed.
     pub fn send(&self, line: String) {
-        let _ = (&self.0).write_all((line + "\n").as_bytes());
+        let _ = self.0.lock().write_all((line + "\n").as_bytes());
     }
 }
 
@@ -81,6 +82,8 @@ pub struct Job {
 #[derive(Serialize, Deserialize)]
 pub struct Opening {
     pub identity: Identity,
+    /// Whether that may well leave out the engine's own code.
+    pub is_vague: bool,
     pub record: RunRecord,
     pub stages: Vec<Outline>,
 }
@@ -119,6 +122,8 @@ pub struct Context {
 #[derive(Serialize, Deserialize)]
 pub enum Task {
     Compare(Slice),
+    /// End the engine, and then itself.
+    Finish,
     /// Triage the failures that are held. This and the rest take a turn.
     SortOut,
     RunKnown,
