@@ -143,15 +143,15 @@ def night(seconds: int) -> None:
 
     def on_disk(folder: str) -> float:
         done = subprocess.run(["du", "-sk", folder], capture_output=True, check=False)
-        return int(done.stdout.split()[0]) / 1e3
+        return sum(map(int, done.stdout.split()[:1])) / 1e3
 
     with scheduler() as (dask, address):
         workers, kills, orphans = [worker(address), worker(address)], 0, list[psutil.Process]()
-        flags = ["fuzz", "--for", f"{seconds}s", "--canary", "no-hop", "--out", "night", "--json"]
+        flags = ["fuzz", "--for", f"{seconds}s", "--canary", "no-hop", "--out", "night"]
         relay, start_time = start(CLUSTER, address, *flags), time.monotonic()
         samples: dict[int, list[list[float]]] = {}
-        time.sleep(10)
-        while children := relay.children():
+        while relay.poll() is None:
+            children = relay.children()
             tree = [it for each in workers for it in [each, *each.children(recursive=True)]]
             memory = [megabytes(*it) for it in (children, [relay], [dask], tree)]
             period = int(time.monotonic() - start_time) // 600
@@ -163,7 +163,7 @@ def night(seconds: int) -> None:
                 workers.append(worker(address))
                 kills += 1
             time.sleep(5)
-        result = result_of(relay)
+        result = json.loads(Path("night/campaign.json").read_text())["summary"]
         print("minutes  most MB of: driver, relay, scheduler, workers, folder, scratch")
         for period, rows in samples.items():
             print(f"{10 * period:>4}+", *(f"{max(it):9.1f}" for it in zip(*rows, strict=True)))

@@ -125,7 +125,8 @@ fn a_record_stays_small_and_its_totals_true_however_often_it_is_resumed() {
     };
     let early = resume(8);
     bench.shell("cp -r night copy").exits(0);
-    assert!(resume(24) < early + early / 10);
+    // Each leaves only its name, until there are too many of those.
+    assert!(resume(24) < early + 24 * 100);
     for command in ["merge night", "merge copy night", "merge night copy"] {
         assert_eq!(bench.run(&format!("{command} --out all --json")).json()["compared"], 32 * 3);
     }

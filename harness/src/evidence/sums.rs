@@ -185,3 +185,28 @@ impl RunRecord {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evidence::shard::Shard;
+
+    #[test]
+    fn the_past_stops_growing_and_is_forgotten_from_its_oldest_end() {
+        let (mut evidence, mut ids) = (Evidence::default(), Vec::new());
+        for seed in 0..400 {
+            let id = format!("campaign {seed:023x}, shard 1/1");
+            ids.push(id.clone());
+            let plan = Plan::Campaign { seed, shard: Shard::WHOLE };
+            evidence.join(Evidence::of(RunRecord {
+                id,
+                started: seed,
+                plan,
+                ..RunRecord::default()
+            }));
+            evidence.supersede_all();
+        }
+        assert!(evidence.runs.keys().eq(&ids[400 - MOST_PAST..]));
+        assert!(evidence.superseded.iter().eq(&ids[400 - MOST_PAST - MOST_IDS..]));
+    }
+}

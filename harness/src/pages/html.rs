@@ -40,6 +40,12 @@ impl Page {
     }
 }
 
+/// Writes a page at a path that the user has not named, unless someone else's file is there.
+pub fn save_unasked(path: &Path, html: impl AsRef<[u8]>) -> Result<(), Error> {
+    refuse_unless_ours(path, "· Twinstep</title>")?;
+    write_atomically(path, html)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -92,10 +98,4 @@ mod tests {
         assert_eq!(frame[0]["="]["values"], json!({"x": [7]}));
         assert_eq!(frame[1]["beside"], json!([0, [["$number:-9223372036854775807"]]]));
     }
-}
-
-/// Writes a page at a path that the user has not named, unless someone else's file is there.
-pub fn save_unasked(path: &Path, html: impl AsRef<[u8]>) -> Result<(), Error> {
-    refuse_unless_ours(path, "· Twinstep</title>")?;
-    write_atomically(path, html)
 }

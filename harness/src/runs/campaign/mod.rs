@@ -92,7 +92,7 @@ impl Gate {
 }
 
 /// One kind's part in a campaign.
-struct Lane {
+struct Course {
     pool: Pool,
     shelf: Shelf,
     /// How many more cases the campaign is to take from it.
@@ -105,41 +105,44 @@ impl Run<'_> {
             let (mut pool, mut shelf) =
                 (Pool::new(stage), Shelf::open(&self.gate.out, stage.kind.name, self.ledger));
             let needless = pool.take_up(self, &shelf.files)?;
-            shelf.remove(&needless).map(|()| Lane { pool, shelf, left: stage.count })
+            shelf.remove(&needless).map(|()| Course { pool, shelf, left: stage.count })
         };
-        let mut lanes: Vec<_> = stages.iter().map(open).try_collect()?;
+        let mut courses: Vec<_> = stages.iter().map(open).try_collect()?;
         let pulse = Pulse::new(self.gate, self.ledger, duration);
         self.end_by(after(pulse.until_overdue()));
-        pulse.pairs.store(pairs(&lanes), Relaxed);
-        pulse.beat_during(|| self.take_turns(&mut lanes, &pulse))
+        pulse.pairs.store(pairs(&courses), Relaxed);
+        pulse.beat_during(|| self.take_turns(&mut courses, &pulse))
     }
 
     /// Says whether every kind has had all its cases.
-    fn take_turns(&mut self, lanes: &mut [Lane], pulse: &Pulse) -> Result<bool, Error> {
+    fn take_turns(&mut self, courses: &mut [Course], pulse: &Pulse) -> Result<bool, Error> {
         self.retest(&self.watch.until(after(pulse.for_saved_cases())))?;
         let time = pulse.for_new_cases();
-        let (end, slice) =
-            (after(time), pulse.slice(lanes.len(), SLICE.min(time / lanes.len().max(1) as u32)));
-        let is_spent = |lanes: &[Lane]| lanes.iter().all(|lane| lane.left == 0);
-        for turn in (0..lanes.len()).cycle() {
+        let (end, slice) = (
+            after(time),
+            pulse.slice(courses.len(), SLICE.min(time / courses.len().max(1) as u32)),
+        );
+        let is_spent = |courses: &[Course]| courses.iter().all(|course| course.left == 0);
+        for turn in (0..courses.len()).cycle() {
             let close_at = after(slice).min(end);
             let bounds =
                 Bounds { close_at: Some(close_at), call_off_at: Some(end), may_lose: None };
-            while Instant::now() < close_at && lanes[turn].left > 0 && self.goes_on()? {
-                self.take_turn(&mut lanes[turn], bounds)?;
+            while Instant::now() < close_at && courses[turn].left > 0 && self.goes_on()? {
+                self.take_turn(&mut courses[turn], bounds)?;
             }
-            pulse.pairs.store(pairs(lanes), Relaxed);
-            if Instant::now() >= end || is_spent(lanes) || !self.goes_on()? || pulse.has_stopped() {
+            pulse.pairs.store(pairs(courses), Relaxed);
+            if Instant::now() >= end || is_spent(courses) || !self.goes_on()? || pulse.has_stopped()
+            {
                 break;
             }
         }
-        Ok(is_spent(lanes))
+        Ok(is_spent(courses))
     }
 
     /// Compares some of one kind's next cases, and keeps those that did something new.
     fn take_turn(
         &mut self,
-        Lane { pool, shelf, left }: &mut Lane,
+        Course { pool, shelf, left }: &mut Course,
         bounds: Bounds,
     ) -> Result<(), Error> {
         let kind = pool.kind().name;
@@ -159,6 +162,6 @@ impl Run<'_> {
     }
 }
 
-fn pairs(lanes: &[Lane]) -> u64 {
-    lanes.iter().map(|lane| lane.pool.pairs()).sum()
+fn pairs(courses: &[Course]) -> u64 {
+    courses.iter().map(|course| course.pool.pairs()).sum()
 }

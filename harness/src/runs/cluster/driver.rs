@@ -1,29 +1,21 @@
 //! The driver: it hands out slices and turns, and takes in the replies.
 
-use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::checkpoint::Checkpoint;
-use super::identity::Files;
 use super::roster::{Roster, Seat};
-use super::slices::{Key, Part, SharedPool, Slices, State};
+use super::slices::{Key, Part, Slices, State};
 use super::standing::Standing;
-use super::wire::{Context, Job, Link, Opening, Order, Parcel, Reply, Slice, Stop, Task};
-use crate::base::digest::Digest;
+use super::wire::{Context, Order, Parcel, Reply, Slice, Stop, Task};
 use crate::base::error::Error;
-use crate::base::json;
 use crate::base::text::{counted, some_of};
 use crate::evidence::run::{Ending, RunRecord};
 use crate::runs::campaign::SLICE;
 use crate::runs::campaign::pulse::Pulse;
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
-use crate::runs::goal::Goal;
-use crate::runs::known::{Known, cases_in};
-use crate::store::read::walk;
-use crate::store::{ANSWERS, FINDINGS, name_of};
+use crate::store::{FINDINGS, name_of};
 
 /// Slices grow longer with the cluster, so that one driver can feed it.
 const TIME_PER_AGENT: Duration = Duration::from_millis(20);
@@ -32,144 +24,19 @@ const SLICES_PER_AGENT: usize = 8;
 /// How long a reply may take to come, once its agent has stopped waiting for the engine.
 const LAG: Duration = Duration::from_secs(10);
 
-/// The way to the agents.
-pub struct Cluster {
-    pub link: std::sync::Arc<Link>,
-    pub events: Receiver<String>,
-    /// The command line, for the agents to make the same gate of.
-    pub args: Vec<String>,
-    /// The file that holds Twinstep's code.
-    pub own: PathBuf,
-    /// How long to do without an agent.
-    pub patience: Duration,
-}
-
-impl Cluster {
-    /// Like [`Gate::pursue`], on the agents.
-    pub fn pursue(self, gate: &Gate, goal: &Goal, ledger: &Ledger) -> Result<(), Error> {
-        gate.begin_record(goal, ledger)?;
-        let job = job(gate, ledger, &self.args)?;
-        let (own, line) = (
-            Files::of(gate, &self.own, false).identity(),
-            serde_json::to_string(&job).expect("a job is plain data"),
-        );
-        let mut roster =
-            Roster::new(gate, ledger, (&self.link, self.events), line, own, self.patience);
-        gate.progress.doing("waiting for workers");
-        let Opening { identity, is_vague, record, stages } = roster.elect()?;
-        let identity = Digest::of(json::to_line(&(identity, record.command_digest)));
-        let mut book = ledger.book();
-        let begun =
-            std::mem::replace(&mut book.run, RunRecord { identity: Some(identity), ..record });
-        book.run.revision = begun.revision;
-        begun.warnings.into_iter().for_each(|it| book.run.warn(it));
-        drop(book);
-
-        let standing = Standing {
-            patience: crate::runs::stage::Patience::for_generated(gate),
-            ..Standing::default()
-        };
-        let mut driver = Driver {
-            gate,
-            ledger,
-            roster,
-            slices: Slices::default(),
-            standing,
-            checkpoint: None,
-            campaign: None,
-        };
-        if let Goal::Fuzz(duration) = goal {
-            for stage in stages {
-                let next = ledger
-                    .book()
-                    .cursor
-                    .as_ref()
-                    .and_then(|at| at.next.get(&stage.kind).copied())
-                    .unwrap_or(0);
-                let (end, pool) =
-                    (next + stage.count, SharedPool::open(&gate.out, &stage.kind, ledger));
-                driver.slices.add_lane(stage, next, end, Some(pool));
-            }
-            driver
-                .slices
-                .parts
-                .extend([Key::Known, Key::RetestFirst].map(|key| (key, Part::default())));
-            gate.progress.begin("fuzz", None);
-            let pulse = Pulse::new(gate, ledger, *duration);
-            return pulse.beat_during(|| Driver { campaign: Some(&pulse), ..driver }.drive());
-        }
-        let checkpoint =
-            Checkpoint::new(&gate.out, &self.args, identity.and(json::to_line(&job.parcels)));
-        driver.standing =
-            checkpoint.resume(&mut ledger.book(), is_vague).unwrap_or(driver.standing);
-        driver.checkpoint = Some(checkpoint);
-        for (lane, stage) in stages.into_iter().enumerate() {
-            let (end, at) = (stage.count, driver.standing.at);
-            let next = match at {
-                Key::Slice(at, next) if at == lane => next,
-                _ => {
-                    if at > Key::Slice(lane, 0) {
-                        end
-                    } else {
-                        0
-                    }
-                }
-            };
-            driver.slices.add_lane(stage, next, end, None);
-        }
-        driver.check()
-    }
-}
-
-fn job(gate: &Gate, ledger: &Ledger, args: &[String]) -> Result<Job, Error> {
-    Known::read(&gate.known)?;
-    let record = ledger.book().run.clone();
-    let mut job = Job {
-        args: args.to_vec(),
-        record,
-        known: Vec::new(),
-        parcels: Vec::new(),
-        folders: Vec::new(),
-    };
-    let prefix = |folder: &Path| folder.join("").to_string_lossy().into_owned();
-    for (number, path) in gate.known.iter().filter_map(|it| cases_in(it)).enumerate() {
-        let there = format!("known/{number}");
-        let (folder, files): (_, Vec<_>) = match path.is_file() {
-            true => (
-                path.with_file_name(""),
-                [path.clone(), path.with_file_name(ANSWERS)]
-                    .into_iter()
-                    .filter(|it| it.exists())
-                    .collect(),
-            ),
-            false => (path.clone(), walk(&path, |_| {}).collect::<Result<_, _>>()?),
-        };
-        let within = |file: &Path| {
-            format!("{there}/{}", file.strip_prefix(&folder).unwrap_or(file).display())
-        };
-        for file in &files {
-            job.parcels.push(Parcel::of(within(file), file)?);
-        }
-        job.known.extend((!files.is_empty()).then(|| within(&path)));
-        job.folders.push((there, prefix(&folder)));
-    }
-    job.folders.push((String::new(), prefix(&gate.out)));
-    Ok(job)
-}
-
-struct Driver<'a> {
-    gate: &'a Gate,
-    ledger: &'a Ledger,
-    roster: Roster<'a>,
-    slices: Slices,
-    standing: Standing,
+pub struct Driver<'a> {
+    pub gate: &'a Gate,
+    pub ledger: &'a Ledger,
+    pub roster: Roster<'a>,
+    pub slices: Slices,
+    pub standing: Standing,
     /// A check has the first, and a campaign the second.
-    checkpoint: Option<Checkpoint>,
-    campaign: Option<&'a Pulse<'a>>,
+    pub checkpoint: Option<Checkpoint>,
+    pub campaign: Option<&'a Pulse<'a>>,
 }
 
 impl Driver<'_> {
-    fn check(&mut self) -> Result<(), Error> {
+    pub fn check(&mut self) -> Result<(), Error> {
         self.standing.publish(&self.gate.out, &mut self.ledger.book())?;
         self.move_to(self.standing.at)?;
         let ended = self.drive();
@@ -181,7 +48,7 @@ impl Driver<'_> {
     }
 
     /// Says whether every stage has had all its cases.
-    fn drive(&mut self) -> Result<bool, Error> {
+    pub fn drive(&mut self) -> Result<bool, Error> {
         let mut last_look = Instant::now();
         loop {
             self.settle()?;
@@ -190,7 +57,7 @@ impl Driver<'_> {
                 (book.run.ending, book.untriaged) = (Ending::FailedFast, Vec::new());
                 return self.standing.publish(&self.gate.out, &mut book).map(|()| false);
             }
-            let is_spent = self.slices.lanes.iter().all(|lane| lane.next == lane.end);
+            let is_spent = self.slices.courses.iter().all(|course| course.next == course.end);
             if self.is_time_up() {
                 let is_owed = |key: &Key, part: &Part| part.is_suspect || *key < Key::Slice(0, 0);
                 self.slices
@@ -247,7 +114,7 @@ impl Driver<'_> {
     /// How long a slice should take.
     fn slice_time(&self) -> Duration {
         let usual = SLICE.max(TIME_PER_AGENT * self.roster.fit() as u32);
-        self.campaign.map_or(usual, |pulse| pulse.slice(self.slices.lanes.len(), usual))
+        self.campaign.map_or(usual, |pulse| pulse.slice(self.slices.courses.len(), usual))
     }
 
     /// Gives the turn to whoever is next, and a slice to each agent that is free.
@@ -289,9 +156,9 @@ impl Driver<'_> {
             self.send(&seat, key)?;
         }
         if let Some(cursor) = &mut self.ledger.book().cursor {
-            cursor
-                .next
-                .extend(self.slices.lanes.iter().map(|lane| (lane.stage.kind.clone(), lane.next)));
+            cursor.next.extend(
+                self.slices.courses.iter().map(|course| (course.stage.kind.clone(), course.next)),
+            );
         }
         Ok(())
     }
@@ -318,7 +185,7 @@ impl Driver<'_> {
                 }
             }
             Key::Slice(stage, start) => {
-                let kind = &self.slices.lanes[stage].stage.kind;
+                let kind = &self.slices.courses[stage].stage.kind;
                 let compared = |run: &RunRecord| run.tally(kind).map_or(0, |it| it.compared);
                 context.compared = compared(&self.ledger.book().run)
                     + part.reply.as_ref().map_or(0, |it| compared(&it.record));
@@ -370,10 +237,10 @@ impl Driver<'_> {
                 return self.slices.lose(key, &why, self.gate.shard);
             }
             (Some(error), _) => return Err(error.error()),
-            (None, Key::Slice(lane, _)) => {
-                self.slices.pace(lane, &reply.compared, self.slice_time());
+            (None, Key::Slice(course, _)) => {
+                self.slices.pace(course, &reply.compared, self.slice_time());
                 self.slices.split(key, reply.compared.done);
-                self.slices.lanes[lane]
+                self.slices.courses[course]
                     .pool
                     .iter_mut()
                     .try_for_each(|it| it.learn(&mut reply.compared, self.ledger))?;
@@ -454,7 +321,9 @@ impl Driver<'_> {
     fn commit(&mut self, key: Key, turn: Option<Reply>) -> Result<(), Error> {
         let part = self.slices.parts.remove(&key).expect("it was there just now");
         let (stage, done) = match key {
-            Key::Slice(lane, start) => (Some(&self.slices.lanes[lane].stage), part.end - start),
+            Key::Slice(course, start) => {
+                (Some(&self.slices.courses[course].stage), part.end - start)
+            }
             _ => (None, 0),
         };
         let (version, mut book) = (self.standing.version, self.ledger.book());
@@ -470,7 +339,7 @@ impl Driver<'_> {
         self.gate.progress.advance(done);
         match key {
             _ if self.campaign.is_some() => return Ok(()),
-            Key::Slice(lane, _) => self.move_to(Key::Slice(lane, part.end))?,
+            Key::Slice(course, _) => self.move_to(Key::Slice(course, part.end))?,
             Key::RetestLast => return Ok(()),
             _ => self.move_to(Key::Slice(0, 0))?,
         }
@@ -484,22 +353,22 @@ impl Driver<'_> {
     fn move_to(&mut self, mut at: Key) -> Result<(), Error> {
         let mut is_new = !matches!((self.standing.at, at), (Key::Slice(_, from), Key::Slice(_, to)) if from != to);
         while let Key::Slice(number, next) = at {
-            let Some(lane) = self.slices.lanes.get_mut(number) else {
+            let Some(course) = self.slices.courses.get_mut(number) else {
                 at = Key::RetestLast;
                 break;
             };
             if is_new {
-                self.gate.progress.begin(&lane.stage.name, Some(lane.end));
+                self.gate.progress.begin(&course.stage.name, Some(course.end));
                 self.gate.progress.advance(next);
             }
-            let is_whole = next == lane.end;
+            let is_whole = next == course.end;
             if !is_whole && self.standing.patience.allowance().is_some() {
                 break;
             }
-            (at, is_new, lane.next) = (Key::Slice(number + 1, 0), true, lane.end);
+            (at, is_new, course.next) = (Key::Slice(number + 1, 0), true, course.end);
             self.standing.at = at;
             self.standing.has_cut_a_stage |= !is_whole;
-            self.standing.patience.end_stage(&lane.stage.kind, is_whole, self.ledger)?;
+            self.standing.patience.end_stage(&course.stage.kind, is_whole, self.ledger)?;
             let later = self.slices.parts.split_off(&at);
             for (key, part) in std::mem::replace(&mut self.slices.parts, later) {
                 if part.state == State::Held {

@@ -12,10 +12,11 @@ pub mod agent;
 mod checkpoint;
 mod driver;
 pub mod identity;
+mod launch;
 mod roster;
 mod slices;
 mod standing;
 mod vote;
 pub mod wire;
 
-pub use self::driver::Cluster;
+pub use self::launch::Cluster;

@@ -72,7 +72,8 @@ impl Part {
     }
 }
 
-pub struct Lane {
+/// How far one stage has been cut.
+pub struct Course {
     pub stage: Outline,
     /// The numbers of the cases that are in no slice yet.
     pub next: u64,
@@ -83,37 +84,37 @@ pub struct Lane {
 
 #[derive(Default)]
 pub struct Slices {
-    pub lanes: Vec<Lane>,
+    pub courses: Vec<Course>,
     pub parts: BTreeMap<Key, Part>,
-    /// The lane of the next slice.
+    /// The course of the next slice.
     turn: usize,
 }
 
 impl Slices {
-    pub fn add_lane(&mut self, stage: Outline, next: u64, end: u64, pool: Option<SharedPool>) {
-        self.lanes.push(Lane { stage, next, end, size: FIRST_SIZE, pool });
+    pub fn add_course(&mut self, stage: Outline, next: u64, end: u64, pool: Option<SharedPool>) {
+        self.courses.push(Course { stage, next, end, size: FIRST_SIZE, pool });
     }
 
     /// Cuts a slice for one of so many agents. A campaign's kinds take turns.
     pub fn cut(&mut self, agents: usize) -> Option<Key> {
-        let mut order = (self.turn..self.lanes.len()).chain(0..self.turn);
-        let at = order.find(|&at| self.lanes[at].next < self.lanes[at].end)?;
-        let lane = &mut self.lanes[at];
-        let size = lane
+        let mut order = (self.turn..self.courses.len()).chain(0..self.turn);
+        let at = order.find(|&at| self.courses[at].next < self.courses[at].end)?;
+        let course = &mut self.courses[at];
+        let size = course
             .size
-            .min(lane.stage.count.div_ceil(2 * agents as u64))
-            .next_multiple_of(lane.stage.batch);
+            .min(course.stage.count.div_ceil(2 * agents as u64))
+            .next_multiple_of(course.stage.batch);
         let (key, pool) =
-            (Key::Slice(at, lane.next), lane.pool.as_ref().map(|it| it.snapshot.clone()));
-        lane.next = lane.end.min(lane.next.saturating_add(size));
+            (Key::Slice(at, course.next), course.pool.as_ref().map(|it| it.snapshot.clone()));
+        course.next = course.end.min(course.next.saturating_add(size));
         self.turn = at + usize::from(pool.is_some());
-        self.parts.insert(key, Part { end: lane.next, pool, ..Part::default() });
+        self.parts.insert(key, Part { end: course.next, pool, ..Part::default() });
         Some(key)
     }
 
     /// Ends the slice at `key` after its first `done` cases, and makes another of the rest.
     pub fn split(&mut self, key: Key, done: u64) {
-        if let (Key::Slice(lane, start), Some(part)) = (key, self.parts.get_mut(&key))
+        if let (Key::Slice(course, start), Some(part)) = (key, self.parts.get_mut(&key))
             && (1..part.end - start).contains(&done)
         {
             let rest = Part {
@@ -123,19 +124,20 @@ impl Slices {
                 ..Part::default()
             };
             (part.end, part.losses) = (start + done, 0);
-            self.parts.insert(Key::Slice(lane, start + done), rest);
+            self.parts.insert(Key::Slice(course, start + done), rest);
         }
     }
 
-    /// Sizes a lane's slices to take `time`, going by this one.
+    /// Sizes a course's slices to take `time`, going by this one.
     pub fn pace(
         &mut self,
-        lane: usize,
+        course: usize,
         Compared { done, time: taken, .. }: &Compared,
         time: Duration,
     ) {
-        let (lane, size) = (&mut self.lanes[lane], *done as f64 * time.div_duration_f64(*taken));
-        lane.size = (size as u64).clamp(1, lane.size.max(done.saturating_mul(8)));
+        let (course, size) =
+            (&mut self.courses[course], *done as f64 * time.div_duration_f64(*taken));
+        course.size = (size as u64).clamp(1, course.size.max(done.saturating_mul(8)));
     }
 
     /// Has the work at `key` done again. A slice is halved, so that a case which ends its agent is found.
@@ -150,8 +152,8 @@ impl Slices {
                 return Ok(());
             }
             _ if part.losses < MOST_LOSSES => return Ok(()),
-            Key::Slice(lane, start) => {
-                format!("case {} of {}", shard.index(start), self.lanes[lane].stage.name)
+            Key::Slice(course, start) => {
+                format!("case {} of {}", shard.index(start), self.courses[course].stage.name)
             }
             Key::Known => "the known cases".to_owned(),
             Key::RetestFirst | Key::RetestLast => "the saved cases".to_owned(),
