@@ -125,8 +125,9 @@ fn a_record_stays_small_and_its_totals_true_however_often_it_is_resumed() {
     };
     let early = resume(8);
     bench.shell("cp -r night copy").exits(0);
-    // Each leaves only its name, until there are too many of those.
-    assert!(resume(24) < early + 24 * 100);
+    // Each leaves only its name and a point of the timeline, until there are too many of those.
+    assert!(resume(24) < early + early / 2);
+    assert_eq!(record(&bench, "night")["evidence"]["runs"].as_object().unwrap().len(), 6);
     for command in ["merge night", "merge copy night", "merge night copy"] {
         assert_eq!(bench.run(&format!("{command} --out all --json")).json()["compared"], 32 * 3);
     }
