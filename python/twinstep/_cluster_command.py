@@ -44,9 +44,9 @@ def _jobs(flags: list[str]) -> int:
     return int(jobs) if jobs.isdecimal() and 0 < int(jobs) <= 1024 else os.cpu_count() or 1
 
 
-def _refuse(why: str, status: int) -> int:
+def _refuse(why: str) -> int:
     print(f"error: {why}", file=sys.stderr)
-    return status
+    return BAD_USAGE
 
 
 def main() -> int:
@@ -58,7 +58,7 @@ def main() -> int:
 
         from ._relay import drive
     except ImportError as error:
-        return _refuse(f"{error}; run `pip install 'twinstep[cluster]'`", BAD_USAGE)
+        return _refuse(f"{error}; run `pip install 'twinstep[cluster]'`")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
 
     def connect(driver: "subprocess.Popen[bytes]") -> Client:
@@ -93,7 +93,7 @@ def main() -> int:
         with ExitStack() as stack:
             status, _ = drive(connect, [args.command, *args.flags], args.program, args.wait)
     except OSError as error:
-        return _refuse(str(error), BAD_USAGE)
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return UNVERIFIED
     return status if status >= 0 else UNVERIFIED

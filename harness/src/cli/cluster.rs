@@ -29,7 +29,7 @@ pub fn drive(
     let job = pursuit.job(console);
     let status =
         job.run(pursuit.gate, move |gate, ledger| cluster.pursue(gate, &pursuit.goal, ledger));
-    link.send(format!("result\t\t0\t{}", json::to_line(&json::to_value(&job.summary()))));
+    link.send(format!("result\t\t0\t{}", json::to_value(&job.summary())));
     Ok(status)
 }
 

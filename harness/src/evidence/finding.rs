@@ -199,8 +199,8 @@ impl Finding {
     }
 
     /// The names of all the files of `findings`.
-    pub(crate) fn files_of(findings: &[Self]) -> BTreeSet<String> {
-        findings.iter().flat_map(Self::file_names).collect()
+    pub(crate) fn files_of<'a>(findings: impl IntoIterator<Item = &'a Self>) -> BTreeSet<String> {
+        findings.into_iter().flat_map(Self::file_names).collect()
     }
 
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {

@@ -35,7 +35,7 @@ impl Gate {
         add_unrecorded(&mut earlier, &self.out, &self.registry, &|warning| ledger.warn(warning))?;
         let mut book = ledger.book();
         // This run's own files are in no earlier record either.
-        let own = &Finding::files_of(&book.run.findings) | &Finding::files_of(&book.untriaged);
+        let own = Finding::files_of(book.run.findings.iter().chain(&book.untriaged));
         earlier
             .saved
             .0

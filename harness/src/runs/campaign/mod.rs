@@ -146,8 +146,7 @@ impl Run<'_> {
         bounds: Bounds,
     ) -> Result<(), Error> {
         let kind = pool.kind().name;
-        let next = self.ledger.book().cursor.as_ref().and_then(|at| at.next.get(kind).copied());
-        let next = next.unwrap_or_default();
+        let next = self.ledger.book().next_case(kind);
         // A short campaign has its first cases in the pool in time to mutate them.
         let most = if next == 0 { left.div_ceil(4) } else { *left };
         let mut backlog = Backlog::new(next..next + most);

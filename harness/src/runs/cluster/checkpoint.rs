@@ -53,8 +53,7 @@ impl Checkpoint {
             return None;
         }
         let is_whole = |it: &Stored<Standing>| {
-            let files =
-                &Finding::files_of(&it.standing.findings) | &Finding::files_of(&it.untriaged);
+            let files = Finding::files_of(it.standing.findings.iter().chain(&it.untriaged));
             it.question == self.question
                 && files.iter().all(|name| self.out.join(FINDINGS).join(name).exists())
         };
@@ -67,9 +66,7 @@ impl Checkpoint {
             );
             return None;
         };
-        let new = std::mem::replace(&mut book.run, run);
-        (book.run.id, book.run.revision, book.run.started) = (new.id, new.revision, new.started);
-        new.warnings.into_iter().for_each(|it| book.run.warn(it));
+        book.adopt(run);
         let earlier = counted(book.run.compared(), "case");
         book.run.warnings.retain(|it| !it.starts_with("resumed: "));
         book.run.warn(format!("resumed: {earlier} compared before, on an engine with the same build, greeting and files"));

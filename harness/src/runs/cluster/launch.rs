@@ -51,12 +51,7 @@ impl Cluster {
         gate.progress.doing("waiting for workers");
         let Opening { identity, is_vague, record, stages } = roster.elect()?;
         let identity = Digest::of(json::to_line(&(identity, record.command_digest)));
-        let mut book = ledger.book();
-        let begun =
-            std::mem::replace(&mut book.run, RunRecord { identity: Some(identity), ..record });
-        book.run.revision = begun.revision;
-        begun.warnings.into_iter().for_each(|it| book.run.warn(it));
-        drop(book);
+        ledger.book().adopt(RunRecord { identity: Some(identity), ..record });
 
         let standing = Standing { patience: Patience::for_generated(gate), ..Standing::default() };
         let mut driver = Driver {
@@ -70,12 +65,7 @@ impl Cluster {
         };
         if let Goal::Fuzz(duration) = goal {
             for stage in stages {
-                let next = ledger
-                    .book()
-                    .cursor
-                    .as_ref()
-                    .and_then(|at| at.next.get(&stage.kind).copied())
-                    .unwrap_or(0);
+                let next = ledger.book().next_case(&stage.kind);
                 let (end, pool) =
                     (next + stage.count, SharedPool::open(&gate.out, &stage.kind, ledger));
                 driver.slices.add_course(stage, next, end, Some(pool));
@@ -97,13 +87,8 @@ impl Cluster {
             let (end, at) = (stage.count, driver.standing.at);
             let next = match at {
                 Key::Slice(at, next) if at == course => next,
-                _ => {
-                    if at > Key::Slice(course, 0) {
-                        end
-                    } else {
-                        0
-                    }
-                }
+                _ if at > Key::Slice(course, 0) => end,
+                _ => 0,
             };
             driver.slices.add_course(stage, next, end, None);
         }

@@ -70,8 +70,8 @@ enum State {
 }
 
 pub struct Roster<'a> {
-    pub gate: &'a Gate,
-    pub ledger: &'a Ledger,
+    gate: &'a Gate,
+    ledger: &'a Ledger,
     link: &'a Link,
     events: Receiver<String>,
     job: String,

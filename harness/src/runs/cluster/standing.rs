@@ -112,7 +112,7 @@ impl Standing {
 
     /// Saves the record if it has other findings, and then removes the cases that none of them names.
     pub fn publish(&mut self, out: &Path, book: &mut Book) -> Result<(), Error> {
-        let wanted = &Finding::files_of(&self.findings) | &Finding::files_of(&book.untriaged);
+        let wanted = Finding::files_of(self.findings.iter().chain(&book.untriaged));
         if book.set_findings(&self.findings) || !self.made.is_subset(&wanted) {
             book.save()?;
         }

@@ -110,6 +110,19 @@ impl Book {
         (self.run, self.start) = (RunRecord { warnings, started, ..run }, Some(Instant::now()));
     }
 
+    /// Goes on from a record that was made elsewhere, under this run's name and with its warnings.
+    #[cfg(feature = "cli")]
+    pub fn adopt(&mut self, run: RunRecord) {
+        let own = std::mem::replace(&mut self.run, run);
+        (self.run.id, self.run.revision, self.run.started) = (own.id, own.revision, own.started);
+        own.warnings.into_iter().for_each(|warning| self.run.warn(warning));
+    }
+
+    /// The number of the campaign's next case of `kind`.
+    pub fn next_case(&self, kind: &str) -> u64 {
+        self.cursor.as_ref().and_then(|at| at.next.get(kind).copied()).unwrap_or(0)
+    }
+
     /// Records the findings as triage has them now, and says whether they have other files.
     pub fn set_findings(&mut self, findings: &[Finding]) -> bool {
         let is_news = Finding::files_of(findings) != Finding::files_of(&self.run.findings);
