@@ -162,6 +162,17 @@ def test_a_resume_counts_nothing_of_an_engine_that_has_changed(cluster):
     assert len((worker.home / "asked").read_text().splitlines()) >= result["compared"]
 
 
+def test_a_check_is_not_resumed_past_known_cases_that_it_did_not_finish(cluster):
+    twinstep.check(canary="water-wall", kinds="route", cases=200, out="known")
+    once = f"touch busy; {TWINSTEP} serve < /dev/null; read case; exit 1"
+    [worker] = cluster.workers(f"[ -e up ] && {RIGHT}[ -e busy ] && exit 1\n{once}")
+    args = ["check", *PORT[:4], "--cases", "20", "--known", "known", "--out", "out"]
+    assert cluster.run(*args)[0] != 0
+    (worker.home / "up").touch()
+    _, result = cluster.run(*args)
+    assert len(result["mended"]) == len(list(Path("known/findings").glob("*.json")))
+
+
 def test_a_worker_with_another_engine_or_none_is_named_and_does_not_count(cluster):
     first, second, other, bare = cluster.workers(WRONG, WRONG, RIGHT, None)
     args = ["check", "--engine", "sh port", "--kind", "route", "--cases", "3000", "--no-shrink"]

@@ -228,6 +228,10 @@ impl Driver<'_> {
         match (reply.error.clone(), key) {
             (error, _) if state == State::InTurn => {
                 self.roster.release(key, error.is_some());
+                if error.is_some() {
+                    // The turn is recorded as far as it came, and a resume would take it for done.
+                    self.checkpoint.take().iter().for_each(Checkpoint::discard);
+                }
                 self.commit(key, Some(reply))?;
                 return error.map_or(Ok(()), |error| Err(error.error()));
             }
