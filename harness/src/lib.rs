@@ -75,7 +75,7 @@ pub use evidence::life::{Life, MendedFinding, Moment};
 pub use evidence::recurrence::{Recurrence, Reruns};
 pub use evidence::shard::Shard;
 pub use evidence::summary::{DomainSummary, RunSummary, Summary};
-pub use evidence::tally::{KindTally, MarginTally, RuleTally};
+pub use evidence::tally::{About, KindTally, MarginTally, RuleTally};
 pub use kind::agreement::Disagreement;
 pub use kind::case::{Case, Frame, Frames};
 pub use kind::definition::AnyKind;

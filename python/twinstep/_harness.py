@@ -110,11 +110,12 @@ def audit(
     at_least: float = 1,
     baseline: Engine | None = None,
     except_: Names = (),
+    by: Names = (),
     **options: Unpack[CommonOptions],
 ) -> AuditResult:
     """Checks every tick of a game's logs against the law. The share `at_least` must be exact."""
     refuse_unknown(options, CommonOptions)
-    chosen = {"at_least": at_least, "except": except_, **options}
+    chosen = {"at_least": at_least, "except": except_, "by": by, **options}
     status, text, data = _call("audit", {"engine": engine, "baseline": baseline}, chosen, paths)
     return AuditResult(status, text, json.loads(data))
 

@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 use crate::bench::{Bench, text};
 
 /// A bench with the example battle's trace in `match.jsonl`.
-fn with_a_trace() -> Bench {
+pub fn with_a_trace() -> Bench {
     let bench = Bench::new();
     bench.write("match.jsonl", bench.run("run example:bridge-battle --trace").exits(0).stdout);
     bench
 }
 
 /// Writes `name`, which is that trace with a change to its frames.
-fn rewrite(bench: &Bench, name: &str, change: impl FnOnce(&mut Vec<Value>)) {
+pub fn rewrite(bench: &Bench, name: &str, change: impl FnOnce(&mut Vec<Value>)) {
     let whole = bench.read("match.jsonl");
     let (header, frames) = whole.split_once('\n').unwrap();
     let mut frames = frames.lines().map(|line| serde_json::from_str(line).unwrap()).collect_vec();
@@ -24,11 +24,11 @@ fn rewrite(bench: &Bench, name: &str, change: impl FnOnce(&mut Vec<Value>)) {
     bench.write(name, format!("{header}\n{}\n", frames.iter().join("\n")));
 }
 
-fn bodies(frame: &mut Value) -> &mut Vec<Value> {
+pub fn bodies(frame: &mut Value) -> &mut Vec<Value> {
     frame["bodies"].as_array_mut().unwrap()
 }
 
-fn unit(frames: &mut [Value], tick: usize, id: u64) -> &mut Value {
+pub fn unit(frames: &mut [Value], tick: usize, id: u64) -> &mut Value {
     bodies(&mut frames[tick]).iter_mut().find(|body| body["id"] == id).unwrap()
 }
 

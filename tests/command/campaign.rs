@@ -73,7 +73,7 @@ fn a_merge_of_a_running_campaign_gives_way_to_a_later_one() {
 fn ctrl_c_ends_a_campaign_with_its_report() {
     let bench = Bench::new();
     signalled(under_way(&bench), "INT").exits(1);
-    assert!(bench.read("night/report.html").contains("Rules never fired"));
+    assert!(bench.read("night/report.html").contains("<dt>ended</dt><dd>interrupted<"));
     assert!(record(&bench, "night")["cursor"]["unfinished_seconds"].as_f64() > Some(0.0));
 }
 

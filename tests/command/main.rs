@@ -34,6 +34,8 @@ mod manual_examples;
 mod memory;
 #[cfg(unix)]
 mod misbehaviour;
+#[cfg(unix)]
+mod misses;
 mod moving_ai;
 #[cfg(unix)]
 mod ordinary_files;
@@ -43,6 +45,8 @@ mod pages;
 mod partial;
 #[cfg(unix)]
 mod programs;
+#[cfg(unix)]
+mod reports;
 mod score;
 #[cfg(unix)]
 mod secrets;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::base::error::Error;
 use crate::evidence::summary::Summary;
-use crate::report::campaign as report;
+use crate::report::html as report;
 use crate::runs::audit::{Audit, Auditing};
 use crate::runs::folder::ledger::Ledger;
 use crate::runs::gate::Gate;
@@ -47,9 +47,10 @@ impl Gate {
     ///
     /// The gate's jobs, output folder, fields, tolerances and excuses apply.
     pub fn audit(&self, paths: impl IntoIterator<Item: AsRef<Path>>, at_least: f64) -> Audit {
-        let auditing = Auditing::new(self.clone(), at_least, Ledger::new(report::render, |_| {}));
+        let (auditing, ledger) =
+            (Auditing::new(self.clone(), at_least), Ledger::new(report::render, |_| {}));
         let paths = Vec::from_iter(paths.into_iter().map(|path| path.as_ref().to_owned()));
-        auditing.conclude(auditing.run(&paths))
+        auditing.conclude(&ledger, &auditing.run(&ledger, &paths))
     }
 
     /// Joins `folders` in the output folder. Counts add up, and findings of one bug become one. Neither

@@ -148,6 +148,9 @@ pub struct Audit {
     /// Leave unjudged the unit-ticks that the log labels with this situation (repeatable)
     #[arg(long, value_name = "NAME")]
     pub except: Vec<String>,
+    /// Count each finding's misses by this field of the log (repeatable) [default: a unit's fields that hold text]
+    #[arg(long, value_name = "FIELD")]
+    pub by: Vec<String>,
     #[command(flatten)]
     pub folder: FolderArgs,
     #[command(flatten)]

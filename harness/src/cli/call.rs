@@ -5,15 +5,14 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use anstream::adapter::strip_str;
-use serde::Serialize;
 
 use super::args::Command;
+use super::ending::Conclusion;
 use super::flags::{ReportArgs, TimeoutArgs};
 use super::generate;
 use super::many::Pursuit;
 use crate::base::error::{Error, Status};
 use crate::base::job::Progress;
-use crate::base::json;
 use crate::kind::registry::Registry;
 use crate::report;
 use crate::runs::audit::Auditing;
@@ -76,27 +75,32 @@ impl Call {
         let command = super::bounds::parse(&self.gate.registry, args).map_err(usage)?;
         // No command line can replay a finding of a guest.
         let has_guest = self.engine.is_some() || self.against.is_some();
-        self.gate.program = args.first().filter(|_| !has_guest).map(|it| it.display().to_string());
+        if !has_guest {
+            self.gate = self.gate.called(args);
+        }
         let gate = self.gate.clone();
         match command {
             Command::Check(args) => {
                 let Pursuit { gate, goal, report } = args.pursuit(gate);
                 let gate = self.with_guests(gate, &args.gate.sides.engine.timeouts);
-                Ok(recorded(&gate, &report, move |gate, ledger| gate.pursue(&goal, ledger)))
+                Ok(recorded(&gate, &report, None, move |gate, ledger| gate.pursue(&goal, ledger)))
             }
             Command::Replay(args) => {
                 let gate =
                     self.with_guests(args.gate.apply(gate), &args.gate.sides.engine.timeouts);
-                Ok(recorded(&gate, &args.gate.report, move |gate, ledger| {
+                Ok(recorded(&gate, &args.gate.report, None, move |gate, ledger| {
                     gate.replay_in(ledger, &args.paths)
                 }))
             }
             Command::Audit(args) => {
                 let gate = self.with_guests(args.apply(gate), &args.engine.timeouts);
-                let auditing = Auditing::new(gate, args.at_least, args.reports.ledger());
-                let audit = auditing.conclude(auditing.run(&args.paths));
-                let (text, unwritten) = (report::audit::text(&audit), args.reports.write(&audit));
-                Ok(Output::of(audit.status(), &audit, &text, &audit.errors, unwritten))
+                let auditing = Arc::new(Auditing::new(gate.clone(), args.at_least));
+                Ok(recorded(
+                    &gate,
+                    &args.reports.into(),
+                    Some(&auditing.clone()),
+                    move |_, ledger| auditing.run(ledger, &args.paths),
+                ))
             }
             Command::Generate(args) => {
                 let gate = args.timeouts.against(gate, args.against.as_ref());
@@ -128,30 +132,24 @@ pub(super) fn usage(error: clap::Error) -> Error {
 fn recorded(
     gate: &Gate,
     args: &ReportArgs,
+    auditing: Option<&Auditing>,
     run: impl FnOnce(&Gate, &Ledger) -> Result<(), Error> + Send + 'static,
 ) -> Output {
     let ledger = args.forms.ledger().into();
     let ended = gate.attend(&ledger, run);
-    let mut summary = ledger.book().close(&ended);
-    let unwritten = args.forms.write(&summary);
-    gate.spell_out(&mut summary.findings);
-    let text = report::text::render(&summary, args.counts());
-    Output::of(summary.status(), &summary, &text, &summary.errors, unwritten)
-}
-
-impl Output {
-    fn of(
-        status: Status,
-        result: &impl Serialize,
-        text: &str,
-        errors: &[String],
-        unwritten: Vec<Error>,
-    ) -> Self {
-        Self {
-            status: if unwritten.is_empty() { status } else { Status::BadInput },
-            json: json::to_value(result).to_string(),
-            text: strip_str(text).to_string(),
-            errors: errors.iter().cloned().chain(unwritten.iter().map(Error::to_string)).collect(),
-        }
+    let mut conclusion = Conclusion::of(&ledger, auditing, &ended);
+    let unwritten = args.forms.write(&conclusion.summary);
+    gate.spell_out(&mut conclusion.summary.findings);
+    let summary = &conclusion.summary;
+    Output {
+        status: if unwritten.is_empty() { summary.status() } else { Status::BadInput },
+        json: conclusion.json().to_string(),
+        text: strip_str(&report::text::render(summary, args.counts())).to_string(),
+        errors: summary
+            .errors
+            .iter()
+            .cloned()
+            .chain(unwritten.iter().map(Error::to_string))
+            .collect(),
     }
 }

@@ -22,7 +22,7 @@ pub fn drive(
 ) -> Result<Status, Error> {
     let args = Vec::from_iter(gate.program.iter().cloned().chain(args));
     let command = parse(&gate, &args).unwrap_or_else(|error| error.exit());
-    let pursuit = pursuit(command, gate.jobs(usize::MAX), &host)?;
+    let pursuit = pursuit(command, gate.called(&args).jobs(usize::MAX), &host)?;
     let (link, events) = Link::open(|| {})?;
     let link = Arc::new(link);
     let cluster = Cluster { link: link.clone(), events, args, own: host.code, patience: wait };
@@ -36,8 +36,7 @@ pub fn drive(
 pub fn work(gate: Gate, scratch: &Path, host: Host) -> Result<Status, Error> {
     let prepare = |args: &[String]| {
         let command = parse(&gate, args).map_err(super::call::usage)?;
-        let Pursuit { gate, goal, .. } =
-            pursuit(command, Gate { program: args.first().cloned(), ..gate }, &host)?;
+        let Pursuit { gate, goal, .. } = pursuit(command, gate.called(args), &host)?;
         Ok((gate, goal))
     };
     agent::work(scratch, host.code.clone(), prepare).map(|()| Status::Agreed)

@@ -100,7 +100,7 @@ pub struct FormArgs {
 pub struct ReportArgs {
     #[command(flatten)]
     pub forms: FormArgs,
-    /// List how many cases fired each rule of the law [default: only for a kind with a rule that never did]
+    /// List how many cases fired each rule of the law
     #[arg(long)]
     pub rule_counts: bool,
     /// List how many cases landed on each margin of each boundary
@@ -191,6 +191,12 @@ pub struct CaseArgs {
     pub json: bool,
     #[command(flatten)]
     pub sides: SidesArgs,
+}
+
+impl From<FormArgs> for ReportArgs {
+    fn from(forms: FormArgs) -> Self {
+        Self { forms, rule_counts: false, boundaries: false, statistics: false }
+    }
 }
 
 impl ReportArgs {

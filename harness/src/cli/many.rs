@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::Host;
-use super::args::{Check, Fuzz, Merge, Replay, Score};
+use super::args::{Audit, Check, Fuzz, Merge, Replay, Score};
 use super::console::{self, Console};
 use super::ending::Job;
 use super::flags::{EngineArgs, GateArgs, JobArgs, ReportArgs, SeedArgs};
@@ -13,7 +13,7 @@ use super::signals;
 use crate::base::error::{Error, Status};
 use crate::kind::registry::Registry;
 use crate::report;
-use crate::runs::folder::REPORT;
+use crate::runs::audit::Auditing;
 use crate::runs::gate::Gate;
 use crate::runs::goal::Goal;
 use crate::subjects::engine::{Engine, Wording};
@@ -28,8 +28,7 @@ pub struct Pursuit {
 
 impl Pursuit {
     pub fn job(&self, console: &Arc<Console>) -> Arc<Job> {
-        let page = matches!(self.goal, Goal::Fuzz(_)).then(|| self.gate.out.join(REPORT));
-        Job::begin(self.report.clone(), console, page)
+        Job::begin(self.report.clone(), console, None)
     }
 
     pub fn run(self, console: &Arc<Console>) -> Status {
@@ -41,6 +40,21 @@ pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
     let gate = args.gate.apply(gate);
     let job = Job::begin(args.gate.report, console, None);
     job.run(gate, move |gate, ledger| gate.replay_in(ledger, &args.paths))
+}
+
+pub fn audit(gate: Gate, args: Audit, console: &Arc<Console>) -> Status {
+    let (gate, report) = (args.apply(gate), ReportArgs::from(args.reports));
+    let auditing = Arc::new(Auditing::new(gate.clone(), args.at_least));
+    let job = Job::begin(report, console, Some(auditing.clone()));
+    job.run(gate, move |_, ledger| auditing.run(ledger, &args.paths))
+}
+
+impl Audit {
+    pub(super) fn apply(&self, gate: Gate) -> Gate {
+        let gate = self.terms.apply(self.jobs.apply(gate)).engine(self.engine.choose());
+        let gate = self.by.iter().fold(self.excuses.apply(gate, &self.engine.timeouts), Gate::by);
+        self.folder.apply(self.except.iter().fold(gate, Gate::except))
+    }
 }
 
 impl Fuzz {
@@ -72,8 +86,8 @@ fn in_a_child(gate: Gate, args: &EngineArgs, host: &Host) -> Gate {
 
 pub fn merge(gate: Gate, args: Merge, console: &Arc<Console>) -> Status {
     let gate = gate.out(args.out);
-    let job = Job::begin(args.report, console, Some(gate.out.join(REPORT)));
-    match gate.join_folders(&args.folders, report::campaign::render) {
+    let job = Job::begin(args.report, console, None);
+    match gate.join_folders(&args.folders, report::html::render) {
         Ok((summary, _)) => job.end_with(summary),
         Err(error) => job.end(Err(error)),
     }

@@ -1,7 +1,6 @@
 //! The command line, for any [`Registry`] of kinds.
 
 mod args;
-mod audit;
 mod bounds;
 mod call;
 mod catalogue;
@@ -18,10 +17,12 @@ mod schema;
 mod signals;
 mod stream;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use self::args::Command;
 pub use self::call::{Call, Output};
@@ -30,8 +31,10 @@ use self::flags::{
     BaselineArgs, EngineArgs, ExcuseArgs, FolderArgs, SidesArgs, TermsArgs, TimeoutArgs, Words,
 };
 use crate::base::error::{Error, Status};
+use crate::base::text::one_line;
 use crate::kind::registry::Registry;
 use crate::runs::gate::Gate;
+use crate::subjects::command_line::storable;
 use crate::subjects::engine::Engine;
 use crate::subjects::process::Timeouts;
 
@@ -57,9 +60,8 @@ pub fn main_with(registry: Registry, args: Vec<OsString>, host: Host) -> Status 
     let command = bounds::parse(&registry, &args).unwrap_or_else(|error| error.exit());
     signals::survive_file_limit();
     let console = Console::new();
-    let mut gate = Gate::new(registry).progress(console.clone());
-    gate.is_command = true;
-    gate.program = args.first().map(|program| program.to_string_lossy().into_owned());
+    let gate =
+        Gate { is_command: true, ..Gate::new(registry).progress(console.clone()).called(&args) };
     dispatch(command, gate, &console, host).unwrap_or_else(|error| {
         console.clear();
         console::complain(&error);
@@ -76,7 +78,7 @@ fn dispatch(
     match command {
         Command::Check(args) => Ok(args.pursuit(gate).run(console)),
         Command::Replay(args) => Ok(many::replay(gate, args, console)),
-        Command::Audit(args) => Ok(audit::audit(gate, args, console)),
+        Command::Audit(args) => Ok(many::audit(gate, args, console)),
         Command::Fuzz(args) => Ok(args.pursuit(gate, &host).run(console)),
         Command::Drive(args) => cluster::drive(gate, args, console, host),
         Command::Work { scratch } => cluster::work(gate, &scratch, host),
@@ -93,6 +95,26 @@ fn dispatch(
         Command::Examples { name } => catalogue::examples(&gate.registry, name.as_deref()),
         Command::Domains => catalogue::domains(&gate.registry),
         Command::Completions { shell } => catalogue::completions(&gate, shell),
+    }
+}
+
+impl Gate {
+    /// The gate of this command line. Of each program that it names, only what may be stored is kept.
+    fn called(self, args: &[impl AsRef<OsStr>]) -> Self {
+        const PROGRAMS: [&str; 3] = ["--engine", "--against", "--baseline"];
+        let args = Vec::from_iter(args.iter().map(|word| word.as_ref().to_string_lossy()));
+        let gate = Self { program: args.first().map(|it| it.to_string()), ..self };
+        let stored = |line: &str| {
+            let words = flags::words(line).map(|it| it.0).unwrap_or_default();
+            storable(&Vec::from_iter(words.into_iter().map(OsString::from)))
+        };
+        let words = args.iter().tuple_windows().map(|(before, word)| match word.split_once('=') {
+            _ if PROGRAMS.contains(&&**before) => stored(word),
+            Some((flag, line)) if PROGRAMS.contains(&flag) => format!("{flag}={}", stored(line)),
+            _ => word.to_string(),
+        });
+        let line = shell_words::join(gate.program_name().into_iter().chain(words));
+        Self { invocation: Some(one_line(&line, 2_000)), ..gate }
     }
 }
 

@@ -41,7 +41,7 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
     let Inspection { located, failure, log, .. } = inspection;
     let shrunk = gate.shrink_seen(located.entry, located.place, failure, &log)?;
     console.clear();
-    let Some(Shrunk { entry, mut finding, step }) = shrunk else {
+    let Some(Shrunk { entry, mut finding, step, .. }) = shrunk else {
         console::tell(format_args!("nothing to shrink: {verdict}"));
         other_engine.iter().for_each(console::tell);
         if args.case.json {

@@ -7,29 +7,13 @@ use crate::base::error::Error;
 use crate::base::write::{is_stream, write_report};
 use crate::evidence::summary::Summary;
 use crate::report;
-use crate::runs::audit::Audit;
+use crate::runs::folder::RenderReport;
 use crate::runs::folder::ledger::Ledger;
-
-/// A result that has both reports.
-pub trait Reported {
-    const JUNIT: fn(&Self) -> String;
-    const MARKDOWN: fn(&Self) -> String;
-}
-
-impl Reported for Summary {
-    const JUNIT: fn(&Self) -> String = report::junit::render;
-    const MARKDOWN: fn(&Self) -> String = report::markdown::render;
-}
-
-impl Reported for Audit {
-    const JUNIT: fn(&Self) -> String = report::audit::junit;
-    const MARKDOWN: fn(&Self) -> String = report::audit::markdown;
-}
 
 impl FormArgs {
     /// Writes the reports, and gives the errors of those that could not be written.
-    pub(super) fn write<R: Reported>(&self, result: &R) -> Vec<Error> {
-        let written = self.files().map(|(path, render)| write_report(path, render(result)));
+    pub(super) fn write(&self, summary: &Summary) -> Vec<Error> {
+        let written = self.files().map(|(path, render)| write_report(path, render(summary)));
         written.filter_map(Result::err).collect()
     }
 
@@ -41,13 +25,13 @@ impl FormArgs {
             let files = forms.files().filter(|(path, _)| !is_stream(path));
             files.for_each(|(path, render)| drop(write_report(path, render(summary))));
         };
-        let ledger = Ledger::new(report::campaign::render, keep_current);
+        let ledger = Ledger::new(report::html::render, keep_current);
         let _ = ledger.book().save();
         ledger
     }
 
-    fn files<R: Reported>(&self) -> impl Iterator<Item = (&PathBuf, fn(&R) -> String)> {
-        let junit = self.junit.iter().map(|path| (path, R::JUNIT));
-        junit.chain(self.markdown.iter().map(|path| (path, R::MARKDOWN)))
+    fn files(&self) -> impl Iterator<Item = (&PathBuf, RenderReport)> {
+        let junit = self.junit.iter().map(|path| (path, report::junit::render as _));
+        junit.chain(self.markdown.iter().map(|path| (path, report::markdown::render as _)))
     }
 }

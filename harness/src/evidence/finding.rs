@@ -38,6 +38,9 @@ pub struct Finding {
     /// For a game, the first tick after which that twin differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tick: Option<u64>,
+    /// In an audit, the part of the law that is to blame.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// The minimised case's file, unless it could not be saved.
     #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
@@ -109,7 +112,10 @@ pub struct Finding {
 }
 
 /// JSON holds only text, and a path need not be text.
-fn as_text<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_text<S: Serializer>(
+    path: &Option<PathBuf>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }
 

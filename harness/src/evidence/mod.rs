@@ -5,6 +5,7 @@
 //! [saved cases](saved), which later runs owe. Joining evidence is a union, in which
 //! order and repeats cannot matter.
 
+pub mod audit;
 pub mod class;
 mod exhaustion;
 pub mod finding;
@@ -40,6 +41,7 @@ use self::run::{Plan, RunId, RunRecord};
 use self::saved::{SavedCase, SavedCases};
 use crate::base::json;
 use crate::evidence::finding::Finding;
+use crate::store::name_of;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -155,6 +157,15 @@ impl Evidence {
         of_runs.chain(self.saved.0.keys().cloned()).collect()
     }
 
+    /// The name of every page that a report of it can link to.
+    pub fn known_pages(&self) -> BTreeSet<String> {
+        let findings = self.current().flat_map(|run| run.findings.iter().chain(&run.known));
+        let carried = self.saved.0.values().flat_map(|case| &case.finding);
+        let misses = self.current().flat_map(|run| run.plan.audited()).flat_map(|it| &*it.misses);
+        let pages = findings.chain(carried).map(|it| &it.page).chain(misses.map(|it| &it.page));
+        pages.flatten().dedup().map(|page| name_of(page)).collect()
+    }
+
     /// The runs, in an order that depends on nothing but themselves.
     pub fn in_order(&self) -> Vec<&RunRecord> {
         self.runs.values().sorted_by_key(|run| (run.plan.first().as_check(), run.started)).collect()
@@ -162,7 +173,8 @@ impl Evidence {
 
     /// Follows the findings' files to `folder`, where they have been moved or copied.
     pub fn relocate(&mut self, folder: &Path) {
-        let findings = self.runs.values_mut().flat_map(|run| &mut run.findings);
+        let findings =
+            self.runs.values_mut().flat_map(|run| run.findings.iter_mut().chain(&mut run.known));
         let carried = self.saved.0.values_mut().flat_map(|case| &mut case.finding);
         findings.chain(carried).for_each(|finding| finding.relocate(folder));
     }

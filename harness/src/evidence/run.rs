@@ -9,6 +9,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Floors;
+use super::audit::Audited;
 use super::finding::Finding;
 use super::saved::Rerun;
 use super::shard::Shard;
@@ -30,6 +31,17 @@ pub struct RunRecord {
     /// Milliseconds since 1970, but later than all that its folder knew, whatever the clock says.
     pub started: u64,
     pub plan: Plan,
+    /// That of Twinstep.
+    pub version: String,
+    /// The command line that began it, as far as that may be stored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invocation: Option<String>,
+    /// The time that a campaign had left when it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planned_seconds: Option<f64>,
+    /// The number of a campaign's first case of each kind, unless that is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_cases: Option<BTreeMap<String, u64>>,
     /// How the engine was called, as far as that may be stored.
     pub command: String,
     /// The digest of the whole of that command.
@@ -56,6 +68,9 @@ pub struct RunRecord {
     /// The kinds that were not run, since they have none of the fields that were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub kinds_left_out: Vec<String>,
+    /// The kinds that were not asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kinds_not_asked: Vec<String>,
     pub duties: Vec<Duty>,
     pub max_unsupported: f64,
     pub ending: Ending,
@@ -86,31 +101,6 @@ pub struct RunRecord {
     /// That of each kind's generated cases.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub variety: BTreeMap<String, Variety>,
-}
-
-/// How the unit-ticks of an audit's logs fared.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Audited {
-    pub exact: u64,
-    /// The misses that are known.
-    pub excused: u64,
-    pub judged: u64,
-    pub not_judged: u64,
-    /// The share of the judged ones that must be exact or excused.
-    pub at_least: f64,
-    /// The situations that were not judged, as was asked.
-    pub excepted: Vec<String>,
-    /// The fields that were compared in no unit-tick.
-    pub left_out: Vec<String>,
-}
-
-impl Audited {
-    /// Whether more unit-ticks missed than may.
-    pub fn is_short(&self) -> bool {
-        let good = self.exact.saturating_add(self.excused);
-        good < self.judged
-            && (self.at_least >= 1.0 || (good as f64 / self.judged as f64) < self.at_least)
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -228,6 +218,13 @@ impl Plan {
         total(self.shards().into_iter().map(|shard| shard.share_of(cases)))
     }
 
+    pub fn audited(&self) -> Option<&Audited> {
+        match self {
+            Self::Audit(audited) => Some(audited),
+            _ => None,
+        }
+    }
+
     pub fn is_campaign(&self) -> bool {
         matches!(self.first(), Self::Campaign { .. })
     }
@@ -298,7 +295,7 @@ impl RunRecord {
             }
             Plan::Replay | Plan::Audit(_) | Plan::Joined(_) => format!("run {unique}"),
         };
-        Self { id, started, plan, ..Self::default() }
+        Self { id, started, plan, version: env!("CARGO_PKG_VERSION").to_owned(), ..Self::default() }
     }
 
     pub(super) fn keep_only_counts(&mut self) {
@@ -354,6 +351,11 @@ impl RunRecord {
 
     pub fn compared(&self) -> u64 {
         total(self.tallies.iter().map(|tally| tally.compared))
+    }
+
+    /// How many of its failures were not excused.
+    pub fn failed(&self) -> u64 {
+        total(self.tallies.iter().map(|tally| tally.failed.saturating_sub(tally.excused)))
     }
 
     /// Notes a warning once. A night has room for only so many.

@@ -27,6 +27,19 @@ pub fn makes_up_for(later: &RunRecord, run: &RunRecord) -> bool {
         && run.duties.iter().filter(|duty| duty.served || duty.named).all(is_done)
 }
 
+/// Whether two campaigns on one engine have some of their numbered cases in common.
+pub fn overlap(one: &RunRecord, other: &RunRecord) -> bool {
+    let numbers = |run: &RunRecord, kind: &String| {
+        let first = run.first_cases.as_ref()?.get(kind).copied().unwrap_or(0);
+        Some(first..first.saturating_add(run.tally(kind)?.cases))
+    };
+    let mut both =
+        one.tallies.iter().filter_map(|it| numbers(one, &it.kind).zip(numbers(other, &it.kind)));
+    one.plan == other.plan
+        && one.tests_the_same(other)
+        && both.any(|(ours, theirs)| ours.start.max(theirs.start) < ours.end.min(theirs.end))
+}
+
 /// The tallies of `runs`, less those of a check whose cases another check of that engine has too.
 pub fn without_repeats<'a>(runs: &[&'a RunRecord]) -> Vec<(&'a RunRecord, &'a KindTally)> {
     let checks = runs

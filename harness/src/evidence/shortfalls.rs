@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::run::{Audited, Duty, Ending, Plan, RunRecord, Series};
+use super::audit::Audited;
+use super::run::{Duty, Ending, Plan, RunRecord, Series};
 use super::shard::Shard;
 use super::shards;
 use super::tally::KindTally;

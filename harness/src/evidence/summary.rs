@@ -1,15 +1,17 @@
 //! The result of a run, as `--json` prints it and an output folder keeps it.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Evidence;
-use super::finding::Finding;
+use super::audit::Audited;
+use super::finding::{Finding, as_text};
 use super::life::MendedFinding;
-use super::run::Audited;
-use super::tally::KindTally;
+use super::run::{Ending, Plan, RunRecord};
+use super::tally::{KindTally, total};
 use crate::base::error::Status;
 
 /// What a run compared and what it found.
@@ -69,6 +71,9 @@ pub struct Summary {
     /// The kinds that were not run, since they have none of the fields that were asked for.
     #[serde(default)]
     pub kinds_left_out: Vec<String>,
+    /// The kinds that no run was asked to test.
+    #[serde(default)]
+    pub kinds_not_asked: Vec<String>,
     /// How far the numbers in a field of each name were allowed to differ.
     #[serde(default)]
     pub tolerances: BTreeMap<String, f64>,
@@ -84,6 +89,9 @@ pub struct Summary {
     /// The finite domains that were run, and whether each was exhausted.
     #[serde(default)]
     pub domains: Vec<DomainSummary>,
+    /// The run's `report.html`, if it has written one.
+    #[serde(default, serialize_with = "as_text", skip_serializing_if = "Option::is_none")]
+    pub report: Option<PathBuf>,
     /// The first few of the files that were not read.
     #[serde(skip)]
     pub(crate) passed_over_files: Vec<String>,
@@ -95,30 +103,94 @@ pub struct Summary {
     pub(crate) audited: Option<Audited>,
     /// How each kind stands.
     #[serde(skip)]
-    #[doc(hidden)]
-    pub outcomes: Vec<KindOutcome>,
+    pub(crate) outcomes: Vec<KindOutcome>,
     /// What it was worked out from.
     #[serde(skip)]
     pub(crate) evidence: Option<Arc<Evidence>>,
 }
 
 /// One run's part in a [`Summary`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct RunSummary {
     /// What tells it from every other run.
     pub id: String,
+    /// What it was to do, such as `check, seed 1, shard 2/4`.
+    pub plan: String,
+    /// The version of Twinstep that ran it. Records of 0.1.0 have none.
+    pub version: String,
+    /// Its command line, less the words of a program's command that could be secrets.
+    pub command: Option<String>,
+    /// When it began, in milliseconds since 1970.
+    pub started: u64,
+    /// How long it took.
+    pub seconds: f64,
+    /// How long it was to take, if it is a campaign.
+    pub planned_seconds: Option<f64>,
+    /// `finished`, `failed fast`, `interrupted`, `stopped`, `killed`, or `not ended` if it may still be
+    /// going. It is `various` for the sum of a campaign's earlier runs.
+    pub ending: String,
     /// The name of the engine that answered in it.
     pub engine: String,
     /// The label that was given to that engine's build.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<String>,
     /// How many cases it compared, twins included.
     pub compared: u64,
+    /// How many of those failed, excused or not.
+    pub failed: u64,
     /// Whether its counts are in the totals. A repeat's are not, nor those of an earlier engine.
     pub counted: bool,
     /// Whether a later run went on from it. A pass never rests on such a run.
     pub resumed: bool,
+}
+
+impl RunSummary {
+    pub(super) fn of(run: &RunRecord, counted: bool, resumed: bool) -> Self {
+        let ending = match run.ending {
+            _ if run.is_sum_of_earlier() => "various",
+            Ending::Unknown if resumed => "killed",
+            Ending::Unknown => "not ended",
+            Ending::Finished => "finished",
+            Ending::FailedFast => "failed fast",
+            Ending::Interrupted => "interrupted",
+            Ending::Stopped(_) => "stopped",
+        };
+        let job = match run.plan.first() {
+            Plan::Check { .. } => "check".to_owned(),
+            Plan::Exhaust { domain, .. } => format!("check of the domain {}", domain.name),
+            Plan::Campaign { .. } => "fuzz".to_owned(),
+            Plan::Replay => "replay".to_owned(),
+            Plan::Audit(_) => "audit".to_owned(),
+            Plan::Joined(_) => "a folder that was not read".to_owned(),
+        };
+        let plan = [
+            Some(job),
+            run.plan.seed().map(|seed| format!("seed {seed}")),
+            run.plan.shard().map(|shard| format!("shard {shard}")),
+            (run.ids().len() > 1).then(|| format!("{} runs together", run.ids().len())),
+            run.is_sum_of_earlier().then(|| "earlier runs together".to_owned()),
+            run.identity.map(|_| "on a cluster".to_owned()),
+        ];
+        let is_one = run.ids().len() == 1 && !run.is_sum_of_earlier();
+        Self {
+            id: run.id.clone(),
+            plan: itertools::join(plan.iter().flatten(), ", "),
+            version: run.version.clone(),
+            command: run.invocation.clone().filter(|_| is_one),
+            started: run.started,
+            seconds: run.seconds,
+            planned_seconds: run.planned_seconds.filter(|_| is_one),
+            ending: ending.to_owned(),
+            engine: run.engine_name().to_owned(),
+            build: run.build.clone(),
+            compared: run.compared(),
+            failed: total(run.tallies.iter().map(|tally| tally.failed)),
+            counted,
+            resumed,
+        }
+    }
 }
 
 /// How one engine stands on one [finite domain](crate::FiniteDomain).
@@ -137,12 +209,9 @@ pub struct DomainSummary {
 
 /// How one kind did in the runs on which the verdict rests.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only JUnit shows it"))]
 pub struct KindOutcome {
     pub kind: String,
-    pub compared: u64,
-    pub failed: u64,
-    pub excused: u64,
-    pub unsupported: u64,
     pub seconds: f64,
     /// Those of the summary's shortfalls that bear on it.
     pub problems: Vec<String>,

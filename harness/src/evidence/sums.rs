@@ -104,6 +104,10 @@ impl Evidence {
 }
 
 impl RunRecord {
+    /// Whether it stands for a campaign's earlier runs, which may have ended in any way.
+    pub(super) fn is_sum_of_earlier(&self) -> bool {
+        self.id.starts_with(EARLIER)
+    }
     /// The id of the sum of its campaign's earlier runs.
     fn campaign(&self) -> RunId {
         format!(

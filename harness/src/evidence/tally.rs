@@ -1,5 +1,6 @@
 //! The counts of one kind: what was compared, and what of the law it exercised.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -79,6 +80,9 @@ pub struct RuleTally {
     pub name: String,
     /// The number of cases.
     pub cases: u64,
+    /// What the rule is, if no case fired it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<About>,
 }
 
 /// How many cases landed at one distance from a boundary.
@@ -91,6 +95,26 @@ pub struct MarginTally {
     pub margin: i64,
     /// The number of cases.
     pub cases: u64,
+    /// What the boundary is, if no case landed there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<About>,
+}
+
+/// A rule or a boundary, as its law declares it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct About {
+    /// The section of the law's page that states it.
+    pub section: Cow<'static, str>,
+    /// What that says.
+    pub says: Cow<'static, str>,
+}
+
+/// Counts further `cases` that reached a rule or a margin, which then needs no description.
+fn reach((sum, about): (&mut u64, &mut Option<About>), cases: u64) {
+    if cases > 0 {
+        (*sum, *about) = (sum.saturating_add(cases), None);
+    }
 }
 
 /// Counts are read from files that people edit, so no sum of them may overflow.
@@ -108,11 +132,21 @@ fn add(sum: &mut u64, count: u64) {
 
 impl KindTally {
     pub(crate) fn new(kind: &AnyKind) -> Self {
-        let rules =
-            kind.rules.listed.iter().map(|rule| RuleTally { name: rule.name.to_owned(), cases: 0 });
-        let boundaries = kind.boundaries.listed.iter().flat_map(|boundary| {
-            let tally = |&margin| MarginTally { name: boundary.name.to_owned(), margin, cases: 0 };
-            boundary.margins.iter().map(tally)
+        let about = |section: &'static str, says: &'static str| {
+            Some(About { section: section.into(), says: says.into() })
+        };
+        let rules = kind.rules.listed.iter().map(|it| RuleTally {
+            name: it.name.to_owned(),
+            cases: 0,
+            about: about(it.section, it.says),
+        });
+        let boundaries = kind.boundaries.listed.iter().flat_map(|it| {
+            it.margins.iter().map(|&margin| MarginTally {
+                name: it.name.to_owned(),
+                margin,
+                cases: 0,
+                about: about(it.section, it.says),
+            })
         });
         let (rules, boundaries) = (rules.collect(), boundaries.collect());
         let labels = kind.labels.iter().map(|label| (label.name.clone(), 0)).collect();
@@ -148,14 +182,16 @@ impl KindTally {
     /// Counts one case's trace. The tally must be as [`new`](Self::new) made it for `kind`.
     pub(crate) fn record(&mut self, kind: &AnyKind, trace: &Trace) {
         for (rule, tally) in kind.rules.listed.iter().zip(&mut self.rules) {
-            tally.cases +=
-                u64::from(kind.rules.number(rule).is_some_and(|it| trace.rules.contains(it)));
+            let has_fired = kind.rules.number(rule).is_some_and(|it| trace.rules.contains(it));
+            reach((&mut tally.cases, &mut tally.about), has_fired.into());
         }
         let landed = kind.boundaries.listed.iter().flat_map(|boundary| {
             let landed = kind.boundaries.number(boundary).map_or(0, |it| trace.landed[it]);
             (0..boundary.margins.len()).map(move |which| landed >> which & 1)
         });
-        landed.zip(&mut self.boundaries).for_each(|(hit, tally)| tally.cases += u64::from(hit));
+        for (hit, tally) in landed.zip(&mut self.boundaries) {
+            reach((&mut tally.cases, &mut tally.about), hit.into());
+        }
     }
 
     /// Counts a case that was compared, and failed. A `fault` left the engine without an outcome.
@@ -199,7 +235,7 @@ impl KindTally {
         other.reasons.into_iter().for_each(|(reason, count)| self.decline(reason, count));
         for theirs in other.rules {
             match self.rules.iter_mut().find(|ours| ours.name == theirs.name) {
-                Some(ours) => add(&mut ours.cases, theirs.cases),
+                Some(ours) => reach((&mut ours.cases, &mut ours.about), theirs.cases),
                 None => self.rules.push(theirs),
             }
         }
@@ -207,7 +243,7 @@ impl KindTally {
             let is_same =
                 |ours: &&mut MarginTally| ours.margin == theirs.margin && ours.name == theirs.name;
             match self.boundaries.iter_mut().find(is_same) {
-                Some(ours) => add(&mut ours.cases, theirs.cases),
+                Some(ours) => reach((&mut ours.cases, &mut ours.about), theirs.cases),
                 None => self.boundaries.push(theirs),
             }
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::finding::Finding;
-use super::run::{Plan, RunRecord, common};
+use super::run::{RunRecord, common};
 use super::shortfalls::Shortfall;
 use super::summary::{KindOutcome, RunSummary, Summary};
 use super::tally::{KindTally, total};
@@ -66,14 +66,9 @@ impl Evidence {
             let most: &mut (u64, u64) = distinct.entry(kind.clone()).or_default();
             *most = variety.distinct_of().max(*most);
         }
-        let part = |run: &RunRecord| RunSummary {
-            id: run.id.clone(),
-            engine: run.engine_name().to_owned(),
-            compared: run.compared(),
-            counted: runs.is_counted(run),
-            resumed: !self.is_current(&run.id),
-            build: run.build.clone(),
-        };
+        let part = |run| RunSummary::of(run, runs.is_counted(run), !self.is_current(&run.id));
+        let mut kinds_not_asked = of_current(|run| &run.kinds_not_asked);
+        kinds_not_asked.retain(|kind| current().all(|run| run.duty(kind).is_none()));
         let references =
             current().filter_map(|run| run.reference.as_deref()).unique().join(" and ");
         let tolerances = current().flat_map(|run| run.terms.tolerances.clone());
@@ -97,10 +92,9 @@ impl Evidence {
             not_run_again: not_run.map(|(file, _)| file.clone()).collect(),
             sampled: distinct.iter().map(|(kind, most)| (kind.clone(), most.1)).collect(),
             distinct: distinct.into_iter().map(|(kind, most)| (kind, most.0)).collect(),
-            audited: current().exactly_one().ok().and_then(|run| match &run.plan {
-                Plan::Audit(audited) => Some(audited.clone()),
-                _ => None,
-            }),
+            audited: current().exactly_one().ok().and_then(|run| run.plan.audited().cloned()),
+            kinds_not_asked,
+            report: None,
             domains: runs.domains(),
             mended: of_current(|run| &run.mended),
             mended_findings: self.mended_findings(),
@@ -139,9 +133,18 @@ impl<'a> Runs<'a> {
         current.retain(|run| !standing.iter().any(|later| shards::makes_up_for(later, run)));
 
         // Counts belong to the engine that earned them, and only a campaign goes on from earlier ones.
+        // An engine that has stopped failing a case is another engine, whatever it is called.
+        let cases = || evidence.saved.0.iter();
+        let has_changed =
+            cases().any(|(file, case)| {
+                !case.is_mended && standing.iter().any(|run| run.reran.contains_key(file))
+            }) || standing.iter().all(|run| run.findings.is_empty() && run.owed.is_empty());
+        let last_mend = cases().filter(|(_, it)| it.is_mended).map(|(_, it)| it.as_of).max();
         let is_ours = |run: &&RunRecord| {
+            let is_outdated = run.failed() > 0 && (has_changed || last_mend > Some(run.started));
+            let goes_on = |it: &RunRecord| it.plan.is_campaign() && !is_outdated;
             let is_current = evidence.is_current(&run.id);
-            current.iter().any(|it| it.tests_the_same(run) && (is_current || it.plan.is_campaign()))
+            current.iter().any(|it| it.tests_the_same(run) && (is_current || goes_on(it)))
         };
         // Where only the sum of some runs is known, none of them may be counted again.
         let (mut counted, mut taken) =
@@ -151,6 +154,15 @@ impl<'a> Runs<'a> {
                 counted.retain(|other| other.id != run.id);
             } else {
                 taken.extend(run.ids());
+            }
+        }
+        // Campaigns with one seed and shard draw the same cases, so only one of two that overlap counts.
+        let mut kept = Vec::<&RunRecord>::new();
+        let rank = |run: &&RunRecord| Reverse((evidence.is_current(&run.id), run.compared()));
+        for run in counted.clone().into_iter().sorted_by_key(rank) {
+            match kept.iter().any(|other| shards::overlap(run, other)) {
+                true => counted.retain(|other| other.id != run.id),
+                false => kept.push(run),
             }
         }
         Self { evidence, tallies: shards::without_repeats(&counted), current }
@@ -170,7 +182,7 @@ impl<'a> Runs<'a> {
     fn findings(&self, claim: Claim) -> Vec<Finding> {
         let mut all = Vec::new();
         for run in self.evidence.current() {
-            let is_allowed = matches!(&run.plan, Plan::Audit(audited) if !audited.is_short());
+            let is_allowed = run.plan.audited().is_some_and(|it| !it.is_short());
             let findings = run.findings.iter().filter(|it| !(is_allowed && it.is_miss()));
             all.extend(findings.map(|finding| (Some(&run.id), self.is_counted(run), finding)));
         }
@@ -219,11 +231,7 @@ impl<'a> Runs<'a> {
             let problems = shortfalls.iter().filter(|shortfall| shortfall.kinds.contains(kind));
             KindOutcome {
                 kind: kind.clone(),
-                compared: total(tallies.clone().map(|tally| tally.compared)),
-                failed: total(tallies.clone().map(|tally| tally.failed)),
-                excused: total(tallies.clone().map(|tally| tally.excused)),
-                seconds: tallies.clone().map(|tally| tally.seconds).sum(),
-                unsupported: total(tallies.map(|tally| tally.unsupported)),
+                seconds: tallies.map(|tally| tally.seconds).sum(),
                 problems: problems.map(|shortfall| shortfall.text.clone()).unique().collect(),
             }
         };

@@ -29,6 +29,12 @@ pub trait LogFormat: Send + Sync + 'static {
         false
     }
 
+    /// The field of a tick's line that lists its units, as objects that each have an `id`. With it, misses
+    /// are grouped by all the fields that a log has, and an [excerpt](Self::excerpt) keeps them.
+    fn units_field(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The reference's outcome of a tick, and how each of its units fares.
     fn judge(&self, case: &Case) -> (Frame, Vec<UnitTick>);
 

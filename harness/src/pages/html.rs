@@ -26,6 +26,11 @@ impl Page {
     pub fn save_unasked(&self, path: &Path) -> Result<(), Error> {
         save_unasked(path, self.html())
     }
+    /// It, as one of an output folder's pages.
+    pub fn in_report(self) -> Self {
+        Self { back: Some(format!("../{}", crate::store::REPORT)), ..self }
+    }
+
     /// The whole page, which needs no other file and no network.
     pub fn html(&self) -> String {
         let data = serde_json::to_string(self).expect("a page is plain data");
@@ -42,8 +47,12 @@ impl Page {
 
 /// Writes a page at a path that the user has not named, unless someone else's file is there.
 pub fn save_unasked(path: &Path, html: impl AsRef<[u8]>) -> Result<(), Error> {
-    refuse_unless_ours(path, "· Twinstep</title>")?;
-    write_atomically(path, html)
+    check_ours(path).and_then(|()| write_atomically(path, html))
+}
+
+/// Refuses a file that is someone else's.
+pub fn check_ours(path: &Path) -> Result<(), Error> {
+    refuse_unless_ours(path, "· Twinstep</title>")
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A finding in words.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use crate::base::json::{exact, readable};
 use crate::base::text::{counted, printable};
@@ -11,6 +12,10 @@ use crate::evidence::recurrence::{Recurrence, Reruns};
 impl Finding {
     /// The kind, the field and the count, in a line.
     pub fn title(&self) -> String {
+        if let Some(cause) = &self.cause {
+            let what = if self.is_miss() { "unit-tick" } else { "tick" };
+            return format!("{cause}, in {}", counted(self.count, what));
+        }
         let recurrence = match self.recurrence {
             Recurrence::Steady if self.untriaged => ", untriaged".to_owned(),
             Recurrence::Steady => String::new(),
@@ -54,7 +59,8 @@ _ if self.class == Class::ReferenceFlaky => {
         })
     }
 
-    fn lines(&self) -> Vec<String> {
+    /// All that it says but its files and its commands.
+    pub(super) fn account(&self) -> Vec<String> {
         let mut lines = vec![self.summary.clone()];
         lines.extend(self.explanation.iter().cloned());
         lines.extend(self.how_it_recurs());
@@ -73,33 +79,44 @@ _ if self.class == Class::ReferenceFlaky => {
         } else if self.cut_short {
             lines.push(format!("Shrinking was cut short; {rest}"));
         }
-        let labelled = |label: &str, text: String| format!("{label:<9} {text}");
         // Generated cases need no list: only the first is of any use, and it has been saved.
         let listed = if self.sources.first() == self.generated.as_ref() { 1 } else { usize::MAX };
         lines.extend(
             self.sources.iter().take(listed).map(|source| labelled("seen in", source.clone())),
         );
-        for (label, file) in [
+        if let Some(life) = &self.life {
+            lines.extend([labelled("name", life.name.clone()), labelled("life", life.to_string())]);
+        }
+        lines
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = (&str, &PathBuf)> {
+        let files = [
             ("saved", &self.file),
             ("original", &self.original),
             ("one step", &self.step),
             ("picture", &self.page),
-            ("report", &self.crash_report),
-        ] {
-            lines.extend(file.as_ref().map(|file| labelled(label, file.display().to_string())));
-        }
-        if let Some(life) = &self.life {
-            lines.extend([labelled("name", life.name.clone()), labelled("life", life.to_string())]);
-        }
-        lines.extend(self.bisection().map(|command| labelled("bisect", command)));
-        lines.extend(self.replay.clone().map(|replay| labelled("replay", replay)));
-        lines
+            ("crash", &self.crash_report),
+        ];
+        files.into_iter().filter_map(|(label, file)| Some((label, file.as_ref()?)))
     }
+
+    pub(super) fn commands(&self) -> impl Iterator<Item = (&str, String)> {
+        let commands = [("bisect", self.bisection()), ("replay", self.replay.clone())];
+        commands.into_iter().filter_map(|(label, command)| Some((label, command?)))
+    }
+}
+
+fn labelled(label: &str, text: impl fmt::Display) -> String {
+    format!("{label:<9} {text}")
 }
 
 /// All but the [title](Finding::title).
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&printable(&self.lines().join("\n")))
+        let mut lines = self.account();
+        lines.extend(self.files().map(|(label, file)| labelled(label, file.display())));
+        lines.extend(self.commands().map(|(label, command)| labelled(label, command)));
+        f.write_str(&printable(&lines.join("\n")))
     }
 }

@@ -1,24 +1,26 @@
 //! A summary as JUnit XML. Each kind is one test, with one name however it does, so that CI can
-//! follow it from run to run. What belongs to no kind is the test `run`.
+//! follow it from run to run. What belongs to no kind is the test `run`. An audit is the one test `audit`.
 
 use std::time::Duration;
 
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::table::table;
 use crate::base::text::printable;
 use crate::evidence::finding::Finding;
 use crate::evidence::summary::Summary;
+use crate::evidence::tally::KindTally;
 
 pub fn render(summary: &Summary) -> String {
     let mut suite = TestSuite::new("twinstep");
     suite.set_time(Duration::try_from_secs_f64(summary.seconds).unwrap_or_default());
-    suite.add_property(Property::new("engine", printable(&summary.engine)));
-    suite.add_properties(summary.seed.map(|seed| Property::new("seed", seed.to_string())));
-    suite.add_properties(
-        summary.reference.iter().map(|it| Property::new("reference", printable(it))),
-    );
-    suite.add_property(Property::new("verdict", printable(&summary.verdict())));
+    let facts = summary.facts().into_iter().chain([("verdict", summary.verdict())]);
+    suite.add_properties(facts.map(|(name, text)| Property::new(name, printable(&text))));
+    if summary.audited.is_some() {
+        suite.add_test_case(test_of_audit(summary));
+        return xml(suite);
+    }
     let kinds = summary.outcomes.iter().map(|outcome| &outcome.kind);
     let kinds = kinds.chain(summary.findings.iter().map(|finding| &finding.kind));
     suite.add_test_cases(kinds.unique().map(|kind| test_of_kind(summary, kind)));
@@ -29,7 +31,7 @@ pub fn render(summary: &Summary) -> String {
     xml(suite)
 }
 
-pub fn xml(suite: TestSuite) -> String {
+fn xml(suite: TestSuite) -> String {
     let mut report = Report::new("twinstep");
     report.add_test_suite(suite);
     // Jenkins's schema has only the second name. The suite's tag comes before any text of a user's.
@@ -38,8 +40,8 @@ pub fn xml(suite: TestSuite) -> String {
 
 fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
     let outcome = summary.outcomes.iter().find(|outcome| outcome.kind == kind);
-    let (compared, unsupported, failed, excused) =
-        outcome.map(|it| (it.compared, it.unsupported, it.failed, it.excused)).unwrap_or_default();
+    let tally = summary.kinds.iter().find(|it| it.kind == kind).cloned().unwrap_or_default();
+    let KindTally { compared, unsupported, failed, excused, .. } = tally;
     let problems = outcome.iter().flat_map(|outcome| &outcome.problems).collect_vec();
     let mut findings = summary.findings.iter().filter(|it| it.kind == kind).collect_vec();
     if findings.is_empty() && failed > excused {
@@ -54,6 +56,17 @@ fn test_of_kind(summary: &Summary, kind: &str) -> TestCase {
     test
 }
 
+fn test_of_audit(summary: &Summary) -> TestCase {
+    let problems = summary.errors.iter().chain(&summary.shortfalls).collect_vec();
+    let failure = failure(&summary.shown_findings()).filter(|_| !summary.findings.is_empty());
+    let status = failure.or_else(|| error(&problems)).unwrap_or_else(TestCaseStatus::success);
+    let said =
+        [vec![table(summary.table(), 1)], summary.remarks(), summary.excuses(), summary.readings()];
+    let mut test = test("audit", status, summary.seconds);
+    test.set_system_out(printable(&said.iter().flatten().chain(problems).join("\n")));
+    test
+}
+
 fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
     let first = findings.first()?;
     let all = findings.iter().map(|finding| finding.in_full()).join("\n\n");
@@ -65,7 +78,7 @@ fn failure(findings: &[&Finding]) -> Option<TestCaseStatus> {
     Some(status)
 }
 
-pub fn error(problems: &[&String]) -> Option<TestCaseStatus> {
+fn error(problems: &[&String]) -> Option<TestCaseStatus> {
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
     status
         .set_message(printable(problems.first()?))
@@ -73,7 +86,7 @@ pub fn error(problems: &[&String]) -> Option<TestCaseStatus> {
     Some(status)
 }
 
-pub fn test(name: &str, status: TestCaseStatus, seconds: f64) -> TestCase {
+fn test(name: &str, status: TestCaseStatus, seconds: f64) -> TestCase {
     let mut test = TestCase::new(printable(name), status);
     test.set_time(Duration::try_from_secs_f64(seconds).unwrap_or_default());
     test.set_classname(printable(&format!("twinstep.{name}")));

@@ -1,9 +1,7 @@
 //! A summary, a score or a case, for each of its readers.
 
-#[cfg(feature = "cli")]
-pub mod audit;
-pub mod campaign;
 mod finding;
+pub mod html;
 #[cfg(feature = "cli")]
 mod inspection;
 #[cfg(feature = "cli")]
@@ -11,6 +9,7 @@ pub mod junit;
 mod life;
 #[cfg(feature = "cli")]
 pub mod markdown;
+mod particulars;
 #[cfg(feature = "cli")]
 pub mod score;
 #[cfg(feature = "cli")]

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use crate::base::error::{Error, Status};
 use crate::base::text::{counted, one_line, percent, printable, some_of};
-use crate::evidence::run::Audited;
+use crate::evidence::audit::{Audited, Reading};
+use crate::evidence::finding::Finding;
 use crate::evidence::summary::{DomainSummary, Summary};
 use crate::evidence::tally::{KindTally, total};
 use crate::evidence::variety::ENOUGH_DISTINCT;
@@ -107,11 +108,20 @@ impl Summary {
         }
     }
 
+    /// Its findings, with the misses that an audit allows.
+    pub(super) fn shown_findings(&self) -> Vec<&Finding> {
+        let runs = self.evidence.iter().flat_map(|evidence| evidence.current());
+        let of_audit = runs.filter(|_| self.audited.is_some()).flat_map(|run| &run.findings);
+        self.findings
+            .iter()
+            .chain(of_audit.filter(|it| self.findings.iter().all(|own| own.cause != it.cause)))
+            .collect()
+    }
+
     fn result_of_audit(&self, &Audited { exact, judged, at_least, .. }: &Audited) -> String {
         let share =
             if judged > 0 { format!(" ({})", percent(exact, judged)) } else { String::new() };
-        let runs = self.evidence.iter().flat_map(|evidence| evidence.current());
-        let findings = runs.map(|run| run.findings.len() as u64).sum();
+        let findings = self.shown_findings().len() as u64;
         let parts = [
             Some(format!(
                 "{}: {exact} of {judged} judged unit-ticks are exact{share}",
@@ -159,6 +169,13 @@ impl Summary {
 
     /// What was tested, in a line.
     pub(crate) fn heading(&self) -> String {
+        if let Some(Audited { ticks, logs, .. }) = self.audited {
+            return format!(
+                "{} in {} against the law",
+                counted(ticks, "tick"),
+                counted(logs, "log")
+            );
+        }
         let seed = self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         let engine = if self.engine.is_empty() { "no engine" } else { &self.engine };
         let is_of_games =
@@ -173,39 +190,22 @@ impl Summary {
         format!("{engine}{builds} against {reference}{seed}")
     }
 
-    /// The table that every report shows: a header, and a row for each kind.
-    pub(crate) fn table(&self) -> Vec<Vec<String>> {
-        let header = [
-            "kind",
-            "cases",
-            "compared",
-            "failed",
-            "unsupported",
-            "rules",
-            "boundaries",
-            "exact twins",
-            "twin bias",
-        ];
-        let row = |tally: &KindTally| {
-            let reached = |missed: usize, all: usize| match all {
-                0 => "-".to_owned(),
-                _ => format!("{}/{all}", all - missed),
-            };
-            let bias = 100.0 * tally.biased_twins as f64 / tally.free_twins as f64;
-            let counts = [tally.cases, tally.compared, tally.failed, tally.unsupported];
-            let coverage = [
-                reached(tally.unfired().count(), tally.rules.len()),
-                reached(tally.unlanded().count(), tally.boundaries.len()),
-                if tally.exact_twins == 0 { "-".to_owned() } else { tally.exact_twins.to_string() },
-                if tally.free_twins == 0 { "-".to_owned() } else { format!("{bias:.1}%") },
-            ];
-            [tally.kind.clone()]
-                .into_iter()
-                .chain(counts.map(|n| n.to_string()))
-                .chain(coverage)
-                .collect()
+    /// The other ways to read an audit's logs.
+    pub(super) fn readings(&self) -> Vec<String> {
+        let line = |Reading { reading, tried, mended, broken }: &Reading| {
+            format!(
+                "With {reading}, {mended} of the {tried} misses that were tried go away, and {broken} new ones appear."
+            )
         };
-        [header.map(str::to_owned).to_vec()].into_iter().chain(self.kinds.iter().map(row)).collect()
+        self.audited.iter().flat_map(|it| &it.readings).map(line).collect()
+    }
+
+    /// The groups of excused failures.
+    pub(super) fn excuses(&self) -> Vec<String> {
+        let line = |bug: &Finding| {
+            format!("known: {}, as in {}", bug.title(), bug.known_as.iter().join(""))
+        };
+        self.known.iter().map(line).collect()
     }
 
     /// What was left out, and why.
@@ -221,10 +221,23 @@ impl Summary {
         };
         let passed_over = format!("{} passed over", counted(self.passed_over, "file"));
         let who = if self.reference.is_some() { "both programs" } else { "the engine" };
-        let known = self.known.iter().map(|bug| {
-            format!("known: {}, as in {}", bug.title(), bug.known_as.as_deref().unwrap_or_default())
+        let audited = self.audited.iter().filter(|it| it.logs > 0).flat_map(|it| {
+            let reasons =
+                it.reasons.iter().map(|(reason, count)| format!("{reason} {count}")).join(", ");
+            let all = it.not_judged.saturating_add(it.judged);
+            [
+                format!("not judged: {} of {all} unit-ticks ({reasons})", it.not_judged),
+                format!(
+                    "{} was compared with the reference on {}",
+                    self.engine,
+                    counted(self.compared, "tick")
+                ),
+            ]
         });
-        let mended = self.mended.iter().map(|place| format!("mended: {place} now passes"));
+        let mended = self.mended.iter().map(|place| match self.audited {
+            Some(_) => format!("known, and not seen: {place}"),
+            None => format!("mended: {place} now passes"),
+        });
         let just_mended = self.mended_findings.iter().filter(|it| {
             let mut runs = self.evidence.iter().flat_map(|evidence| evidence.current());
             runs.any(|run| it.life.mended.as_ref().is_some_and(|mended| mended.at >= run.started))
@@ -239,23 +252,16 @@ impl Summary {
         let few = self
             .few_distinct()
             .map(|(kind, distinct, of)| format!("{kind}: {distinct} distinct cases in {of}"));
-        let others = self.runs.iter().filter(|run| run.resumed && !run.counted && run.compared > 0);
-        let others = others.clone().map(|run| &run.engine).unique().map(|engine| {
-            let own = others.clone().filter(|run| run.engine == *engine);
-            let cases = counted(total(own.map(|run| run.compared)), "case");
-            format!("not counted: {cases} compared before the resume, on {engine}")
-        });
         let ticks = self.kinds.iter().filter(|tally| !tally.ticks.is_empty()).map(|tally| {
             let twins =
                 tally.ticks.iter().map(|(twin, ticks)| format!("{ticks} in {twin}")).join(", ");
             format!("{}: ticks that agree: {twins}", tally.kind)
         });
-        reasons
+        audited
+            .chain(reasons)
             .chain(ticks)
             .chain(few)
             .chain(lists.into_iter().flatten())
-            .chain(others)
-            .chain(known)
             .chain(mended)
             .collect()
     }
@@ -307,7 +313,8 @@ impl Summary {
 ),
             Err(error) => format!("Not kept as a regression: {error}"),
         });
-        let problems = self.errors.iter().chain(&self.shortfalls).cloned();
+        let report = self.report.iter().map(|page| format!("report: {}", page.display()));
+        let problems = self.errors.iter().chain(&self.shortfalls).cloned().chain(report);
         printable(&format!(
             "{}\n\n{}\n",
             self.verdict(),

@@ -1,17 +1,19 @@
 //! A summary for the terminal or a log. What matters most comes last, where the eye lands.
 
-use std::fmt::Display;
-
 use itertools::Itertools;
 
+use super::particulars::{Rows, unreached};
 use super::style::{BAD, BOLD, GOOD};
 use super::table::table;
 use crate::base::error::Status;
 use crate::base::text::printable;
 use crate::evidence::summary::Summary;
 use crate::evidence::tally::KindTally;
+use crate::store::MISSES;
 
 const WIDTH: usize = 100;
+/// The most rows of a long table. The report has all.
+const MOST_ROWS: usize = 10;
 
 /// Which of the long lists of counts are asked for.
 #[derive(Clone, Copy, Default)]
@@ -23,38 +25,77 @@ pub struct Counts {
 
 pub fn render(summary: &Summary, counts: Counts) -> String {
     let mut paragraphs = vec![printable(&summary.heading())];
-    // Stored cases are not meant to cover the law, so a rule that they miss is no news.
-    let has_news = |tally: &KindTally| summary.seed.is_some() && tally.unfired().next().is_some();
-    paragraphs.extend(summary.kinds.iter().filter(|it| counts.rules || has_news(it)).map(rules));
+    if counts.rules {
+        paragraphs.extend(summary.kinds.iter().map(rules));
+    }
     if counts.boundaries {
         paragraphs.extend(summary.kinds.iter().map(boundaries));
     }
     if counts.statistics {
         paragraphs.push(printable(&summary.statistics().join("\n")));
     }
-    if !summary.kinds.is_empty() {
-        paragraphs.push(table(summary.table(), 1));
+    // Stored cases are not meant to cover the law, so a rule that they miss is no news.
+    let is_short = |kind: &String| {
+        summary.outcomes.iter().any(|it| it.kind == *kind && !it.problems.is_empty())
+    };
+    let has_news = |it: &&KindTally| {
+        summary.seed.is_some()
+            && it.compared > 0
+            && (it.unfired().next().is_some() || is_short(&it.kind))
+    };
+    for (kind, rows) in summary.kinds.iter().filter(has_news).map(|it| (&it.kind, unreached(it))) {
+        if !rows.is_empty() {
+            paragraphs.push(format!(
+                "{BOLD}{kind}{BOLD:#}: not reached\n{}",
+                clipped(rows[1..].to_vec(), 3)
+            ));
+        }
     }
-    paragraphs.push(printable(&summary.remarks().join("\n")));
-    paragraphs
-        .extend((1..).zip(&summary.findings).map(|(number, it)| finding(number, &it.title(), it)));
-    paragraphs.push(printable(&summary.shortfalls.join("\n")));
+    let mut parts = summary.parts();
+    // A campaign's latest runs matter most.
+    if let [_, runs @ ..] = &mut parts[..]
+        && summary.runs.iter().any(|run| run.resumed)
+    {
+        runs.reverse();
+    }
+    let numbers_from = parts.iter().flatten().position(|it| it == "time").unwrap_or(0);
+    paragraphs.extend([clipped(parts, numbers_from), table(summary.table(), 1)]);
+    paragraphs.push(printable(&[summary.remarks(), summary.excuses()].concat().join("\n")));
+    for (number, finding) in (1..).zip(summary.shown_findings()) {
+        let (title, body) =
+            (printable(&finding.title()), finding.to_string().replace('\n', "\n  "));
+        paragraphs.push(format!("{BAD}Finding {number}{BAD:#}: {BOLD}{title}{BOLD:#}\n  {body}"));
+    }
+    paragraphs.extend(
+        [summary.readings(), summary.shortfalls.clone()].map(|it| printable(&it.join("\n"))),
+    );
     paragraphs.push(verdict(summary));
     paragraphs.iter().filter(|paragraph| !paragraph.is_empty()).join("\n\n")
 }
 
+/// Where the report is, and the last line.
 pub fn verdict(summary: &Summary) -> String {
-    last_line(summary.status(), &summary.verdict(), summary.seconds)
+    let style = if summary.status() == Status::Agreed { GOOD } else { BAD };
+    let has_misses = summary.audited.as_ref().is_some_and(|it| !it.misses.is_empty());
+    let misses = summary
+        .report
+        .iter()
+        .filter(|_| has_misses)
+        .map(|it| ("misses", it.with_file_name(MISSES)));
+    let files = misses.chain(summary.report.clone().map(|it| ("report", it)));
+    let files =
+        printable(&files.map(|(what, file)| format!("{what}: {}\n", file.display())).join(""));
+    format!("{files}{style}{}{style:#} ({:.1} s)", printable(&summary.verdict()), summary.seconds)
 }
 
-pub(super) fn finding(number: usize, title: &str, body: &dyn Display) -> String {
-    let body = body.to_string().lines().map(|line| format!("  {line}")).join("\n");
-    format!("{BAD}Finding {number}{BAD:#}: {BOLD}{}{BOLD:#}\n{body}", printable(title))
-}
-
-pub(super) fn last_line(status: Status, verdict: &str, seconds: f64) -> String {
-    let style = if status == Status::Agreed { GOOD } else { BAD };
-    format!("{style}{verdict}{style:#} ({seconds:.1} s)")
+fn clipped(mut rows: Rows, numbers_from: usize) -> String {
+    let more = rows.split_off(rows.len().min(MOST_ROWS)).len();
+    let rest = if more > 0 {
+        format!("\n and {more} more, which the report lists")
+    } else {
+        String::new()
+    };
+    printable(&table(rows, numbers_from)) + &rest
 }
 
 fn rules(tally: &KindTally) -> String {

@@ -50,6 +50,7 @@ pub struct Gate {
     pub(crate) known_answers: Known,
     pub(crate) build: Option<String>,
     pub(crate) excepted: Vec<String>,
+    pub(crate) grouped_by: Vec<String>,
     pub(crate) kinds: Vec<String>,
     pub(crate) cases: Option<u64>,
     pub(crate) seed: Option<u64>,
@@ -71,6 +72,8 @@ pub struct Gate {
     pub(crate) statistics: bool,
     /// How the user calls this program, if it has Twinstep's command line.
     pub(crate) program: Option<String>,
+    /// That command line, as far as it may be stored.
+    pub(crate) invocation: Option<String>,
 }
 
 impl Gate {
@@ -88,6 +91,7 @@ impl Gate {
             known_answers: Known::default(),
             build: None,
             excepted: Vec::new(),
+            grouped_by: Vec::new(),
             kinds: Vec::new(),
             cases: None,
             seed: None,
@@ -105,6 +109,7 @@ impl Gate {
             regressions: None,
             statistics: false,
             program: None,
+            invocation: None,
         }
     }
 
@@ -151,6 +156,13 @@ impl Gate {
     /// Has an [audit](Self::audit) leave unjudged the unit-ticks that a log labels with this situation.
     pub fn except(mut self, situation: impl Into<String>) -> Self {
         self.excepted.push(situation.into());
+        self
+    }
+
+    /// Has each finding of an [audit](Self::audit) count its misses by this field of the log, in place of
+    /// by those of a unit's fields that hold text.
+    pub fn by(mut self, field: impl Into<String>) -> Self {
+        self.grouped_by.push(field.into());
         self
     }
 
@@ -271,7 +283,8 @@ impl Gate {
     ) -> Result<Option<Cursor>, Error> {
         self.refuse_own_folder_as_known()?;
         if !(is_campaign || self.is_out_named || Folder::is_in_use(&self.out)) {
-            ledger.book().home = Home::IfFailed(self.out.clone());
+            let home = if self.is_command { Home::AtLast } else { Home::IfFailed };
+            ledger.book().home = home(self.out.clone());
             return Ok(None);
         }
         let is_alone = match self.is_command {
@@ -317,6 +330,7 @@ impl Gate {
             command: command(Wording::Stored),
             command_digest: Digest::of(command(Wording::Portable)),
             build: self.build.clone(),
+            invocation: self.invocation.clone(),
             duties,
             max_unsupported: self.max_unsupported,
             ..RunRecord::new(plan)

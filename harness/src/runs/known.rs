@@ -120,7 +120,9 @@ impl Run<'_> {
                     Verdict::Unsupported(_, why) => {
                         ledger.warn(format!("{place} is known, but unsupported: {why}"))
                     }
-                    Verdict::Excused(failure, by) => ledger.excuse(&entry, &failure, &by, None),
+                    Verdict::Excused(failure, by) => {
+                        ledger.excuse(triage, (&entry, &failure), &by, None)
+                    }
                     Verdict::Failed(_) if unrecorded.is_some() => {}
                     Verdict::Failed(failure) if is_replay => ledger.warn(format!(
                         "{place} now fails in another way ({}), which is not known",

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::folder::record::Record;
 use super::folder::saved::{add_unrecorded, forget_deleted};
-use super::folder::{Folder, POOL, RenderReport};
+use super::folder::{Folder, POOL, RenderReport, sketches};
 use super::gate::Gate;
 use crate::base::digest::fingerprint;
 use crate::base::error::Error;
@@ -17,7 +17,7 @@ use crate::evidence::run::{Ending, Plan, RunRecord};
 use crate::evidence::summary::Summary;
 use crate::evidence::{Claim, Evidence};
 use crate::store::read::{CAMPAIGN_FILE, SUMMARY_FILE, walk};
-use crate::store::{ANSWERS, FINDINGS, PAGES, answers};
+use crate::store::{ANSWERS, FINDINGS, PAGES, REPORT, answers};
 
 impl Gate {
     /// The merge of those `folders` that can be read, and why the others cannot.
@@ -68,8 +68,10 @@ impl Gate {
         summary.errors.extend(refusals.iter().map(Error::to_string));
         // So that a merge of this merge does not pass either.
         refusals.iter().for_each(|refusal| whole.join(Evidence::of(unread(refusal))));
-        out.write(&Record { evidence: whole, cursor }, &summary, render)?;
-        Ok((summary, refusals))
+        let record = Record { evidence: whole, cursor };
+        out.write(&record, &summary, render)?;
+        sketches::prune(&self.out, &record.evidence, None);
+        Ok((Summary { report: Some(self.out.join(REPORT)), ..summary }, refusals))
     }
 
     /// All that `folder` knows: its record, and the saved cases that this does not name.

@@ -72,7 +72,9 @@ impl Run<'_> {
                                 &mut examiner,
                             )?;
                         }
-                        Verdict::Excused(failure, by) => ledger.excuse(&entry, &failure, &by, None),
+                        Verdict::Excused(failure, by) => {
+                            ledger.excuse(triage, (&entry, &failure), &by, None)
+                        }
                         Verdict::Unsupported(Gap::EngineDeclined, why) => {
                             owe(format!("{}: unsupported: {why}", file.display()));
                         }

@@ -121,7 +121,7 @@ impl Retester<'_, '_> {
         let rerun = match self.run_again(&path, file)? {
             Ok((_, Verdict::Agreed)) => Some(Rerun::Agreed),
             Ok((entry, Verdict::Excused(failure, by))) => {
-                self.ledger.excuse(&entry, &failure, &by, None);
+                self.ledger.excuse(self.triage, (&entry, &failure), &by, None);
                 Some(Rerun::Excused)
             }
             Ok((entry, Verdict::Failed(failure))) => {

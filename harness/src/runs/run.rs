@@ -68,6 +68,8 @@ impl<'a> Run<'a> {
                 (Some(greeting.name.clone()), pair.against().map(str::to_owned));
             (record.terms, record.bounds) = (terms.clone(), greeting.scope.bounds());
             record.unmet_fields = gate.unproven_fields();
+            let names = gate.registry.kind_names().into_iter();
+            record.kinds_not_asked = names.filter(|it| !gate.selects(it)).map(Into::into).collect();
             record.unknown_kinds = engine_greeting.unknown_kinds(&gate.registry.kind_names());
             record.duties.iter_mut().for_each(|duty| duty.served = greeting.serves(&duty.kind));
             let unknown = gate.unknown_field(terms.fields.iter().flatten());
@@ -148,20 +150,15 @@ impl<'a> Run<'a> {
         self.gate.fail_fast && !self.triage.findings.is_empty()
     }
 
-    /// Compares the first items of `backlog`, and triages their failures.
-    pub fn round(
-        &mut self,
-        source: &Arc<dyn Source>,
-        backlog: &mut Backlog,
-        bounds: Bounds,
-    ) -> Result<Toll, Error> {
-        let compared = self.compare(source, backlog, bounds);
+    /// Ends a round that was `compared` so, by triaging its failures.
+    pub fn end_round(&mut self, compared: Result<Toll, Error>) -> Result<Toll, Error> {
         self.take_census();
         let sorted = self.sort_out();
         compared.and_then(|toll| sorted.map(|()| toll))
     }
 
-    /// The first half of a round, which leaves the failures and the samples with the workers.
+    /// Begins a round: compares the first items of `backlog`, and leaves the failures and the samples
+    /// with the workers.
     pub fn compare(
         &mut self,
         source: &Arc<dyn Source>,

@@ -21,6 +21,7 @@ pub struct Shrunk {
     pub finding: Finding,
     /// A one-step case that shows the same tick going wrong, where there is one.
     pub step: Option<Entry>,
+    pub(crate) failure: Failure,
 }
 
 impl Gate {
@@ -73,7 +74,8 @@ impl Gate {
         let mut finding = Finding { untriaged: step.is_err(), ..triage.describe(&failed, &found) };
         finding.explanation.extend(why_whole(&found.failure).map(str::to_owned));
         let step = step.ok().flatten().map(|step| step.entry);
-        Ok(Some(Shrunk { entry: Entry { note, found_on: None, ..found.entry }, finding, step }))
+        let entry = Entry { note, found_on: None, ..found.entry };
+        Ok(Some(Shrunk { entry, finding, step, failure: found.failure }))
     }
 }
 

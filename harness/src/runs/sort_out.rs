@@ -99,9 +99,10 @@ impl Run<'_> {
     /// Records that no failure waits for triage, and only then removes the spare files.
     pub fn end_triage(&mut self) -> Result<(), Error> {
         self.gate.progress.doing("");
-        for (FailedCase { entry, failure, index, origin, .. }, by) in self.triage.excused.drain(..)
+        for (FailedCase { entry, failure, index, origin, .. }, by) in
+            std::mem::take(&mut self.triage.excused)
         {
-            self.ledger.excuse(&entry, &failure, &by, Some((index, &origin)));
+            self.ledger.excuse(&self.triage, (&entry, &failure), &by, Some((index, &origin)));
             let tallies = &mut self.ledger.book().run.tallies;
             KindTally::of(tallies, entry.case.kind()).excused += 1;
         }

@@ -133,7 +133,8 @@ impl Run<'_> {
                 None => is_whole = false,
                 may_lose => {
                     let bounds = Bounds { may_lose, ..Bounds::default() };
-                    patience.pay(self.round(source, &mut backlog, bounds)?);
+                    let compared = self.compare(source, &mut backlog, bounds);
+                    patience.pay(self.end_round(compared)?);
                 }
             }
         }

@@ -166,13 +166,11 @@ impl<'a> Supervisor<'a> {
         let engine = self.ledger.book().run.engine_name().to_owned();
         let (triage, failed) =
             (self.gate.triage(&engine), FailedCase::new(case.into(), failure, 0, origin));
-        let mut finding = triage.save_untriaged(&failed);
-        finding.page = triage.save_page(&finding, &failed.entry, &failed.failure, None);
+        let is_saved = self.ledger.hold(&triage, &failed);
         self.witness.dismiss();
-        if finding.file.is_some() {
+        if is_saved {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());
         }
-        self.ledger.book().untriaged.push(finding);
         let why = format!(
             "the engine hung in this process. {REMEDY}; if it is only slow, give it a longer time-out"
         );

@@ -391,7 +391,8 @@ impl Worker {
             Verdict::Excused(failure, by) => {
                 tally.count_failure(true, failure.is_fatal());
                 let origin = round.source.origin(task.number).of(task.relative(&entry.case));
-                round.run.ledger.excuse(entry, &failure, &by, Some((task.item.index, &origin)));
+                let seen = Some((task.item.index, &origin));
+                round.run.ledger.excuse(round.run.triage, (entry, &failure), &by, seen);
             }
             Verdict::Failed(failure) => {
                 tally.count_failure(false, failure.is_fatal());
@@ -409,11 +410,7 @@ impl Worker {
             round.close();
             self.has_news = true;
             if !self.seen.iter().any(|seen| seen.failed.symptom == failed.symptom) {
-                let untriaged = triage.save_untriaged(&failed);
-                let mut book = round.run.ledger.book();
-                book.untriaged.push(untriaged);
-                // If it cannot be saved now it cannot after triage either, which then says so.
-                let _ = book.save();
+                round.run.ledger.hold(triage, &failed);
             }
         }
         let at = self.batch.iter().position(|case| case.is_clone_of(&task.item.entry.case));

@@ -15,6 +15,10 @@ pub const FINDINGS: &str = "findings";
 /// The folder of their pages, beside it.
 pub const PAGES: &str = "pages";
 
+/// The page with the verdict, beside both.
+pub const REPORT: &str = "report.html";
+/// An audit's list of misses, beside that.
+pub const MISSES: &str = "misses.csv";
 /// The file in the folder of findings that lists the last run's wrong answers.
 pub const ANSWERS: &str = "wrong-answers.txt";
 

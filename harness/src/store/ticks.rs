@@ -27,13 +27,23 @@ pub struct Line {
     /// That of its header's line, since a file may join several logs.
     pub header: usize,
     pub bytes: usize,
+    pub written: Written,
+}
+
+/// The text from which a tick was read.
+#[derive(Clone, Default)]
+pub struct Written {
+    pub file: Arc<str>,
+    pub header: Arc<str>,
+    pub earlier: Arc<str>,
+    pub later: Arc<str>,
 }
 
 /// The ticks of a log, read as they are wanted. A bad line is an error in its place, and so is
 /// a cut, as an [`Error::Unverified`].
 pub struct Ticks {
-    /// The name of its file.
-    pub file: String,
+    /// That of its latest tick.
+    pub written: Written,
     format: Arc<dyn LogFormat>,
     documents: Peekable<Documents>,
     /// `None` after a header that was refused.
@@ -65,10 +75,9 @@ impl Ticks {
         let Some(first) = header(format.as_ref(), &mut documents).filter(|it| !is_other(it)) else {
             return Err(Box::new(NoLog { text, rest: documents }));
         };
-        let (file, format) = (first.file.clone(), format.clone());
         Ok(Self {
-            file,
-            format,
+            written: Written { file: first.file.as_str().into(), ..Written::default() },
+            format: format.clone(),
             documents,
             reader: None,
             refusals: 0,
@@ -95,7 +104,7 @@ impl Ticks {
         if let Some(opened) = self.format.open(&line.text) {
             self.reader = None;
             self.reader = Some(opened.map_err(refuse)?);
-            self.header = line.line;
+            (self.header, self.written.header) = (line.line, line.text.as_str().into());
             self.headers.push(line.line);
             return Ok(None);
         }
@@ -148,7 +157,10 @@ impl Iterator for Ticks {
             let (number, bytes) = (document.line, document.text.len());
             match self.read(&document) {
                 Ok(Some(tick)) => {
+                    let later = document.text.as_str().into();
+                    self.written.earlier = std::mem::replace(&mut self.written.later, later);
                     return Some(Ok(Line {
+                        written: self.written.clone(),
                         tick,
                         place: document.place(),
                         number,

@@ -27,6 +27,11 @@ impl FindingFiles {
         Self { folder: out.join(FINDINGS), made: Mutex::default(), errors: Mutex::default() }
     }
 
+    /// The output folder.
+    pub fn out(&self) -> &Path {
+        self.folder.parent().unwrap_or(&self.folder)
+    }
+
     /// Saves an entry. If that fails the error is kept for the report, and the finding stands.
     pub fn save(&self, entry: &Entry, failure: &Failure, ending: &str) -> Option<PathBuf> {
         if let Err(invalid) = entry.reads_back() {
@@ -64,7 +69,7 @@ impl FindingFiles {
     /// Saves the page of the finding in `file`.
     pub fn save_page(&self, file: &Path, page: Page) -> Option<PathBuf> {
         let path = self.folder.with_file_name(PAGES).join(name_of(file)).with_extension("html");
-        let page = Page { title: format!("{FINDINGS}/{}", name_of(file)), ..page };
+        let page = Page { title: format!("{FINDINGS}/{}", name_of(file)), ..page.in_report() };
         self.noting(page.save_unasked(&path)).map(|()| path)
     }
 

@@ -305,16 +305,25 @@ impl<'a> Triage<'a> {
         Some(Arc::new(FoundOn { field: failure.shape(), ..self.found_on.clone() }))
     }
 
-    /// Writes the page of a finding that has been saved, whose case is `entry`. A game is played again, if there is a `pair`.
-    pub fn save_page(
+    /// Writes the page of a finding that has been saved, whose case is `entry`.
+    fn save_page(
         &self,
         finding: &Finding,
         entry: &Entry,
         failure: &Failure,
         pair: Option<&Pair>,
     ) -> Option<PathBuf> {
-        let (file, engine) = (finding.file.as_ref()?, &self.found_on.engine);
-        let is_beside_program = self.is_beside_program || failure.is_against_vector();
+        let (file, mut page) = (finding.file.as_ref()?, self.draw(entry, failure, pair)?);
+        page.notices.extend(finding.how_it_recurs());
+        self.files.save_page(file, page)
+    }
+
+    /// The page of a failure. A game is played again if there is a `pair`, and otherwise has only the
+    /// states that differ.
+    pub fn draw(&self, entry: &Entry, failure: &Failure, pair: Option<&Pair>) -> Option<Page> {
+        let engine = &self.found_on.engine;
+        let is_beside_program =
+            self.is_beside_program || failure.is_against_vector() || entry.case.is_game();
         // A kind's own drawing may panic, and the finding must stand.
         let page = catch(|| match pair.filter(|_| entry.case.is_game()) {
             Some(pair) => {
@@ -330,8 +339,6 @@ impl<'a> Triage<'a> {
             }
             None => Page::of_failure(entry, failure, engine, &self.terms, is_beside_program),
         });
-        let mut page = page.ok()?;
-        page.notices.extend(finding.how_it_recurs());
-        self.files.save_page(file, page)
+        page.ok()
     }
 }

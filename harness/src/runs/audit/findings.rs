@@ -1,140 +1,208 @@
-//! From an audit's counts to its record, with each group of misses saved as a finding.
+//! Saving an audit's findings, and drawing its misses.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::mem::take;
 
 use itertools::Itertools;
 
-use super::outcome::{Audit, AuditFinding};
+use super::log_fields;
+use super::outcome::{AuditFinding, Groupings};
 use super::stretch::{Judge, answer};
-use super::tally::{Cause, Group, Tally};
+use super::tally::{Cause, Example, Group, Tally};
 use crate::base::digest::Digest;
-use crate::base::text::one_line;
+use crate::base::panic::catch;
+use crate::base::text::{one_line, some_of};
+use crate::evidence::audit::{ListedMiss, by_value, field_names};
 use crate::evidence::class::Class;
 use crate::evidence::finding::Finding;
-use crate::evidence::run::Plan;
-use crate::evidence::tally::KindTally;
+use crate::pages::Page;
 use crate::runs::folder::ledger::Ledger;
 use crate::store::entry::Entry;
 use crate::store::read::in_memory;
-use crate::triage::files::FindingFiles;
+use crate::subjects::engine::Wording;
+use crate::triage::Triage;
 
-/// Only an audit that `is_whole` shrinks the engine's case, and can say what it has not seen.
-pub fn record(audit: &mut Audit, ledger: &Ledger, judge: &Judge, tally: Tally, is_whole: bool) {
-    let (gate, kind) = (judge.gate, judge.format.kind().name);
-    let (files, mut findings) = (FindingFiles::new(&gate.out), Vec::new());
-    let order =
-        |(cause, it): &(Cause, Group)| (cause.miss.is_some(), Reverse(it.count), it.first.order);
-    for (cause, mut group) in tally.groups.into_iter().sorted_by_key(order) {
-        let (mut finding, mut class) = (described(&cause, &group), Class::Divergence);
-        if cause.excused_by.is_some() {
-            ledger.book().add_answers(None, group.answers);
-            audit.known.push(finding);
-            continue;
-        }
-        let (ending, text) = match group.first.id.filter(|_| finding.is_miss()) {
-            Some(id) => {
-                let text = judge.format.excerpt(&group.first.case, id, &group.first.place);
-                group.answers.extend(answers_in(judge, &text));
-                (".jsonl", text)
+/// Unless the user names them, a finding counts its misses by so many fields.
+const MAX_GROUPINGS: usize = 6;
+
+pub struct Saver<'a> {
+    pub judge: Judge<'a>,
+    pub ledger: &'a Ledger,
+    pub triage: Triage<'a>,
+    /// Only an audit that has come to its end takes the time to shrink a case, and to draw every miss.
+    pub is_whole: bool,
+}
+
+impl Saver<'_> {
+    /// Takes the misses that are listed, and gives each log a page with the ticks that have one.
+    pub fn misses(&self, tally: &mut Tally) -> Vec<ListedMiss> {
+        let (gate, mut listed) =
+            (self.judge.gate, BTreeMap::from_iter(take(&mut tally.listed).into_items()));
+        let drawn =
+            take(&mut tally.drawn).into_items().filter(|(order, _)| listed.contains_key(order));
+        let drawn = drawn.filter(|_| self.is_whole).collect_vec();
+        for ticks in drawn
+            .chunk_by(|(one, (header, _)), (next, (other, _))| (one.0, header) == (next.0, other))
+        {
+            let entries =
+                ticks.iter().flat_map(|(_, (_, tick))| Entry::logged(tick.clone())).collect_vec();
+            let title = &listed[&ticks[0].0][0].log;
+            let page = self.ledger.sketch(&gate.out, || self.draw(title, &entries));
+            for (order, _) in ticks {
+                listed
+                    .get_mut(order)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|miss| miss.page.clone_from(&page));
             }
+        }
+        listed.into_values().flatten().collect()
+    }
+
+    /// Puts the groups in the record, the engine's failure first and then the largest, and gives the
+    /// findings and the excused ones.
+    pub fn findings(
+        &self,
+        groups: BTreeMap<Cause, Group>,
+        misses: &[ListedMiss],
+    ) -> [Vec<AuditFinding>; 2] {
+        let order = |(cause, it): &(Cause, Group)| {
+            (cause.miss.is_some(), Reverse(it.count), it.first.order)
+        };
+        let (mut findings, mut known, mut recorded) = (Vec::new(), Vec::new(), Vec::new());
+        for (cause, mut group) in groups.into_iter().sorted_by_key(order) {
+            let is_own =
+                |it: &&ListedMiss| Some(it.cause) == cause.miss && it.known_as == cause.excused_by;
+            let by = self.groupings(&misses.iter().filter(is_own).collect_vec());
+            let finding = self.save(self.described(&cause, &group, &by), &mut group);
+            let (mut book, listed) =
+                (self.ledger.book(), AuditFinding::new(&finding, &group.first, by));
+            book.add_answers(cause.excused_by.is_none().then_some(findings.len()), group.answers);
+            if cause.excused_by.is_some() {
+                known.push(listed);
+                book.run.known.push(finding);
+            } else {
+                findings.push(listed);
+                recorded.push(finding);
+            }
+        }
+        let mut book = self.ledger.book();
+        book.set_findings(&recorded);
+        book.run.errors.extend(self.triage.files.take_errors());
+        [findings, known]
+    }
+
+    /// How many of `misses` have each value of the fields that were asked for, or else of those in words.
+    fn groupings(&self, misses: &[&ListedMiss]) -> Groupings {
+        let asked = &self.judge.gate.grouped_by;
+        let is_wanted = |&(name, is_word): &(&str, bool)| match asked.is_empty() {
+            true => is_word,
+            false => asked.iter().any(|it| it == name),
+        };
+        let counts = |name| {
+            by_value(misses, name)
+                .into_iter()
+                .map(|(value, all)| (value.to_owned(), all.len() as u64))
+        };
+        let names =
+            field_names(misses).into_iter().filter(is_wanted).take(MAX_GROUPINGS.max(asked.len()));
+        names.map(|(name, _)| (name.to_owned(), counts(name).collect())).collect()
+    }
+
+    fn described(
+        &self,
+        cause: &Cause,
+        Group { count, first, .. }: &Group,
+        by: &Groupings,
+    ) -> Finding {
+        let unit = first.id.map(|id| format!("unit {id} in ")).unwrap_or_default();
+        let line = |(name, counts): (&String, &BTreeMap<String, u64>)| {
+            let counts = counts.iter().sorted_by_key(|it| Reverse(it.1));
+            format!(
+                "by {name}: {}",
+                some_of(counts.map(|(value, count)| format!("{value} ({count})")))
+            )
+        };
+        Finding {
+            kind: self.judge.format.kind().name.to_owned(),
+            class: first.failure.as_ref().map_or(Class::Recording, |it| it.class()),
+            cause: Some(cause.miss.unwrap_or("the engine and the reference").to_owned()),
+            index: first.tick.tick,
+            field: first.field.clone(),
+            count: *count,
+            sources: vec![format!(
+                "{unit}tick {}, at {}",
+                first.tick.tick,
+                one_line(&first.place, 300)
+            )],
+            summary: first.summary.clone(),
+            explanation: by.iter().map(line).collect(),
+            known_as: cause.excused_by.as_deref().map(str::to_owned),
+            ..Finding::default()
+        }
+    }
+
+    /// The finding, with the page of the group's first failure, and its file unless it is excused.
+    fn save(&self, mut finding: Finding, Group { first, answers, .. }: &mut Group) -> Finding {
+        let (gate, files) = (self.judge.gate, &self.triage.files);
+        let (ending, text, page) = match &first.failure {
             None => {
-                let entry = Entry::from(group.first.case.clone());
-                let shrunk = is_whole.then(|| gate.shrink(&entry).ok()).flatten().flatten();
-                if let Some(shrunk) = &shrunk {
-                    class = shrunk.finding.class;
+                let text = self.excerpt(first);
+                let ticks =
+                    in_memory(&gate.registry, text.clone().into()).flatten().map(|it| it.entry);
+                let ticks = ticks.collect_vec();
+                answers.extend(
+                    ticks
+                        .iter()
+                        .filter(|_| finding.known_as.is_none())
+                        .flat_map(|it| self.answers_in(it)),
+                );
+                (".jsonl", text, self.draw(&one_line(&first.place, 300), &ticks))
+            }
+            Some(failure) => {
+                let (mut entry, mut failure) =
+                    (Entry::from(first.tick.case.clone()), failure.clone());
+                if self.is_whole
+                    && finding.known_as.is_none()
+                    && let Ok(Some(shrunk)) = gate.shrink(&entry)
+                {
                     (finding.class, finding.summary) =
-                        (class.to_string(), shrunk.finding.summary.clone());
+                        (shrunk.finding.class, shrunk.finding.summary);
+                    (entry, failure) = (shrunk.entry, shrunk.failure);
                 }
-                (".json", shrunk.map_or(entry, |it| it.entry).to_text())
+                (".json", entry.to_text(), self.triage.draw(&entry, &failure, None))
             }
         };
-        finding.file = files.save_text(&finding.cause, ending, &text);
-        ledger.book().add_answers(Some(findings.len()), group.answers);
-        findings.push(as_recorded(&finding, kind, class));
-        audit.findings.push(finding);
-    }
-
-    let mut book = ledger.book();
-    book.set_findings(&findings);
-    let run = &mut book.run;
-    run.known = audit.known.iter().map(|it| as_recorded(it, kind, Class::Divergence)).collect();
-    run.errors.extend(audit.errors.drain(..).chain(files.take_errors()));
-    run.shortfalls.append(&mut audit.shortfalls);
-    audit.warnings.drain(..).for_each(|warning| run.warn(warning));
-    run.passed_over = tally.passed_over;
-    run.tallies = vec![KindTally { kind: kind.to_owned(), ..tally.engine }];
-    if let Plan::Audit(audited) = &mut run.plan {
-        (audited.exact, audited.judged) = (audit.exact, audit.judged);
-        audited.left_out.clone_from(&audit.left_out);
-        audited.not_judged = audit.not_judged.values().sum();
-        audited.excused = audit.known.iter().filter(|it| it.is_miss()).map(|it| it.count).sum();
-    }
-    if is_whole {
-        let named = gate.terms.fields.iter().flatten();
-        run.unmet_fields = named.filter(|name| audit.left_out.contains(name)).cloned().collect();
-        let is_seen =
-            |place: &&str| audit.known.iter().any(|it| it.known_as.as_deref() == Some(place));
-        let known = gate.known_answers.answers.values().map(|place| &**place).unique().sorted();
-        audit.mended = known.filter(|place| !is_seen(place)).map(str::to_owned).collect();
-        for name in gate.excepted.iter().filter(|name| !tally.excepted.contains(*name)) {
-            run.warn(format!(
-                "--except names `{}`, which no log labels a unit-tick with",
-                one_line(name, 60)
-            ));
+        if finding.known_as.is_some() {
+            return Finding { page: self.ledger.sketch(&gate.out, || page), ..finding };
         }
+        let file = files.save_text(finding.cause.as_deref().unwrap_or_default(), ending, &text);
+        let page = file.as_ref().zip(page).and_then(|(file, page)| files.save_page(file, page));
+        Finding { file, page, ..finding }.replayed_by(gate.replay_command(Wording::Runnable))
     }
-}
 
-/// The misses of a saved excerpt, which are known wherever its finding is.
-fn answers_in(judge: &Judge, excerpt: &str) -> Vec<Digest> {
-    let mut answers = Vec::new();
-    for located in in_memory(&judge.gate.registry, excerpt.into()).flatten() {
-        let case = &located.entry.case;
-        let about = judge.format.excerpted_unit(case);
-        for unit in judge
-            .format
-            .judge(case)
-            .1
-            .into_iter()
-            .filter(|unit| about.is_none_or(|id| id == unit.id))
-        {
-            answers.extend(
-                judge
-                    .blame(&unit)
-                    .map(|(_, miss)| answer(Digest::of(case.canonical_json()), unit.id, miss)),
-            );
-        }
+    /// A kind's own drawing may panic, and the misses must stand.
+    fn draw(&self, title: &str, ticks: &[Entry]) -> Option<Page> {
+        ticks
+            .first()
+            .and_then(|_| catch(|| Page::of_log(title, ticks, &self.judge.gate.terms)).ok())
     }
-    answers
-}
 
-fn described(cause: &Cause, Group { count, first, .. }: &Group) -> AuditFinding {
-    AuditFinding {
-        class: cause.miss.map_or(Class::Divergence.to_string(), |_| AuditFinding::MISS.to_owned()),
-        cause: cause.miss.unwrap_or("the engine and the reference").to_owned(),
-        count: *count,
-        tick: first.tick,
-        id: first.id,
-        field: first.field.clone(),
-        summary: first.summary.clone(),
-        seen_in: first.place.clone(),
-        file: None,
-        known_as: cause.excused_by.as_deref().map(str::to_owned),
+    fn excerpt(&self, first: &Example) -> String {
+        let (format, place) = (self.judge.format, one_line(&first.place, 4_096));
+        let text = format.excerpt(&first.tick.case, first.id.unwrap_or_default(), &place);
+        format
+            .units_field()
+            .map(|units| log_fields::restore(&text, &first.written, units))
+            .unwrap_or(text)
     }
-}
 
-/// `class` is that of the engine's failure, if it is no miss.
-fn as_recorded(finding: &AuditFinding, kind: &str, class: Class) -> Finding {
-    Finding {
-        kind: kind.to_owned(),
-        class: if finding.is_miss() { Class::Recording } else { class },
-        index: finding.tick,
-        field: finding.field.clone(),
-        count: finding.count,
-        sources: vec![finding.seen_in.clone()],
-        summary: format!("{}: {}", finding.cause, finding.summary),
-        file: finding.file.clone(),
-        known_as: finding.known_as.clone(),
-        ..Finding::default()
+    /// The misses of a saved excerpt's tick, which are known wherever its finding is.
+    fn answers_in(&self, Entry { case, .. }: &Entry) -> Vec<Digest> {
+        let (judge, digest) = (&self.judge, Digest::of(case.canonical_json()));
+        let (about, units) = (judge.format.excerpted_unit(case), judge.format.judge(case).1);
+        let units = units.iter().filter(|unit| about.is_none_or(|id| id == unit.id));
+        units.filter_map(|unit| Some(answer(digest, unit.id, judge.blame(unit)?.1))).collect()
     }
 }

@@ -11,13 +11,13 @@ use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
 use crate::base::lock::Mutex;
 use crate::kind::log_format::LogFormat;
-use crate::store::FINDINGS;
-use crate::store::read::{has_extension, walk};
+use crate::store::read::{SUMMARY_FILE, has_extension, walk};
 use crate::store::ticks::{Line, NoLog, Ticks};
+use crate::store::{FINDINGS, MISSES, PAGES, REPORT};
 
 /// A stretch ends at so many ticks, or at so much text.
 const STRETCH_TICKS: usize = 64;
-const STRETCH_BYTES: usize = 1 << 20;
+pub const STRETCH_BYTES: usize = 1 << 20;
 /// A file of a folder that has one of these must be a log. Any other is passed over if it has
 /// nothing like one.
 const LOG_EXTENSIONS: &[&str] = &["jsonl", "ndjson", "gz"];
@@ -46,17 +46,16 @@ pub struct Logs<'a> {
 }
 
 impl<'a> Logs<'a> {
-    /// The logs at `paths`. A folder that holds the folder `out` is read without it.
+    /// The logs at `paths`. A folder is read without what a run has saved in `out`, unless it is a part of that.
     pub fn find(format: &'a Arc<dyn LogFormat>, paths: &[PathBuf], out: &Path) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let findings = real(&out.join(FINDINGS));
+        let saved = [FINDINGS, PAGES, REPORT, MISSES, SUMMARY_FILE].map(|it| real(&out.join(it)));
+        let is_saved = |path: &Path| saved.iter().any(|it| real(path).starts_with(it));
         let files_of = |path: &PathBuf| {
             if !path.is_dir() {
                 return vec![Ok((path.clone(), true))];
             }
-            let is_asked_for = real(path).starts_with(real(out));
-            let files = walk(path, |_| {});
-            let files = files.filter_ok(|file| is_asked_for || !real(file).starts_with(&findings));
+            let files = walk(path, |_| {}).filter_ok(|file| is_saved(path) || !is_saved(file));
             files.map_ok(|file| (file.clone(), has_extension(&file, LOG_EXTENSIONS))).collect()
         };
         let files = paths.iter().flat_map(files_of).enumerate().collect_vec();
@@ -95,11 +94,9 @@ impl<'a> Logs<'a> {
             let next = ticks.as_mut().and_then(Iterator::next);
             if let Some(ticks) = ticks.as_mut() {
                 for header in ticks.headers.drain(..) {
-                    let name = if header == 1 {
-                        ticks.file.clone()
-                    } else {
-                        format!("{}:{header}", ticks.file)
-                    };
+                    let file = &ticks.written.file;
+                    let name =
+                        if header == 1 { file.to_string() } else { format!("{file}:{header}") };
                     self.unjudged.lock().insert((log, header), name);
                 }
             }

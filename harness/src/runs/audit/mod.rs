@@ -3,7 +3,9 @@
 //! [`Gate::audit`] runs it, on the logs of a [`LogFormat`]. Jobs take stretches of ticks from the
 //! logs and judge them, and nothing in the result depends on which job took which.
 
+mod earliest;
 mod findings;
+mod log_fields;
 mod logs;
 mod outcome;
 mod stretch;
@@ -14,8 +16,9 @@ use std::sync::{Arc, MutexGuard, OnceLock};
 
 use itertools::Itertools;
 
+use self::findings::Saver;
 use self::logs::Logs;
-pub use self::outcome::{Audit, AuditFinding, Reading, Situation};
+pub use self::outcome::{Audit, AuditFinding};
 use self::stretch::Judge;
 use self::tally::Tally;
 use super::folder::ledger::Ledger;
@@ -24,7 +27,10 @@ use crate::base::error::Error;
 use crate::base::job::on_threads;
 use crate::base::lock::Mutex;
 use crate::base::text::one_line;
-use crate::evidence::run::{Audited, Duty, Plan};
+use crate::evidence::audit::Audited;
+pub use crate::evidence::audit::{ListedMiss, Reading, Situation};
+use crate::evidence::run::{Duty, Plan};
+use crate::evidence::tally::KindTally;
 pub use crate::kind::log_format::{
     Judgement, LogFormat, LogReader, LoggedTick, Miss, OBSERVED, UnitTick, Vocabulary,
 };
@@ -35,43 +41,38 @@ pub(crate) struct Auditing {
     /// That gate once it has read what is known.
     informed: OnceLock<Gate>,
     at_least: f64,
-    pub ledger: Ledger,
     tally: Mutex<Tally>,
 }
 
 impl Auditing {
-    pub fn new(gate: Gate, at_least: f64, ledger: Ledger) -> Self {
-        Self { gate, informed: OnceLock::new(), at_least, ledger, tally: Mutex::default() }
+    pub fn new(gate: Gate, at_least: f64) -> Self {
+        Self { gate, informed: OnceLock::new(), at_least, tally: Mutex::default() }
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
         self.tally.lock()
     }
 
-    pub fn run(&self, paths: &[PathBuf]) -> Result<(), Error> {
+    pub fn run(&self, ledger: &Ledger, paths: &[PathBuf]) -> Result<(), Error> {
         let format: &Arc<_> = self.gate.registry.log_format()?;
         let audited = Audited {
             at_least: self.at_least,
             excepted: self.gate.excepted.clone(),
             ..Audited::default()
         };
-        self.gate.enter_folder(&self.ledger, false)?;
-        self.gate.begin(
-            &self.ledger,
-            Plan::Audit(audited),
-            vec![Duty::new(format.kind().name, true)],
-        )?;
+        self.gate.enter_folder(ledger, false)?;
+        self.gate.begin(ledger, Plan::Audit(audited), vec![Duty::new(format.kind().name, true)])?;
         self.check_settings(format.vocabulary())?;
         let informed = self.gate.meet_reference()?;
         let gate = self.informed.get_or_init(|| informed);
         let (judge, cases) = (Judge::new(format.as_ref(), gate), gate.known_cases()?);
         let unrecorded = cases.iter().filter_map(|it| gate.known_answers.unrecorded(&it.place));
-        unrecorded.for_each(|warning| self.ledger.warn(warning));
+        unrecorded.for_each(|warning| ledger.warn(warning));
 
         let mut pairs: Vec<_> = (0..gate.jobs).map(|_| gate.start_sides()).try_collect()?;
         pairs.iter_mut().for_each(|pair| pair.takes_answers = true);
         {
-            let (record, greeting) = (&mut self.ledger.book().run, &pairs[0].engine.greeting);
+            let (record, greeting) = (&mut ledger.book().run, &pairs[0].engine.greeting);
             (record.engine, record.terms) = (Some(greeting.name.clone()), pairs[0].terms.clone());
             (record.duties[0].served, record.bounds) =
                 (greeting.serves(format.kind().name), greeting.scope.bounds());
@@ -81,7 +82,9 @@ impl Auditing {
         let ends = on_threads(&mut pairs, |pair| {
             let mut current = None;
             while let Some((lines, mut tally)) = logs.next_stretch(&mut current) {
-                let ended = watch.go_on().and_then(|()| judge.stretch(&lines, pair, &mut tally));
+                let first = (lines.log, lines.ticks.first().map_or(0, |line| line.number));
+                let stretch = (&lines, self.tally().listed.may_take(first));
+                let ended = watch.go_on().and_then(|()| judge.stretch(stretch, pair, &mut tally));
                 logs.note_judged(&lines, &tally);
                 self.tally().add(tally);
                 ended?;
@@ -89,10 +92,7 @@ impl Auditing {
             }
             Ok(())
         });
-        pairs
-            .iter_mut()
-            .flat_map(|pair| pair.finish())
-            .for_each(|warning| self.ledger.warn(warning));
+        pairs.iter_mut().flat_map(|pair| pair.finish()).for_each(|warning| ledger.warn(warning));
         ends.into_iter().collect::<Result<(), _>>()?;
         self.tally().shortfalls.extend(logs.unjudged());
         Ok(())
@@ -122,16 +122,66 @@ impl Auditing {
     }
 
     /// Saves the findings, and gives the result of an audit that `ended` so.
-    pub fn conclude(&self, ended: Result<(), Error>) -> Audit {
-        let (mut tally, mut audit) = (self.tally(), Audit::new(&self.gate.terms, self.at_least));
-        let gate = self.informed.get().unwrap_or(&self.gate);
-        if let Ok(format) = gate.registry.log_format() {
-            let tally = std::mem::take(&mut *tally);
-            audit.count(&tally, format.vocabulary());
-            let judge = Judge::new(format.as_ref(), gate);
-            findings::record(&mut audit, &self.ledger, &judge, tally, ended.is_ok());
-        }
-        let summary = self.ledger.book().close(&ended);
-        audit.judged_by(summary)
+    pub fn conclude(&self, ledger: &Ledger, ended: &Result<(), Error>) -> Audit {
+        let (mut tally, gate) = (self.tally(), self.informed.get().unwrap_or(&self.gate));
+        let findings = gate.registry.log_format().map(|format| {
+            let (judge, engine) =
+                (Judge::new(format.as_ref(), gate), ledger.book().run.engine_name().to_owned());
+            let saver =
+                Saver { judge, ledger, triage: gate.triage(&engine), is_whole: ended.is_ok() };
+            record(&saver, std::mem::take(&mut *tally))
+        });
+        Audit::new(ledger.book().close(ended), findings.unwrap_or_default())
     }
+}
+
+/// Puts all that an audit has counted in its record, and gives the findings and the excused ones.
+fn record(saver: &Saver, mut tally: Tally) -> [Vec<AuditFinding>; 2] {
+    let (Judge { gate, format, .. }, mut book) = (&saver.judge, saver.ledger.book());
+    let run = &mut book.run;
+    let Plan::Audit(mut audited) = run.plan.clone() else { return Default::default() };
+    tally.count_into(&mut audited, format.vocabulary());
+    let in_order = |said: &[(usize, String)]| {
+        said.iter().sorted_by_key(|it| it.0).map(|it| it.1.clone()).collect_vec()
+    };
+    run.errors.extend(in_order(&tally.errors));
+    run.shortfalls.extend(in_order(&tally.shortfalls));
+    in_order(&tally.warnings).into_iter().for_each(|warning| run.warn(warning));
+    run.passed_over = tally.passed_over;
+    run.tallies = vec![KindTally { kind: format.kind().name.to_owned(), ..tally.engine.clone() }];
+    if saver.is_whole {
+        let named = gate.terms.fields.iter().flatten();
+        run.unmet_fields = named.filter(|name| audited.left_out.contains(name)).cloned().collect();
+        let is_seen =
+            |place: &&str| tally.groups.keys().any(|it| it.excused_by.as_deref() == Some(place));
+        let known = gate.known_answers.answers.values().map(|place| &**place).unique().sorted();
+        run.mended = known.filter(|place| !is_seen(place)).map(str::to_owned).collect();
+        for name in gate.excepted.iter().filter(|name| !tally.excepted.contains(*name)) {
+            run.warn(format!(
+                "--except names `{}`, which no log labels a unit-tick with",
+                one_line(name, 60)
+            ));
+        }
+    }
+    drop(book);
+    let misses = saver.misses(&mut tally);
+    let findings = saver.findings(tally.groups, &misses);
+    let (run, all) = (&mut saver.ledger.book().run, audited.judged - audited.exact);
+    if (misses.len() as u64) < all {
+        run.warn(format!(
+            "of {all} misses, only the first {} are listed, and counted by field",
+            misses.len()
+        ));
+    }
+    for name in gate
+        .grouped_by
+        .iter()
+        .filter(|name| !misses.iter().any(|it| it.fields.contains_key(&***name)))
+    {
+        if all > 0 {
+            run.warn(format!("--by names `{}`, which no miss has", one_line(name, 60)));
+        }
+    }
+    run.plan = Plan::Audit(Audited { misses: misses.into(), ..audited });
+    findings
 }

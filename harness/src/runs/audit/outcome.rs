@@ -1,24 +1,22 @@
-//! The result of an audit, and its verdict.
+//! The result of an audit, as `--json` prints it.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::tally::{Tally, Trial};
+use super::tally::Example;
 use crate::base::error::Status;
-use crate::base::text::{counted, one_line, printable};
-use crate::evidence::summary::Summary;
-use crate::kind::log_format::Vocabulary;
-use crate::kind::terms::Terms;
+use crate::base::text::one_line;
+use crate::evidence::audit::{Audited, ListedMiss, Reading, Situation};
+use crate::evidence::finding::{Finding, as_text};
+use crate::evidence::summary::{RunSummary, Summary};
 
-/// The most readings that are named.
-const MAX_READINGS: usize = 3;
+/// For some fields of a log, how many misses have each value.
+pub type Groupings = BTreeMap<String, BTreeMap<String, u64>>;
 
-/// What an audit found. It serialises as `audit --json` prints it.
+/// What an audit found.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Audit {
@@ -27,7 +25,7 @@ pub struct Audit {
     /// Those, and the misses.
     pub judged: u64,
     /// The other unit-ticks, by the reason.
-    pub not_judged: BTreeMap<&'static str, u64>,
+    pub not_judged: BTreeMap<String, u64>,
     /// The judged unit-ticks of each situation. One unit-tick can be in several.
     pub situations: Vec<Situation>,
     /// The groups of misses, the largest first, after any failure of the engine.
@@ -62,35 +60,16 @@ pub struct Audit {
     pub warnings: Vec<String>,
     /// How long it took.
     pub seconds: f64,
+    /// What was run.
+    pub runs: Vec<RunSummary>,
+    /// Its `report.html`, if it has written one.
+    #[serde(serialize_with = "as_text")]
+    pub report: Option<PathBuf>,
+    /// Each miss, in the order of the logs. A warning says so if there are too many to list.
+    pub misses: Arc<[ListedMiss]>,
     /// The verdict on its record.
     #[serde(skip)]
     pub(crate) summary: Summary,
-}
-
-/// The judged unit-ticks of one situation.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Situation {
-    /// What it is called.
-    pub name: String,
-    /// How many are exact.
-    pub exact: u64,
-    /// How many there are.
-    pub judged: u64,
-}
-
-/// Another way to read a log, and what it did on a sample of the ticks.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Reading {
-    /// The way, in a few words.
-    pub reading: &'static str,
-    /// How many misses it was tried on.
-    pub tried: u64,
-    /// How many of those it made exact.
-    pub mended: u64,
-    /// How many exact unit-ticks of the sample it made miss.
-    pub broken: u64,
 }
 
 /// Misses that have one cause, or the ticks on which the engine fails. The details are the first one's.
@@ -103,6 +82,8 @@ pub struct AuditFinding {
     pub cause: String,
     /// How many there are.
     pub count: u64,
+    /// How many have each value of [some of the log's fields](crate::Gate::by).
+    pub by: Groupings,
     /// The tick.
     pub tick: u64,
     /// The unit.
@@ -114,93 +95,60 @@ pub struct AuditFinding {
     /// The log and its line.
     pub seen_in: String,
     /// Where it is saved.
-    #[serde(serialize_with = "lossily")]
+    #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
+    /// The page that draws it.
+    #[serde(serialize_with = "as_text")]
+    pub page: Option<PathBuf>,
     /// What excuses them: a known finding, or the baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_as: Option<String>,
 }
 
-fn lossily<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
-}
-
 impl AuditFinding {
-    pub(super) const MISS: &str = "miss";
-
-    pub(super) fn is_miss(&self) -> bool {
-        self.class == Self::MISS
-    }
-
-    /// What it is and how often, in a few words.
-    pub fn title(&self) -> String {
-        let what = if self.is_miss() { "unit-tick" } else { "tick" };
-        format!("{}, in {}", self.cause, counted(self.count, what))
-    }
-}
-
-impl fmt::Display for AuditFinding {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let unit = self.id.map(|id| format!("unit {id} in ")).unwrap_or_default();
-        let (tick, place) = (self.tick, one_line(&self.seen_in, 300));
-        write!(f, "{}\nseen in   {unit}tick {tick}, at {place}", printable(&self.summary))?;
-        self.file
-            .iter()
-            .try_for_each(|it| write!(f, "\nsaved     {}", one_line(&it.to_string_lossy(), 300)))
-    }
-}
-
-impl fmt::Display for Reading {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { reading, tried, mended, broken } = self;
-        write!(
-            f,
-            "With {reading}, {mended} of the {tried} misses that were tried go away, and {broken} new ones appear."
-        )
+    pub(super) fn new(finding: &Finding, first: &Example, by: Groupings) -> Self {
+        let Finding { count, field, summary, file, page, known_as, cause, .. } = finding.clone();
+        let class = if finding.is_miss() { "miss".to_owned() } else { finding.class.to_string() };
+        let (cause, seen_in) = (cause.unwrap_or_default(), one_line(&first.place, 4_096));
+        let (tick, id) = (first.tick.tick, first.id);
+        Self { class, cause, count, by, tick, id, field, summary, seen_in, file, page, known_as }
     }
 }
 
 impl Audit {
-    pub(super) fn new(terms: &Terms, at_least: f64) -> Self {
-        Self { at_least, tolerances: terms.tolerances.clone(), ..Self::default() }
-    }
-
-    pub(super) fn count(&mut self, tally: &Tally, vocabulary: Vocabulary) {
-        (self.exact, self.judged) = (tally.all.exact, tally.all.judged);
-        (self.logs, self.ticks) = (tally.logs, tally.ticks);
-        (self.passed_over, self.compared) = (tally.passed_over, tally.engine.compared);
-        self.not_judged = vocabulary.reasons.iter().map(|&reason| (reason, 0)).collect();
-        self.not_judged.extend(&tally.not_judged);
-        let mut situations = tally.situations.clone();
-        for (place, &name) in vocabulary.situations.iter().enumerate() {
-            situations.entry((place, name.into())).or_default();
+    pub(super) fn new(summary: Summary, [findings, known]: [Vec<AuditFinding>; 2]) -> Self {
+        let Summary { engine, compared, mended, passed_over, tolerances, seconds, .. } =
+            summary.clone();
+        let Summary { errors, shortfalls, warnings, runs, report, audited, .. } = summary.clone();
+        let Audited { exact, judged, reasons, situations, readings, .. } =
+            audited.clone().unwrap_or_default();
+        let Audited { at_least, logs, ticks, left_out, misses, .. } = audited.unwrap_or_default();
+        Self {
+            exact,
+            judged,
+            not_judged: reasons,
+            situations,
+            findings,
+            known,
+            mended,
+            readings,
+            at_least,
+            logs,
+            ticks,
+            passed_over,
+            engine,
+            compared,
+            left_out,
+            tolerances,
+            errors,
+            shortfalls,
+            warnings,
+            seconds,
+            runs,
+            report,
+            misses,
+            summary,
         }
-        for ((_, name), counts) in situations {
-            let (name, exact, judged) = (one_line(&name, 40), counts.exact, counts.judged);
-            self.situations.push(Situation { name, exact, judged });
-        }
-        let fields = vocabulary.fields.iter().enumerate();
-        let left_out = fields.filter(|(at, _)| self.judged > 0 && tally.fields >> at & 1 == 0);
-        self.left_out = left_out.map(|(_, &name)| name.to_owned()).collect();
-        let in_order = |said: &[(usize, String)]| {
-            said.iter().sorted_by_key(|it| it.0).map(|it| it.1.clone()).collect()
-        };
-        (self.errors, self.warnings) = (in_order(&tally.errors), in_order(&tally.warnings));
-        self.shortfalls = in_order(&tally.shortfalls);
-
-        let helps =
-            |it: &Trial| it.mended >= 2 && 4 * it.mended >= it.misses && it.mended > 2 * it.broken;
-        let helpful = tally.readings.iter().filter(|(_, trial)| helps(trial));
-        let best =
-            helpful.sorted_by_key(|(_, it)| Reverse(it.mended - it.broken)).take(MAX_READINGS);
-        for (&reading, &Trial { misses: tried, mended, broken }) in best {
-            self.readings.push(Reading { reading, tried, mended, broken });
-        }
-    }
-
-    pub(super) fn judged_by(self, summary: Summary) -> Self {
-        let Summary { engine, errors, shortfalls, warnings, seconds, .. } = summary.clone();
-        Self { engine, errors, shortfalls, warnings, seconds, summary, ..self }
     }
 
     /// The exit status.

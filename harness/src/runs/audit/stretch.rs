@@ -1,16 +1,21 @@
 //! Judging a stretch of a log: its unit-ticks against the law, and its ticks against the engine.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::logs::Stretch;
+use super::log_fields;
+use super::logs::{STRETCH_BYTES, Stretch};
 use super::tally::{Cause, Counts, Example, Group, Tally};
 use crate::base::contrast;
 use crate::base::digest::Digest;
 use crate::base::error::Error;
+use crate::base::text::one_line;
+use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::pair::{Gap, Pair, Verdict};
+use crate::evidence::audit::ListedMiss;
 use crate::kind::case::Frame;
 use crate::kind::log_format::{Judgement, LogFormat, Miss, UnitTick};
 use crate::kind::terms::Extent;
@@ -25,6 +30,10 @@ const EXCEPTED: &str = "excepted";
 
 /// Other readings are tried on so many of a stretch's ticks that have a miss, and on one that has none.
 const REREAD_TICKS: usize = 4;
+/// Large ticks make short stretches, which get one try for so many ticks.
+const TICKS_FOR_A_TRY: usize = 16;
+/// The least that a tick weighs among those that are drawn, which bounds the number of pages.
+const LEAST_DRAWN_BYTES: usize = 8 << 10;
 
 pub struct Judge<'a> {
     pub format: &'a dyn LogFormat,
@@ -76,20 +85,26 @@ impl<'a> Judge<'a> {
         Some((Blame { field, cause }, miss))
     }
 
+    /// Its misses are counted, and listed too if it `may_be_listed`.
     pub fn stretch(
         &self,
-        stretch: &Stretch,
+        (stretch, may_be_listed): (&Stretch, bool),
         pair: &mut Pair,
         tally: &mut Tally,
     ) -> Result<(), Error> {
-        let (mut with_miss, mut without) = (Vec::new(), None);
+        let (mut with_miss, mut without, mut texts) = (Vec::new(), None, HashSet::new());
         for (at, line) in stretch.ticks.iter().enumerate() {
             let (outcome, units) = self.format.judge(&line.tick.case);
             let before = tally.all;
             tally.ticks += 1;
             let case = LazyCell::new(|| Digest::of(line.tick.case.canonical_json()));
-            units.iter().for_each(|unit| self.count(stretch, line, &|| *case, unit, tally));
-            if tally.all.judged - before.judged > tally.all.exact - before.exact {
+            let misses =
+                units.iter().filter_map(|it| self.count(stretch, line, &|| *case, it, tally));
+            let misses = misses.collect_vec();
+            if !misses.is_empty() {
+                if may_be_listed {
+                    self.list((stretch.log, line), misses, &mut texts, tally);
+                }
                 with_miss.push((at, units));
             } else if tally.all.judged > before.judged {
                 without = Some((at, units));
@@ -98,14 +113,43 @@ impl<'a> Judge<'a> {
                 compare_engine(stretch, line, outcome, pair, tally)?;
             }
         }
-        let without = without.filter(|_| !with_miss.is_empty());
-        let stride = with_miss.len().div_ceil(REREAD_TICKS).max(1);
+        let tries = match stretch.ticks.iter().map(|it| it.bytes).sum::<usize>() < STRETCH_BYTES {
+            true => REREAD_TICKS,
+            // A log's first tick has no tick before it.
+            false => stretch
+                .ticks
+                .iter()
+                .filter(|it| (it.number - it.header) % TICKS_FOR_A_TRY == 2)
+                .count(),
+        };
+        if with_miss.is_empty() || tries == 0 {
+            return Ok(());
+        }
+        let stride = with_miss.len().div_ceil(tries);
         for (at, units) in with_miss.into_iter().step_by(stride).chain(without) {
             self.reread(&stretch.ticks[at..], &units, tally);
         }
         Ok(())
     }
 
+    /// Keeps the misses of a line with the log's fields, and its tick to be drawn.
+    fn list(
+        &self,
+        (log, line): (usize, &Line),
+        mut misses: Vec<ListedMiss>,
+        texts: &mut HashSet<Arc<str>>,
+        tally: &mut Tally,
+    ) {
+        let ids = misses.iter().map(|it| it.id).collect();
+        let of_units = |units| log_fields::of_units(&line.written, units, &ids, texts);
+        let mut fields = self.format.units_field().map(of_units).unwrap_or_default();
+        misses.iter_mut().for_each(|it| it.fields = fields.remove(&it.id).unwrap_or_default());
+        let order = (log, line.number);
+        tally.listed.put(order, misses.len(), misses);
+        tally.drawn.put(order, line.bytes.max(LEAST_DRAWN_BYTES), (line.header, line.tick.clone()));
+    }
+
+    /// Counts a unit-tick, and gives its miss.
     fn count(
         &self,
         stretch: &Stretch,
@@ -113,12 +157,10 @@ impl<'a> Judge<'a> {
         case: &dyn Fn() -> Digest,
         unit: &UnitTick,
         tally: &mut Tally,
-    ) {
+    ) -> Option<ListedMiss> {
         tally.excepted.extend(self.excepted(unit).cloned());
-        let judgement = match self.judgement(unit) {
-            Ok(judgement) => judgement,
-            Err(reason) => return *tally.not_judged.entry(reason).or_default() += 1,
-        };
+        let not_judged = |reason| *tally.not_judged.entry(reason).or_default() += 1;
+        let judgement = self.judgement(unit).map_err(not_judged).ok()?;
         let blame = self.blame(unit);
         let counts = Counts { judged: 1, exact: blame.is_none().into() };
         tally.all.add(counts);
@@ -129,15 +171,24 @@ impl<'a> Judge<'a> {
             let place = listed.iter().position(|it| it == name).unwrap_or(listed.len());
             tally.situations.entry((place, name.clone())).or_default().add(counts);
         }
-        let Some((Blame { field, cause }, miss)) = blame else { return };
-        let first = || {
-            let [law, log] = contrast::values([&miss.law, &miss.log].map(|it| it.get(field)), 160);
-            let summary = format!("{field}: the law has {law}, the log {log}");
-            example(stretch, line, Some(unit.id), field.to_owned(), summary)
-        };
+        let (Blame { field, cause }, miss) = blame?;
+        let [law, log] = contrast::values([&miss.law, &miss.log].map(|it| it.get(field)), 160);
+        let summary = format!("{field}: the law has {law}, the log {log}");
+        let first = || example(stretch, line, Some(unit.id), field.to_owned(), summary.clone());
         let answer = answer(case(), unit.id, miss);
-        let excused_by = self.gate.known_answers.answers.get(&answer).cloned();
-        add(tally, Cause { miss: Some(cause), excused_by }, Some(answer), first);
+        let known_as = self.gate.known_answers.answers.get(&answer).cloned();
+        add(tally, Cause { miss: Some(cause), excused_by: known_as.clone() }, Some(answer), first);
+        Some(ListedMiss {
+            log: one_line(&line.written.file, 4_096).into(),
+            line: line.number,
+            tick: line.tick.tick,
+            id: unit.id,
+            cause,
+            summary,
+            known_as,
+            page: None,
+            fields: Default::default(),
+        })
     }
 
     /// Tries the other readings of the first of `lines`, whose `units` these are.
@@ -185,9 +236,18 @@ fn compare_engine(
         Verdict::Excused(failure, by) => (failure, Some(by)),
     };
     tally.engine.count_failure(excused_by.is_some(), failure.is_fatal());
-    let first =
-        || example(stretch, line, failure.site().unit, failure.field(), failure.to_string());
-    add(tally, Cause { miss: None, excused_by }, failure.answer_to(&entry.case), first);
+    let answer = failure.answer_to(&entry.case);
+    // The entry's outcome is the reference's own.
+    let failure = match failure {
+        Failure::Differs(_, difference) => Failure::Differs(Counterpart::Engine, difference),
+        fault => fault,
+    };
+    let first = || {
+        let seen =
+            example(stretch, line, failure.site().unit, failure.field(), failure.to_string());
+        Example { failure: Some(failure), ..seen }
+    };
+    add(tally, Cause { miss: None, excused_by }, answer, first);
     Ok(())
 }
 
@@ -214,5 +274,6 @@ fn example(
     summary: String,
 ) -> Example {
     let (order, place) = ((stretch.log, line.number), line.place.clone());
-    Example { order, place, tick: line.tick.tick, case: line.tick.case.clone(), id, field, summary }
+    let (tick, written) = (line.tick.clone(), line.written.clone());
+    Example { order, place, tick, written, failure: None, id, field, summary }
 }

@@ -33,8 +33,9 @@ impl Gate {
     pub(super) fn begin_campaign(&self, ledger: &Ledger) -> Result<(), Error> {
         let cursor = self.cursor(self.enter_folder(ledger, true)?);
         let plan = Plan::Campaign { seed: cursor.seed, shard: cursor.shard };
-        ledger.book().cursor = Some(cursor);
+        ledger.book().cursor = Some(cursor.clone());
         self.begin(ledger, plan, self.campaign_duties())?;
+        ledger.book().run.first_cases = Some(cursor.next);
         // The folder's findings stand even if nothing starts.
         self.owe_saved_cases(ledger, |_| true)
     }
@@ -150,11 +151,13 @@ impl Run<'_> {
         // A short campaign has its first cases in the pool in time to mutate them.
         let most = if next == 0 { left.div_ceil(4) } else { *left };
         let mut backlog = Backlog::new(next..next + most);
-        let ended = self.round(&pool.source(), &mut backlog, bounds);
+        let compared = self.compare(&pool.source(), &mut backlog, bounds);
         *left -= most - backlog.len();
+        // Triage can take long, and a run that resumes this one must not count these cases again.
         if let Some(cursor) = &mut self.ledger.book().cursor {
             cursor.next.insert(kind.to_owned(), backlog.fresh.start);
         }
+        let ended = self.end_round(compared);
         let kept = pool.take_news().iter().try_for_each(|news| shelf.add(&news.text));
         ended.and(kept)?;
         pool.take_up(self, &shelf.files).map(drop)

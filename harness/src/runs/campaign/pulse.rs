@@ -44,6 +44,7 @@ impl<'a> Pulse<'a> {
         let overtime =
             gate.program_timeout().saturating_add(gate.shrink_budget).max(LEAST_OVERTIME);
         let (start, planned) = (Mutex::new(Instant::now()), duration - had);
+        ledger.book().run.planned_seconds = Some(planned.as_secs_f64());
         Self {
             gate,
             ledger,

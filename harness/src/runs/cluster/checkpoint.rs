@@ -85,7 +85,7 @@ impl Checkpoint {
         let stored = Stored {
             question: self.question,
             standing,
-            run: book.run.clone(),
+            run: RunRecord { seconds: book.seconds(), ..book.run.clone() },
             untriaged: book.untriaged.clone(),
             answers,
         };

@@ -275,7 +275,8 @@ impl Driver<'_> {
                 it.kind == seen.kind
                     && seen.signatures.iter().all(|ours| it.has_symptom(&ours.symptom))
             }) {
-                let files = seen.file_names();
+                let files =
+                    [seen.file_names(), seen.page.iter().map(|it| name_of(it)).collect()].concat();
                 reply.parcels.retain(|it| {
                     reply.memory.is_some() || !files.contains(&name_of(it.path.as_ref()))
                 });

@@ -98,6 +98,7 @@ impl Standing {
             let file = out.join(FINDINGS).join(&name);
             let saved = match std::fs::read(&file) {
                 _ if parcel.path.starts_with(PAGES) => {
+                    ledger.book().sketches.insert(name.clone());
                     save_unasked(&out.join(PAGES).join(name), bytes)
                 }
                 Ok(present) if present == bytes || name.ends_with(CRASH_REPORT) => Ok(()),

@@ -2,13 +2,13 @@
 //!
 //! Any thread may add to it or close it, so a run that is stuck can still be saved and reported.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
 use std::time::Instant;
 
 use super::record::{Cursor, Record};
-use super::{Folder, RenderReport};
+use super::{Folder, RenderReport, sketches};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::lock::Mutex;
@@ -18,10 +18,12 @@ use crate::evidence::run::{Ending, RunRecord};
 use crate::evidence::summary::Summary;
 use crate::evidence::{Claim, Evidence};
 use crate::kind::origin::Origin;
-use crate::store::FINDINGS;
+use crate::pages::Page;
 use crate::store::answers::{self, Answers, MAX_ANSWERS};
 use crate::store::entry::Entry;
 use crate::store::read::SUMMARY_FILE;
+use crate::store::{FINDINGS, REPORT, name_of};
+use crate::triage::{FailedCase, Triage};
 
 /// Excused failures past so many groups are counted with an earlier one.
 const MAX_EXCUSED_GROUPS: usize = 64;
@@ -41,6 +43,12 @@ pub struct Book {
     pub answers: BTreeMap<Option<usize>, Vec<Digest>>,
     /// How many there were when they were last written.
     answers_written: Option<usize>,
+    /// The names of the [sketches] that the run has saved.
+    pub sketches: BTreeSet<String>,
+    /// The excused failures that have been drawn: of each group, the earliest so far.
+    drawn: Vec<Finding>,
+    /// The report, if the last save wrote it.
+    report: Option<PathBuf>,
     pub render: RenderReport,
     /// Keeps the reports that the user named current, so that a kill leaves true ones.
     on_save: Box<dyn Fn(&Summary) + Send>,
@@ -53,6 +61,8 @@ pub enum Home {
     Nowhere,
     /// In the default folder, which is not made until there is a finding.
     IfFailed(PathBuf),
+    /// The same, or else when the run ends.
+    AtLast(PathBuf),
     In(Folder),
 }
 
@@ -66,6 +76,9 @@ impl Ledger {
             home: Home::Nowhere,
             answers: BTreeMap::new(),
             answers_written: None,
+            sketches: BTreeSet::new(),
+            drawn: Vec::new(),
+            report: None,
             render,
             on_save: Box::new(on_save),
             start: None,
@@ -81,10 +94,43 @@ impl Ledger {
         self.book().run.warn(warning);
     }
 
+    /// Saves a [sketch](sketches) in the output folder, unless the run may never make that.
+    pub fn sketch(&self, out: &Path, page: impl FnOnce() -> Option<Page>) -> Option<PathBuf> {
+        let is_wanted = !matches!(self.book().home, Home::IfFailed(_));
+        let path = sketches::save(out, is_wanted.then(page)??)?;
+        self.book().sketches.insert(name_of(&path));
+        Some(path)
+    }
+
+    /// Puts a failure on disk and in the record as it was seen, and only then takes the time to draw it.
+    /// It says whether the case could be saved.
+    pub fn hold(&self, triage: &Triage, failed: &FailedCase) -> bool {
+        let (finding, mut book) = (triage.save_untriaged(failed), self.book());
+        let (file, place) = (finding.file.clone(), book.untriaged.len());
+        book.untriaged.push(finding);
+        // If it cannot be saved now it cannot after triage either, which then says so.
+        let _ = book.save();
+        drop(book);
+        let page =
+            self.sketch(triage.files.out(), || triage.draw(&failed.entry, &failed.failure, None));
+        let mut book = self.book();
+        if let Some(finding) = book.untriaged.get_mut(place).filter(|it| it.file == file) {
+            finding.page = page;
+            let _ = book.save();
+        }
+        file.is_some()
+    }
+
     /// Lists a failure that is excused `by` something. It is counted if it was `seen` among the run's
     /// own cases, with this index and origin.
-    pub fn excuse(&self, entry: &Entry, failure: &Failure, by: &str, seen: Option<(u64, &Origin)>) {
-        let listed = Finding {
+    pub fn excuse(
+        &self,
+        triage: &Triage,
+        (entry, failure): (&Entry, &Failure),
+        by: &str,
+        seen: Option<(u64, &Origin)>,
+    ) {
+        let mut listed = Finding {
             kind: entry.case.kind_name().to_owned(),
             index: seen.map_or(0, |(index, _)| index),
             field: failure.field(),
@@ -95,11 +141,23 @@ impl Ledger {
             known_as: Some(by.to_owned()),
             ..Finding::default()
         };
+        if self.book().is_to_be_drawn(&listed) {
+            let notice = format!("This failure is excused: it is just as in {by}.");
+            let page = || triage.draw(entry, failure, None);
+            listed.page = self.sketch(triage.files.out(), || {
+                page().map(|it| Page { notices: [vec![notice], it.notices].concat(), ..it })
+            });
+        }
         let answer = failure.answer_to(&entry.case);
         let mut book = self.book();
         book.add_excused(listed);
         book.add_answers(None, answer);
     }
+}
+
+/// Which of two excused failures stands for their group: one of the run's own cases, and the earliest.
+fn rank(failure: &Finding) -> (bool, u64) {
+    (failure.count == 0, failure.index)
 }
 
 impl Book {
@@ -115,6 +173,7 @@ impl Book {
     pub fn adopt(&mut self, run: RunRecord) {
         let own = std::mem::replace(&mut self.run, run);
         (self.run.id, self.run.revision, self.run.started) = (own.id, own.revision, own.started);
+        self.run.invocation = own.invocation;
         own.warnings.into_iter().for_each(|warning| self.run.warn(warning));
     }
 
@@ -150,17 +209,26 @@ impl Book {
         self.answers.values().map(Vec::len).sum()
     }
 
+    /// Whether an excused failure may come to stand for its group.
+    fn is_to_be_drawn(&mut self, failure: &Finding) -> bool {
+        let (group, has_room) = (failure.excuse_group(), self.drawn.len() < MAX_EXCUSED_GROUPS);
+        match self.drawn.iter_mut().find(|it| it.excuse_group() == group) {
+            Some(first) if rank(failure) <= rank(first) && failure.count > 0 => {
+                *first = failure.clone()
+            }
+            None if has_room => self.drawn.push(failure.clone()),
+            _ => return false,
+        }
+        true
+    }
+
     /// Lists an excused failure with those that are like it. The earliest case stands for all.
     pub fn add_excused(&mut self, failure: Finding) {
         let (groups, group) = (&mut self.run.known, failure.excuse_group());
         let is_full = groups.len() >= MAX_EXCUSED_GROUPS;
         let alike = groups.iter().position(|it| it.excuse_group() == group);
         match alike.or_else(|| groups.iter().rposition(|it| is_full && it.kind == failure.kind)) {
-            Some(at)
-                if failure.count > 0
-                    && (groups[at].count == 0 || failure.index < groups[at].index)
-                    && alike.is_some() =>
-            {
+            Some(at) if rank(&failure) < rank(&groups[at]) && alike.is_some() => {
                 groups[at] = Finding { count: groups[at].count + failure.count, ..failure };
             }
             Some(at) => groups[at].count += failure.count,
@@ -168,10 +236,14 @@ impl Book {
         }
     }
 
+    /// The time that the run has had, with that of a record which it has adopted.
+    pub fn seconds(&self) -> f64 {
+        self.run.seconds + self.start.map_or(0.0, |start| start.elapsed().as_secs_f64())
+    }
+
     /// The folder's evidence, with this run as far as it has come.
     fn evidence(&self) -> Evidence {
-        let mut run = self.run.clone();
-        run.seconds = self.start.map_or(0.0, |start| start.elapsed().as_secs_f64());
+        let mut run = RunRecord { seconds: self.seconds(), ..self.run.clone() };
         run.known.sort_by(|a, b| (&a.kind, a.index, &a.field).cmp(&(&b.kind, b.index, &b.field)));
         let triaged = Finding::files_of(&run.findings);
         let is_waiting = |it: &&Finding| !it.file_names().iter().any(|name| triaged.contains(name));
@@ -183,7 +255,7 @@ impl Book {
     }
 
     pub fn summary(&self) -> Summary {
-        self.evidence().summary(Claim::Run)
+        Summary { report: self.report.clone(), ..self.evidence().summary(Claim::Run) }
     }
 
     /// Saves the record and the reports. Only a campaign cannot do without.
@@ -208,16 +280,23 @@ impl Book {
 
     fn write(&mut self) -> Result<(), Error> {
         let has_failed = !self.run.findings.is_empty() || !self.untriaged.is_empty();
+        let was_refused = self.run.engine.is_none() && !self.run.errors.is_empty();
+        let is_due = matches!(self.home, Home::AtLast(_)) && self.is_closed && !was_refused;
+        self.report = None;
         // Another run may have made the folder since this one began.
-        if let Home::IfFailed(path) = &self.home
-            && (has_failed || Folder::is_in_use(path))
+        if let Home::IfFailed(path) | Home::AtLast(path) = &self.home
+            && (has_failed || is_due || Folder::is_in_use(path))
         {
             self.home = Home::In(Folder::take(path, SUMMARY_FILE, true, &drop)?.0);
         }
         let record = Record { evidence: self.evidence(), cursor: self.cursor.clone() };
         let answers = self.answers_due();
         let Home::In(folder) = &mut self.home else { return Ok(()) };
-        folder.save(record, Claim::Run, self.render)?;
+        let evidence = folder.save(record, Claim::Run, self.render)?;
+        self.report = Some(folder.path().join(REPORT));
+        if self.is_closed {
+            sketches::prune(folder.path(), &evidence, folder.is_shared().then_some(&self.sketches));
+        }
         let Some(answers) = answers else { return Ok(()) };
         answers::write(&folder.path().join(FINDINGS), &answers)?;
         self.answers_written = Some(self.answer_count());

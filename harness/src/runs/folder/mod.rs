@@ -4,8 +4,9 @@
 //! campaign.json   its record, once a campaign or a merge has run there
 //! summary.json    the same record, once any other command has
 //! report.html     the verdict and an index of the findings
+//! misses.csv      the misses, if the last run was an audit that had any
 //! findings/       each finding's minimised and original case, and the last run's wrong answers
-//! pages/          each finding's page, which shows both outcomes
+//! pages/          each finding's page, which shows both outcomes, and the last run's sketches
 //! pool/KIND/      the cases that a campaign keeps for mutation
 //! running-*.json  the case that an engine in the run's own process is working on
 //! ```
@@ -16,8 +17,10 @@
 mod format_1;
 pub mod ledger;
 mod lock;
+mod misses;
 pub mod record;
 pub mod saved;
+pub mod sketches;
 
 use std::path::{Path, PathBuf};
 
@@ -26,12 +29,12 @@ use self::record::{Cursor, RECORDS, Record};
 use crate::base::error::Error;
 use crate::base::lock::Mutex;
 use crate::base::write::{empty, refuse_unless_ours, write_report};
-use crate::evidence::Claim;
 use crate::evidence::summary::Summary;
+use crate::evidence::{Claim, Evidence};
+use crate::store::REPORT;
 use crate::store::read::{CASE_EXTENSIONS, files_in};
 
 pub const POOL: &str = "pool";
-pub const REPORT: &str = "report.html";
 
 /// How every one of our reports starts its title.
 const REPORT_MARK: &str = "<title>Twinstep: ";
@@ -76,13 +79,18 @@ impl Folder {
         &self.path
     }
 
-    /// Replaces the record and the report. In a shared folder they speak for all the runs that overlap.
+    pub fn is_shared(&self) -> bool {
+        self.lock.is_shared()
+    }
+
+    /// Replaces the record and the report, and gives the evidence in them. In a shared folder they speak
+    /// for all the runs that overlap.
     pub fn save(
         &mut self,
         mut record: Record,
         claim: Claim,
         render: RenderReport,
-    ) -> Result<(), Error> {
+    ) -> Result<Evidence, Error> {
         static TURN: Mutex<()> = Mutex::new(());
         let _turn = self.lock.is_shared().then(|| TURN.lock());
         if self.lock.is_shared() {
@@ -94,7 +102,7 @@ impl Folder {
         }
         record.cursor = record.cursor.or_else(|| self.cursor.clone());
         let summary = record.evidence.summary(claim);
-        self.write(&record, &summary, render)
+        self.write(&record, &summary, render).map(|()| record.evidence)
     }
 
     /// Like [`save`](Self::save), with this verdict.
@@ -111,7 +119,8 @@ impl Folder {
             return Err(error);
         }
         self.is_stale = false;
-        write_report(&self.path.join(REPORT), render(summary))
+        write_report(&self.path.join(REPORT), render(summary))?;
+        misses::write(&self.path, summary.audited.as_ref().map_or(&[], |it| &it.misses))
     }
 }
 

@@ -1,7 +1,11 @@
 //! One tick of a trace (`docs/traces.md`). The world is set up from the log, and each unit then takes
 //! the very turn that it takes in a battle.
 
+use std::collections::HashMap;
+use std::mem::take;
+
 use super::modes::take_mode;
+use super::surroundings::Surroundings;
 use super::world::{Unit, World};
 use crate::lanes::battle::{self, Mode};
 use crate::lanes::law::avoidance::decay;
@@ -24,24 +28,38 @@ pub enum Sight {
 /// The outcome of a valid frame pair.
 pub fn run_logged(pair: &Pair, sight: Sight, observer: &mut dyn Observer) -> Outcome {
     let (mut world, logged) = set_up(pair, observer);
+    let (mut bodies, states) = (take(&mut world.field.bodies), take(&mut world.units));
+    let (surroundings, places) = (Surroundings::of(&bodies, &logged), places(&bodies));
     let mut units = Vec::new();
-    for (index, logged) in logged.into_iter().enumerate().filter(|(_, it)| !it.is_static) {
-        let old = world.field.bodies[index];
+    for (index, (logged, unit)) in logged.iter().zip(states).enumerate() {
+        let Some(unit) = unit else { continue };
+        // The turn is taken in a world that has only the bodies which can bear on it.
+        let seen = surroundings.around(index, unit.target.and_then(|id| places.get(&id).copied()));
+        let own = seen.partition_point(|&other| other < index);
+        world.field.bodies = seen.iter().map(|&other| bodies[other]).collect();
+        world.units = vec![None; seen.len()];
+        world.units[own] = Some(unit);
         if logged.mode.and_then(trace::Mode::updated).is_some() {
-            units.push(world.update_as_logged(index, logged, observer));
+            units.push(world.update_as_logged(own, logged, observer));
         }
-        let keeps_to_log = world.unit(index).path == logged.path();
-        let body = &mut world.field.bodies[index];
-        body.pos = logged.pos;
-        body.facing = logged.facing.unwrap_or(body.facing);
-        body.offset = logged.offset.unwrap_or(body.offset);
-        // A hop that the log does not have has not begun.
-        body.tangible |= old.tangible && !keeps_to_log;
-        if sight == Sight::Old {
-            *body = old;
+        let (keeps_to_log, new) = (world.unit(own).path == logged.path(), world.field.bodies[own]);
+        if sight == Sight::Updated {
+            bodies[index] = Body {
+                pos: logged.pos,
+                facing: logged.facing.unwrap_or(new.facing),
+                offset: logged.offset.unwrap_or(new.offset),
+                // A hop that the log does not have has not begun.
+                tangible: new.tangible || bodies[index].tangible && !keeps_to_log,
+                ..new
+            };
         }
     }
     Outcome { units }
+}
+
+/// Each body's place in creation order, by its id.
+fn places(bodies: &[Body]) -> HashMap<i64, usize> {
+    bodies.iter().enumerate().map(|(place, body)| (body.name, place)).collect()
 }
 
 /// The world as the move pass finds it, and each of its bodies as the later frame has it.
@@ -65,9 +83,10 @@ fn set_up<'a>(pair: &'a Pair, observer: &mut dyn Observer) -> (World, Vec<&'a tr
         world.units.push(unit);
         logged.push(later);
     }
+    let places = places(&world.field.bodies);
     for (index, later) in logged.iter().enumerate() {
-        let target = world.units[index].as_ref().and_then(|unit| world.field.body(unit.target));
         if let Some(unit) = &mut world.units[index] {
+            let target = unit.target.and_then(|id| Some(world.field.bodies[*places.get(&id)?]));
             observer.turn(Some(later.id as u64));
             take_mode(unit, &mut world.field.bodies[index], target, observer);
         }

@@ -7,6 +7,7 @@ mod log;
 mod logged;
 mod modes;
 mod replan;
+mod surroundings;
 mod tunnel;
 mod turn;
 mod walking;

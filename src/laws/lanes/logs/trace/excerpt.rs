@@ -3,7 +3,7 @@
 //! The engine that wrote the log cannot be asked again, so this is not shrinking. A body goes only if
 //! the law's answer stays just as it is, and the body is too far off for the engine to have felt it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use twinstep_reference::lanes::centre;
@@ -19,15 +19,16 @@ const MOST_TRIES: usize = 200;
 const MARGIN: i64 = 600;
 
 pub fn cut_down(pair: &Pair, id: i64) -> Pair {
-    let is_miss = |it: &&UnitTick| it.judgement.as_ref().is_ok_and(|it| it.miss.is_some());
-    let misses =
-        |pair: &Pair| judge(pair, Sight::Updated).1.iter().filter(is_miss).cloned().collect_vec();
-    let before = misses(pair);
-    let own = before.iter().find(|it| it.id == id as u64);
+    let is_miss = |it: &UnitTick| it.judgement.as_ref().is_ok_and(|it| it.miss.is_some());
+    let misses = |pair: &Pair| {
+        let misses = judge(pair, Sight::Updated).1.into_iter().filter(is_miss);
+        HashMap::<_, _>::from_iter(misses.map(|it| (it.id, it)))
+    };
+    let (before, own) = (misses(pair), id as u64);
     let is_faithful = |cut: &Pair| {
         let after = misses(cut);
-        after.iter().find(|it| it.id == id as u64) == own
-            && after.iter().all(|it| before.contains(it))
+        after.get(&own) == before.get(&own)
+            && after.iter().all(|(id, it)| before.get(id) == Some(it))
     };
     let mut cut = Pair { unit: Some(id), ..pair.clone() };
     let others = pair

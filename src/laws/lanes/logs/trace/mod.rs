@@ -38,6 +38,10 @@ impl LogFormat for Traces {
         read::resembles(line)
     }
 
+    fn units_field(&self) -> Option<&'static str> {
+        Some("bodies")
+    }
+
     fn judge(&self, case: &Case) -> (Frame, Vec<UnitTick>) {
         let (outcome, units) = judge::judge(pair(case), Sight::Updated);
         (Frame::new(outcome), units)

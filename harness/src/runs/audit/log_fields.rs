@@ -1,0 +1,112 @@
+//! The fields of a log as it was written, among them those that the law does not know, such as a card's name.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::value::RawValue;
+
+use crate::base::json;
+use crate::base::secrets::{mask, note_command};
+use crate::base::text::one_line;
+use crate::store::ticks::Written;
+
+/// A miss is listed with so many fields, each of so many characters, from objects nested so deep.
+const MOST_FIELDS: usize = 64;
+const MOST_CHARACTERS: usize = 100;
+const MOST_DEPTH: usize = 3;
+
+type Object<'a> = BTreeMap<String, &'a RawValue>;
+pub type Listed = BTreeMap<Arc<str>, Arc<str>>;
+
+fn object(text: &str) -> Object<'_> {
+    serde_json::from_str(text).unwrap_or_default()
+}
+
+fn list<'a>(list: Option<&&'a RawValue>) -> Vec<&'a RawValue> {
+    list.and_then(|it| serde_json::from_str(it.get()).ok()).unwrap_or_default()
+}
+
+fn id(unit: &Object) -> Option<u64> {
+    json::parse_data(unit.get("id")?).ok()
+}
+
+/// A header may say how its engine was started, so its secrets are masked as a command's are.
+fn header(written: &Written) -> Object<'_> {
+    let header = object(&written.header);
+    note_command(flattened("", &header, 0).iter().map(|(name, value)| format!("{name}={value}")));
+    header
+}
+
+/// Each number, flag, text and short list of texts, under its path.
+fn flattened(prefix: &str, fields: &Object, depth: usize) -> Vec<(String, String)> {
+    let parts = |(name, value): (&String, &&RawValue)| {
+        let (name, text) = (format!("{prefix}{name}"), value.get());
+        let value = match text.as_bytes()[0] {
+            b'{' if depth < MOST_DEPTH => {
+                return flattened(&(name + "."), &object(text), depth + 1);
+            }
+            b'{' | b'n' => None,
+            b'[' if text.len() > 2 * MOST_CHARACTERS => None,
+            b'[' => serde_json::from_str::<Vec<String>>(text).ok().map(|it| it.join(" + ")),
+            b'"' => serde_json::from_str(text).ok(),
+            _ => Some(text.to_owned()),
+        };
+        Vec::from_iter(value.filter(|it| !it.is_empty()).map(|value| (name, value)))
+    };
+    fields.iter().flat_map(parts).collect()
+}
+
+/// The fields of each of the units `ids`, which are listed under `units`. Equal texts are kept once, in `texts`.
+pub fn of_units(
+    written: &Written,
+    units: &str,
+    ids: &HashSet<u64>,
+    texts: &mut HashSet<Arc<str>>,
+) -> HashMap<u64, Listed> {
+    let (header, mut frame) = (header(written), object(&written.later));
+    let units = list(frame.remove(units).as_ref()).into_iter().map(|it| object(it.get()));
+    frame.remove("tick");
+    let common = [flattened("frame.", &frame, 0), flattened("header.", &header, 0)].concat();
+    let mut shared = |text: &str| {
+        let text = Arc::<str>::from(one_line(text, MOST_CHARACTERS));
+        texts.get(&text).cloned().unwrap_or_else(|| (texts.insert(text.clone()), text).1)
+    };
+    let listed = |unit: Object| {
+        let (id, own) = (id(&unit).filter(|id| ids.contains(id))?, flattened("", &unit, 0));
+        let fields = own.iter().chain(&common).take(MOST_FIELDS);
+        Some((id, fields.map(|(name, value)| (shared(name), shared(value))).collect()))
+    };
+    units.filter_map(listed).collect()
+}
+
+/// The `excerpt` of a tick, with each field that the log has and the excerpt lacks.
+pub fn restore(excerpt: &str, written: &Written, units: &str) -> String {
+    let logged = [header(written), object(&written.earlier), object(&written.later)];
+    let line = |(ours, theirs): (&str, Object)| {
+        let logged = list(theirs.get(units)).into_iter().map(|it| object(it.get()));
+        let mut logged: HashMap<_, _> = logged.map(|unit| (id(&unit), unit)).collect();
+        let unit = |ours: &RawValue| {
+            joined(ours.get(), logged.remove(&id(&object(ours.get()))).unwrap_or_default(), None)
+        };
+        let restored =
+            format!("[{}]", list(object(ours).get(units)).into_iter().map(unit).join(","));
+        joined(ours, theirs, Some((units, &restored))) + "\n"
+    };
+    excerpt.lines().zip(logged).map(line).collect()
+}
+
+/// The object `ours`, with one field `replaced`, and then the other fields of `theirs`.
+fn joined(ours: &str, mut theirs: Object, replaced: Option<(&str, &str)>) -> String {
+    let mut fields = Vec::new();
+    for (name, value) in json::fields(ours).unwrap_or_default() {
+        theirs.remove(&name);
+        let value = replaced.filter(|it| it.0 == name).map_or(value.get(), |it| it.1);
+        fields.push(format!("{}:{value}", json::to_line(&name)));
+    }
+    for (name, value) in theirs {
+        let value = if mask(value.get()) == value.get() { value.get() } else { "\"***\"" };
+        fields.push(format!("{}:{value}", json::to_line(&mask(&name))));
+    }
+    format!("{{{}}}", fields.join(","))
+}
