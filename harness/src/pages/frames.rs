@@ -30,14 +30,15 @@ pub struct Drawn {
     pub values: Value,
 }
 
-/// Consecutive frames.
+/// Frames in rising order.
 #[derive(Debug, Serialize)]
 pub struct FrameList {
     /// The number of the first.
     pub first_frame: usize,
     /// Whether there are frames before or after them.
     pub is_cut: bool,
-    /// Each is `[patch]` where the sides are alike, and otherwise has the engine's part too.
+    /// Each is `[patch]` where the sides are alike, and otherwise has the engine's part too. A number
+    /// among them is a gap of so many frames.
     #[cfg_attr(feature = "gzip", serde(serialize_with = "packed_if_large"))]
     patches: Vec<Box<RawValue>>,
     /// The latest frame of each side.
@@ -45,17 +46,27 @@ pub struct FrameList {
     latest: [Value; 2],
     #[serde(skip)]
     bytes: usize,
+    #[serde(skip)]
+    end: usize,
 }
 
 impl FrameList {
     pub fn starting_at(first_frame: usize) -> Self {
         let (patches, latest) = Default::default();
-        Self { first_frame, is_cut: first_frame > 0, patches, latest, bytes: 0 }
+        Self { first_frame, is_cut: first_frame > 0, patches, latest, bytes: 0, end: first_frame }
     }
 
     /// The number of the next frame.
     pub fn end(&self) -> usize {
-        self.first_frame + self.patches.len()
+        self.end
+    }
+
+    /// Leaves a gap before the frame with this number.
+    pub fn skip_to(&mut self, frame: usize) {
+        if frame > self.end {
+            self.patches.push(to_raw_value(&(frame - self.end)).expect("it is a number"));
+            self.end = frame;
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -79,7 +90,7 @@ impl FrameList {
         let frame = to_raw_value(&parts).expect("a patch is plain data");
         self.bytes += frame.get().len();
         self.patches.push(frame);
-        self.latest = [ours, theirs];
+        (self.latest, self.end) = ([ours, theirs], self.end + 1);
     }
 }
 

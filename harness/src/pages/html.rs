@@ -61,6 +61,7 @@ mod tests {
         frames.push(FramePair { reference: drawn(reference), engine: drawn(engine), tolerated });
         Page {
             title: text.into(),
+            back: Some(text.into()),
             kind: "kind",
             note: Some(text.into()),
             engine: text.into(),

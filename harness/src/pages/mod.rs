@@ -5,6 +5,7 @@ mod finding;
 pub mod frames;
 mod game;
 pub mod html;
+mod log;
 mod patch;
 
 use serde::Serialize;
@@ -19,6 +20,8 @@ use crate::store::entry::Entry;
 pub struct Page {
     /// The case's file or name.
     pub title: String,
+    /// A relative link back to the report.
+    pub back: Option<String>,
     /// The case's kind.
     pub kind: &'static str,
     /// The case's note.
@@ -67,6 +70,7 @@ impl Page {
         let difference = failure.and_then(Failure::difference);
         Self {
             title: String::new(),
+            back: None,
             kind: case.kind_name(),
             note: entry.note.clone(),
             engine: engine.to_owned(),

@@ -21,13 +21,18 @@ async function inflated(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-/** Every frame as `{ reference, engine, tolerated }`. Sides that are alike are one object. */
-function unpacked(patches) {
+/** Every frame as `{ tick, reference, engine, tolerated }`. Sides that are alike are one object. */
+function unpacked(patches, tick) {
   let [reference, engine] = [null, null];
-  return patches.map(([ours, theirs]) => {
+  return patches.flatMap((patch) => {
+    if (typeof patch === "number") {
+      tick += patch;
+      return [];
+    }
+    const [ours, theirs] = patch;
     reference = patched(reference, ours);
     if (!theirs) engine = reference;
     else engine = "beside" in theirs ? patched(reference, theirs.beside) : patched(engine, theirs.after);
-    return { reference, engine, tolerated: theirs?.tolerated ?? [] };
+    return { tick: tick++, reference, engine, tolerated: theirs?.tolerated ?? [] };
   });
 }

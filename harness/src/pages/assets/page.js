@@ -15,11 +15,15 @@ const page = JSON.parse(byId("data").textContent);
 const { stage } = page;
 byId("verdict").textContent = page.verdict;
 const { patches } = page.frames;
-const frames = unpacked(typeof patches === "string" ? await inflated(patches) : patches);
-if (frames.length === 0) frames.push({ tolerated: [] });
 const firstTick = page.frames.first_frame;
-const lastTick = firstTick + frames.length - 1;
-const frameAt = (tick) => frames[tick - firstTick];
+const frames = unpacked(typeof patches === "string" ? await inflated(patches) : patches, firstTick);
+if (frames.length === 0) frames.push({ tick: firstTick, tolerated: [] });
+const lastTick = frames.at(-1).tick;
+const places = new Map(frames.map((frame, at) => [frame.tick, at]));
+const frameAt = (tick) => frames[places.get(tick)];
+/** The tick that is so many frames from another. Gaps do not count. */
+const tickAfter = (tick, steps) => frames[Math.max(0, Math.min(frames.length - 1, places.get(tick) + steps))].tick;
+const nearestTick = (tick) => frames.reduce((best, it) => (Math.abs(it.tick - tick) < Math.abs(best.tick - tick) ? it : best)).tick;
 const openingTick = frameAt(page.first_difference ?? -1) ? page.first_difference : null;
 const picture = stage && new Picture(byId("canvas"), stage);
 const slider = byId("slider");
@@ -39,12 +43,14 @@ function fillText() {
     for (const label of document.querySelectorAll(side ? ".engine-name" : ".reference-name")) label.textContent = name;
   }
   if (page.game && page.game.sides[0] !== "reference") byId("against").textContent = `${page.game.sides[1]} of`;
+  if (page.back) byId("report").href = page.back;
   const divergent = openingTick !== null;
   byId("sign").textContent = SIGNS[page.standing];
   document.body.dataset.standing = page.standing;
   document.body.classList.toggle("undrawn", !stage);
   byId("case-section").open = !stage;
   const shown = {
+    report: page.back,
     "note-section": page.note,
     "explanation-section": page.explanation.length > 0,
     timeline: lastTick > 0,
@@ -73,11 +79,11 @@ function fillLegend() {
 function fillMarks() {
   const differing = frames.map((frame) => frame.reference !== frame.engine && !frame.tolerated.includes(""));
   differing.push(false);
-  const percent = (ticks) => `${(100 * ticks) / Math.max(1, frames.length - 1)}%`;
+  const percent = (ticks) => `${(100 * ticks) / Math.max(1, lastTick - firstTick)}%`;
   for (let start = differing.indexOf(true); start >= 0; ) {
-    const end = differing.indexOf(false, start);
+    const end = differing.findIndex((differs, at) => at > start && !(differs && frames[at].tick - frames[start].tick === at - start));
     const mark = element("i", "");
-    Object.assign(mark.style, { left: percent(start), width: percent(end - 1 - start) });
+    Object.assign(mark.style, { left: percent(frames[start].tick - firstTick), width: percent(end - 1 - start) });
     byId("marks").append(mark);
     start = differing.indexOf(true, end);
   }
@@ -90,7 +96,7 @@ function propsAt(tick) {
 function trailsTo(tick) {
   const trails = new Map();
   for (let past = Math.max(firstTick, tick - TRAIL_TICKS); past <= tick; past++) {
-    for (const disc of discsOf(frameAt(past).reference?.shapes ?? []).filter(nameOf)) {
+    for (const disc of discsOf(frameAt(past)?.reference?.shapes ?? []).filter(nameOf)) {
       if (!trails.has(nameOf(disc))) trails.set(nameOf(disc), []);
       trails.get(nameOf(disc)).push(disc.centre);
     }
@@ -183,7 +189,7 @@ function play(wanted) {
   let tablesFilled = start;
   player = requestAnimationFrame(function advance() {
     const now = performance.now();
-    const [tick, withTables] = [Math.min(lastTick, from + Math.floor((now - start) / TICK_MS)), now - tablesFilled >= TABLE_MS];
+    const [tick, withTables] = [tickAfter(from, Math.floor((now - start) / TICK_MS)), now - tablesFilled >= TABLE_MS];
     if (tick !== currentTick()) {
       show(tick, withTables);
       if (withTables) tablesFilled = now;
@@ -194,14 +200,14 @@ function play(wanted) {
 }
 
 function jump(tick) {
-  if (player !== null) play(false);
   show(tick);
+  if (player !== null) play(false);
 }
 
 /** What each control does, by its id, and the keys that do the same. */
 const timeControls = [
-  ["back", ["ArrowLeft"], (event) => jump(currentTick() - (event.shiftKey ? 10 : 1))],
-  ["forward", ["ArrowRight"], (event) => jump(currentTick() + (event.shiftKey ? 10 : 1))],
+  ["back", ["ArrowLeft"], (event) => jump(tickAfter(currentTick(), event.shiftKey ? -10 : -1))],
+  ["forward", ["ArrowRight"], (event) => jump(tickAfter(currentTick(), event.shiftKey ? 10 : 1))],
   [null, ["Home"], () => jump(firstTick)],
   [null, ["End"], () => jump(lastTick)],
   ["play", [" ", "p"], () => play(player === null)],
@@ -223,7 +229,7 @@ const pictureControls = [
 
 function wireControls(controls) {
   for (const [id, , act] of controls) if (id) byId(id).addEventListener("click", act);
-  slider.addEventListener("input", () => jump(currentTick()));
+  slider.addEventListener("input", () => jump(nearestTick(currentTick())));
   addEventListener("keydown", (event) => {
     const pressesControl = event.key === " " && event.target.matches("button, summary, [type=checkbox]");
     if (event.ctrlKey || event.metaKey || event.altKey || pressesControl) return;

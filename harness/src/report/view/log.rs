@@ -1,18 +1,13 @@
-//! The page of a whole log: the law against what was logged, tick by tick.
+//! Choosing the ticks of a log that its page holds.
 
 use std::path::Path;
 
 use itertools::Itertools;
 
-use super::blank_page;
 use crate::base::error::Error;
-use crate::base::text::counted;
-use crate::compare::lockstep::frames_in;
 use crate::evidence::class::Class;
-use crate::kind::scene::{Prop, Shape};
 use crate::pages::Page;
-use crate::pages::draw::{Window, draw_pair};
-use crate::pages::frames::{FrameList, FramePair};
+use crate::pages::draw::Window;
 use crate::runs::gate::Gate;
 use crate::store::read::Located;
 
@@ -65,50 +60,15 @@ impl Gate {
             page.notices.extend(cut);
             return Ok(page);
         }
-        let mut page = blank_page(&inspection);
-        page.frames = FrameList::starting_at(first as usize);
+        let title = match ticks.as_slice() {
+            [only] => only.place.clone(),
+            _ => path.display().to_string(),
+        };
+        let ticks = ticks.into_iter().map(|it| it.entry).collect_vec();
+        let mut page = Page::of_log(&title, &ticks, &self.terms);
         page.frames.is_cut = goes_on || first > first_tick;
-        page.first_difference = page.first_difference.map(|_| shown as usize);
-        let missed = self.play(&ticks, &mut page);
-        if ticks.len() > 1 {
-            let first = inspection.failure.map(|it| format!("; first in tick {shown}, {it}"));
-            let (ticks, first) = (counted(ticks.len() as u64, "tick"), first.unwrap_or_default());
-            page.verdict = format!("{missed} of {ticks} have a miss{first}");
-            (page.title, page.engine) = (path.display().to_string(), "the log".to_owned());
-        }
-        page.notices.extend(cut);
+        page.notices.extend(inspection.other_engine.into_iter().chain(cut));
         page.state_any_cut();
         Ok(page)
-    }
-
-    /// Gives the page every tick, and counts those that differ.
-    fn play(&self, ticks: &[Located], page: &mut Page) -> usize {
-        let (mut props, mut standing) = (Vec::new(), Vec::<(Shape, usize)>::new());
-        let mut missed = 0;
-        for Located { entry, .. } in ticks {
-            let (case, tick) = (&entry.case, entry.logged_tick.unwrap_or_default() as usize);
-            let law = Vec::from_iter(case.outcome());
-            let log = entry.recording.as_ref().and_then(|it| it.over(frames_in(&law)).next());
-            let pair = draw_pair(case, &self.terms, [law.first(), log.as_ref()], None);
-            missed += usize::from(pair.tolerated != [""]);
-            (page.frames.end()..tick).for_each(|_| page.frames.push(FramePair::default()));
-            page.frames.push(pair);
-
-            // What stands for many ticks is written once.
-            let stage = (case.kind().draw_stage)(case).into_iter();
-            let mut shapes = Vec::from_iter(stage.flat_map(|it| it.props).map(|it| it.shape));
-            let gone = standing.extract_if(.., |(shape, _)| !shapes.contains(shape));
-            props.extend(gone.map(|(shape, since)| Prop { shape, frames: Some(since..tick) }));
-            shapes.retain(|shape| standing.iter().all(|(other, _)| other != shape));
-            standing.extend(shapes.into_iter().map(|shape| (shape, tick)));
-        }
-        let end = page.frames.end();
-        props.extend(
-            standing.into_iter().map(|(shape, since)| Prop { shape, frames: Some(since..end) }),
-        );
-        if let Some(stage) = &mut page.stage {
-            stage.props = props;
-        }
-        missed
     }
 }
