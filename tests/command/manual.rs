@@ -4,17 +4,20 @@
 //! each line shown after one must start a line of its output; `…` stands for the rest.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use crate::bench::{Bench, project};
 
+fn pages_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|found| found.unwrap().path());
+    let paths = paths.flat_map(|path| if path.is_dir() { pages_in(&path) } else { vec![path] });
+    paths.filter(|path| path.extension().is_some_and(|e| e == "md")).collect()
+}
+
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(project().join("docs")).unwrap().map(|found| found.unwrap().path());
-    let pages = docs
-        .filter(|path| path.extension().is_some_and(|e| e == "md"))
-        .chain([project().join("README.md")]);
+    let pages = pages_in(&project().join("docs")).into_iter().chain([project().join("README.md")]);
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -120,7 +123,9 @@ fn anchor(heading: &str) -> String {
 
 #[test]
 fn every_link_within_the_project_leads_to_a_file_and_a_heading() {
-    for (path, page) in pages() {
+    let changelog = project().join("CHANGELOG.md");
+    let changelog = (changelog.clone(), fs::read_to_string(changelog).unwrap());
+    for (path, page) in pages().into_iter().chain([changelog]) {
         let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
