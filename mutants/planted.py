@@ -1,4 +1,7 @@
-"""Measures how soon the gate catches the faults of the separate port. See docs/detection.md."""
+"""Measures how soon the gate catches the faults of the separate port.
+
+See docs/evidence/detection.md.
+"""
 
 import argparse
 import json

@@ -1,4 +1,7 @@
-"""Measures how soon the differential gate catches planted faults. See docs/detection.md."""
+"""Measures how soon the differential gate catches planted faults.
+
+See docs/evidence/detection.md.
+"""
 
 import argparse
 import re

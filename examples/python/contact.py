@@ -2,8 +2,8 @@
 
     twinstep check --engine "python3 examples/python/contact.py"
 
-It follows section 3 of docs/lanes.md and speaks the protocol of docs/formats.md. To watch a bug
-being found, break the line marked BREAK ME.
+It follows section 3 of docs/laws/lanes.md and speaks the protocol of docs/formats.md.
+To watch a bug being found, break the line marked BREAK ME.
 """
 
 import json

@@ -2,7 +2,7 @@
 
     twinstep check --engine "python3 examples/python/contact_numpy.py"
 
-It follows sections 1, 3 and 5 of docs/lanes.md and speaks the protocol of docs/formats.md.
+It follows sections 1, 3 and 5 of docs/laws/lanes.md and speaks the protocol of docs/formats.md.
 
 A world's movers update in order, but worlds are independent. So round k updates the k-th mover of
 every world that has one. All bodies lie end to end in flat arrays, without padding, so a crowd in

@@ -3,8 +3,8 @@
     pip install royalesim==0.1.42
     python3 examples/python/royalesim_trace.py | twinstep audit -
 
-The format is in docs/traces.md. Every input that is logged (mode, speed, target) comes from the
-state that the engine reports. One worked out from how far a unit moved would hide wrong moves.
+The format is in docs/laws/traces.md. Every input that is logged (mode, speed, target) comes from
+the state that the engine reports. One worked out from how far a unit moved would hide wrong moves.
 """
 
 import argparse

@@ -40,6 +40,16 @@ mod shown {
             .assert();
     }
 
+    mod readme {
+        use twinstep_harness::{Draw, Generator, Property};
+
+        #[test]
+        fn the_formula_gives_the_sum() {
+            let numbers = Generator::from_fn(|u| u.int(0..=1_000_u64));
+            Property::new("sum", numbers, |&n| (1..=n).sum::<u64>(), |&n| n * (n + 1) / 2).assert();
+        }
+    }
+
     #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
     struct Map(u8);
 

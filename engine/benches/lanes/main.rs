@@ -1,4 +1,4 @@
-//! Times the lanes engine against its targets, and prints the table of `docs/performance.md`.
+//! Times the lanes engine against its targets, for `docs/evidence/performance.md`.
 //!
 //!     cargo bench -p twinstep-engine --bench lanes [-- WORD]
 //!

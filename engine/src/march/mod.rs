@@ -1,7 +1,7 @@
 //! The march law: a squad's cheapest route over a region, its clock, and where its file stands.
 //!
 //! A [`Region`] says what covers each cell, and a [`CostMap`] prices it. A [`Router`] then finds
-//! any number of [`March`]es over that map. Every answer is exactly that of `docs/march.md`, whose
+//! any number of [`March`]es over that map. Every answer is exactly that of `docs/laws/march.md`, whose
 //! sections the modules cite, and none depends on what the router did before.
 //!
 //! ```

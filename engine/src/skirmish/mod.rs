@@ -2,7 +2,7 @@
 //!
 //! A [`Router`] answers single route requests over a [`Ground`]. A [`Fight`] is a world of units
 //! that plan, steer and park; it is stepped a tick at a time, and a clone of it is a saved game.
-//! Every answer is exactly that of `docs/skirmish.md`, whose sections the modules cite, and none
+//! Every answer is exactly that of `docs/laws/skirmish.md`, whose sections the modules cite, and none
 //! depends on what the router did before. Lengths are in thousandths of a unit.
 //!
 //! ```

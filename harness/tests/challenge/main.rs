@@ -1,4 +1,4 @@
-//! The default shrinker on problems whose least case is known. `docs/shrinking.md` has the table.
+//! The default shrinker on problems whose least case is known. `docs/evidence/shrinking.md` has the table.
 
 mod problem;
 mod problems;

@@ -1,4 +1,4 @@
-//! The lanes law: routes, contact and battles, as `docs/lanes.md` states them.
+//! The lanes law: routes, contact and battles, as `docs/laws/lanes.md` states them.
 //!
 //! The cases and outcomes are those of `docs/formats.md`, without `kind`, `format` and `note`.
 //! Parsing checks a case's shape and `validate` checks its limits; the law takes valid cases only.
@@ -48,7 +48,7 @@ pub mod battle {
     pub use super::parts::{Parts, parts};
 }
 
-/// A log of what an engine did, and the law's answer to one tick of it (`docs/traces.md`).
+/// A log of what an engine did, and the law's answer to one tick of it (`docs/laws/traces.md`).
 pub mod trace {
     pub use super::case::trace::{Body, Frame, Mode, Outcome, Pair, Updated};
     pub use super::law::battle::{Sight, carried_on, log, run_logged as run};

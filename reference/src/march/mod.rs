@@ -1,4 +1,4 @@
-//! The march law of `docs/march.md`: one long route over a region.
+//! The march law of `docs/laws/march.md`: one long route over a region.
 //!
 //! Each file is a section of that page. Only the cells of the path and their neighbours are
 //! reported to the observer, because the outcome shows nothing of the others.

@@ -1,4 +1,4 @@
-//! The skirmish law of `docs/skirmish.md`: many short routes in a crowd.
+//! The skirmish law of `docs/laws/skirmish.md`: many short routes in a crowd.
 //!
 //! Each file is a section of that page. [`route`] answers one request and [`fight`] runs a script.
 

@@ -1,4 +1,4 @@
-//! The lanes law on cases whose outcomes are worked out from `docs/lanes.md`, and its limits.
+//! The lanes law on cases whose outcomes are worked out from `docs/laws/lanes.md`, and its limits.
 
 mod limits;
 mod rivals;

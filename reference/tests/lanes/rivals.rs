@@ -1,4 +1,4 @@
-//! Each rival planner does what `docs/recordings.md` says, so that its score means something.
+//! Each rival planner does what its module says, so that its score means something.
 
 use twinstep_reference::lanes::rivals::RIVALS;
 use twinstep_reference::lanes::route::Case;

@@ -1,4 +1,4 @@
-//! The lanes law (`docs/lanes.md`) in the harness: the kinds [`Route`], [`Contact`], [`Battle`],
+//! The lanes law (`docs/laws/lanes.md`) in the harness: the kinds [`Route`], [`Contact`], [`Battle`],
 //! [`ReloadedBattle`] and [`FramePair`], and the [`Traces`] that an audit reads.
 
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! The kind `march`, of `docs/march.md`, and its outside judge.
+//! The kind `march`, of `docs/laws/march.md`, and its outside judge.
 
 mod adapter;
 mod bearing;

@@ -1,4 +1,4 @@
-//! The kinds `skirmish-route` and `skirmish`, of `docs/skirmish.md`.
+//! The kinds `skirmish-route` and `skirmish`, of `docs/laws/skirmish.md`.
 
 mod adapter;
 mod bearing;

@@ -1,4 +1,4 @@
-//! Two frames of a log as a [`Replay`], by "One tick" of `docs/traces.md`.
+//! Two frames of a log as a [`Replay`], by "One tick" of `docs/laws/traces.md`.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! A trace's frames, and the case kind `frame-pair`, as `docs/traces.md` states them.
+//! A trace's frames, and the case kind `frame-pair`, as `docs/laws/traces.md` states them.
 
 use std::collections::HashSet;
 

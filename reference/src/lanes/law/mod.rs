@@ -1,4 +1,4 @@
-//! The lanes law itself, a file to a section of `docs/lanes.md`.
+//! The lanes law itself, a file to a section of `docs/laws/lanes.md`.
 //!
 //! A `note!` only reports to the observer. Skip those, and what is left is the law.
 

@@ -1,5 +1,9 @@
 //! *Diagonal lookahead*: straight at the nearer bridge, over it and then at the goal, stepping round
 //! a box ahead.
+//!
+//! It goes diagonally and then straight to each end of the bridge that lies between the start's row
+//! and the goal's. Where the cell ahead is boxed or water, it takes the free neighbour nearest its
+//! aim. It enters no cell twice.
 
 use super::{Errand, RIVER, toward};
 use crate::lanes::Cell;

@@ -1,5 +1,8 @@
-//! Four earlier planners, as `docs/recordings.md` defines them. They are no part of the law: they
-//! are scored beside it, to show that the recordings can tell a wrong planner from the right one.
+//! Four earlier planners, which `docs/evidence/recordings.md` scores. They are no part of the law: they
+//! show that the recordings can tell a wrong planner from the right one.
+//!
+//! Each is given the law's boxes, and all but trace-fitted its goal cell. The two that search visit
+//! neighbours in the law's order.
 
 mod diagonal_lookahead;
 mod grid_a_star;

@@ -8,7 +8,7 @@
 //! Some finished cases then get special values in a few fields, and some get an echo.
 //!
 //! Costly cases are rare and come after the first ninety, so that the reference sets the pace of a
-//! run, and the first failure is an easy one. `docs/detection.md` measures what all this buys.
+//! run, and the first failure is an easy one. `docs/evidence/detection.md` measures what all this buys.
 
 mod aim;
 mod arena;

@@ -1,4 +1,4 @@
-//! One tick of a trace (`docs/traces.md`). The world is set up from the log, and each unit then takes
+//! One tick of a trace (`docs/laws/traces.md`). The world is set up from the log, and each unit then takes
 //! the very turn that it takes in a battle.
 
 use super::modes::take_mode;

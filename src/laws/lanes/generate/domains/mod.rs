@@ -1,4 +1,4 @@
-//! The finite domains of the lanes law. `docs/proofs.md` says what exhausting each one shows.
+//! The finite domains of the lanes law. `docs/evidence/proofs.md` says what exhausting each one shows.
 //!
 //! A contact case holds many pairs or steps, each too far from the rest to feel them, because one
 //! of them alone costs much less than the harness spends on a case.

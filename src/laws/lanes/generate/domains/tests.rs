@@ -24,7 +24,7 @@ fn discs_have_each_vector_once() {
     assert_eq!(parts.map(|(_, r, [x, y])| (r, y, x)).collect_vec(), all.collect_vec());
 }
 
-/// `docs/proofs.md` gives these, with the runs that exhausted them. Change one, and run it again.
+/// `docs/evidence/proofs.md` gives these, with the runs that exhausted them. Change one, and run it again.
 #[test]
 fn the_counts_are_those_of_the_manual() {
     let bodies = |domain: FiniteDomain<Case>| {

@@ -1,4 +1,4 @@
-//! What a real client did, as an outside judge (`docs/recordings.md`).
+//! What a real client did, as an outside judge (`docs/evidence/recordings.md`).
 //!
 //! The engine on trial gets the score. Controls are always worked out by the reference, because an
 //! outside engine need not have the switchable rules.

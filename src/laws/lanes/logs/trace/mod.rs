@@ -1,4 +1,4 @@
-//! Traces (`docs/traces.md`): reading and writing them, and what an audit makes of a tick.
+//! Traces (`docs/laws/traces.md`): reading and writing them, and what an audit makes of a tick.
 
 pub mod buildings;
 mod excerpt;
