@@ -22,9 +22,9 @@ use proptest::test_runner::{Config, RngAlgorithm, TestError, TestRng, TestRunner
 
 use self::engines::{Echo, Edit, Edited, KINDS, MISS, Number, Numbers, Question, Reply};
 use self::model::{Heard, Ran};
+use super::folder::case_files;
 use super::folder::ledger::Ledger;
 use super::folder::record::RECORDS;
-use super::folder::{REPORT, case_files};
 use super::gate::Gate;
 use super::goal::Goal;
 use crate::base::error::Status;
@@ -32,8 +32,8 @@ use crate::base::json::to_value;
 use crate::base::kill;
 use crate::kind::registry::Registry;
 use crate::kind::scope::Scope;
-use crate::report::campaign::render;
-use crate::store::FINDINGS;
+use crate::report::html::render;
+use crate::store::{FINDINGS, REPORT};
 use crate::subjects::engine::Engine;
 
 const FOLDERS: usize = 3;
