@@ -2,9 +2,8 @@
 //!
 //!     cargo bench -p twinstep-engine --bench lanes [-- WORD]
 //!
-//! `WORD` keeps the rows whose name holds it. Three variables name paths, relative to the
-//! workspace: `TWINSTEP_ROUTES` gives recorded routes, `TWINSTEP_MATCHES` a folder of recorded
-//! matches, and `TWINSTEP_CHART` is where to write the SVG chart.
+//! `WORD` keeps the rows whose name holds it. Two variables name paths, relative to the
+//! workspace: `TWINSTEP_ROUTES` gives recorded routes, and `TWINSTEP_MATCHES` a folder of recorded matches.
 //!
 //! Every row is a ratio of two jobs. The jobs take turns in short rounds and a row is the median of
 //! its rounds' ratios, so that a machine whose speed drifts moves both sides alike.
@@ -19,9 +18,9 @@ mod training;
 mod yardstick;
 
 use std::collections::BTreeMap;
+use std::env;
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use twinstep_engine::lanes::InstructionSet;
 
@@ -219,10 +218,6 @@ fn main() -> Result<(), Box<dyn Error>> {
             "The memory of 10000 worlds: {megabytes:.0} MB, of at most 200: {}",
             report::verdict(megabytes <= 200.0)
         );
-    }
-    if let Some(path) = file_named_by("TWINSTEP_CHART") {
-        fs::write(&path, report::chart(&against_y))
-            .map_err(|error| format!("{}: {error}", path.display()))?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The tables, as Markdown, and the chart, as SVG.
+//! The tables, as Markdown.
 
 /// A row, summed up over its rounds.
 pub struct Measured {
@@ -64,50 +64,4 @@ pub fn print_table(heading: &str, rows: &[Measured], show: impl Fn(f64) -> Strin
         ]);
     }
     println!();
-}
-
-/// A bar for each row that has a target: its speed as a multiple of that target.
-pub fn chart(rows: &[Measured]) -> String {
-    const LEFT: f64 = 290.0;
-    const WIDTH: f64 = 360.0;
-    let bars: Vec<_> =
-        rows.iter().filter_map(|row| Some((row, row.ratio[1] / row.target?))).collect();
-    let scale = WIDTH / bars.iter().fold(1.0, |longest, &(_, multiple)| multiple.max(longest));
-    let (target_x, bottom) = (LEFT + scale, 40 + 28 * bars.len());
-    let mut lines = vec![
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 {}" font-family="sans-serif" font-size="13">"#,
-            bottom + 28
-        ),
-        r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
-        r#"<text x="12" y="22" font-weight="bold">Speed as a multiple of the target (longer is faster)</text>"#.into(),
-    ];
-    for (y, (row, multiple)) in (40..).step_by(28).zip(bars) {
-        let (length, text_y) = (multiple * scale, y + 14);
-        let colour = if multiple >= 1.0 { "#4c8cc9" } else { "#d9822b" };
-        let label_x = target_x.max(LEFT + length) + 8.0;
-        lines.extend([
-            format!(
-                r#"<text x="{}" y="{text_y}" text-anchor="end">{}</text>"#,
-                LEFT - 8.0,
-                row.name
-            ),
-            format!(
-                r#"<rect x="{LEFT}" y="{y}" width="{length:.0}" height="20" fill="{colour}"/>"#
-            ),
-            format!(
-                r#"<text x="{label_x:.0}" y="{text_y}">{multiple:.2} × ({})</text>"#,
-                duration(row.nanos)
-            ),
-        ]);
-    }
-    lines.extend([
-        format!(r#"<path d="M{target_x:.0} 34V{bottom}" stroke="black" stroke-dasharray="4 3"/>"#),
-        format!(
-            r#"<text x="{target_x:.0}" y="{}" text-anchor="middle">target</text>"#,
-            bottom + 16
-        ),
-        "</svg>\n".into(),
-    ]);
-    lines.join("\n")
 }
