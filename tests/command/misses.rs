@@ -90,7 +90,8 @@ fn known_and_allowed_misses_are_listed_too_and_a_later_run_takes_the_list_away()
 fn a_crowd_of_all_sizes_is_judged_as_the_engine_moves_it() {
     let (bench, cells) = (Bench::new(), 100);
     let unit = |id: i64| {
-        let (pos, radius) = ([id * 7_919 % 49_000, id * id * 104_729 % 49_000], 300 + id % 7 * 200);
+        let (pos, radius) =
+            ([1 + id * 7_919 % 49_000, 1 + id * id * 104_729 % 49_000], 300 + id % 7 * 200);
         json!({"tick": 0, "event": "unit", "id": id, "side": id % 2, "pos": pos, "radius": radius,
                "speed": 240, "mover": "flyer", "targets": [id * 13 % 400]})
     };

@@ -53,7 +53,7 @@ fn what_is_no_banner_is_refused() {
     bench.write("logs/good.jsonl", &good);
     bench.write("logs/notes.txt", "a tick has bodies\n{\"tick\": 1}\n");
     bench.run("view logs/good.jsonl").exits(0);
-    bench.run("audit logs").exits(0).says("passed over: 2 files");
+    bench.run("audit logs").exits(0).says("2 files passed over");
     for log in [
         format!("{BANNER}{frames}"),
         format!("{frames}{good}"),

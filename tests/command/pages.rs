@@ -46,11 +46,11 @@ fn a_check_that_passes_replaces_the_report_of_one_that_failed() {
 }
 
 #[test]
-fn rule_counts_are_shown_when_asked_for_or_when_a_rule_never_fired() {
-    let has_counts = |flags| {
+fn rule_counts_are_shown_when_asked_for_and_rules_that_never_fired_always() {
+    let shown = |flags| {
         let said = Bench::new().run(&format!("check --kind route {flags}")).exits(0);
-        said.stdout.contains("cases that fired each rule")
+        ["cases that fired each rule", "not reached"].map(|it| said.stdout.contains(it))
     };
     let runs = ["--cases 500", "--cases 500 --rule-counts", "--cases 2"];
-    assert_eq!(runs.map(has_counts), [false, true, true]);
+    assert_eq!(runs.map(shown), [[false, false], [true, false], [false, true]]);
 }

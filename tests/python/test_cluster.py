@@ -300,7 +300,8 @@ def test_a_local_cluster_runs_a_domain_on_a_build_of_ones_own():
     result = json.loads(subprocess.check_output([CLUSTER, "--program", "./mine", "local", *args]))
     assert essence(result) == essence(local)
     assert Path("used").read_text().split() == ["drive", "work", "work"]
-    assert not Path("twinstep-out").exists()
+    assert "on a cluster" in result["runs"][0]["plan"]
+    assert not list(Path(result["report"]).parent.glob(".slices-*"))
 
 
 def test_a_scheduler_that_is_not_there_takes_the_place_of_the_last_pass(monkeypatch):

@@ -107,8 +107,10 @@ impl ListedMiss {
 
 /// The `misses` that have each value of `field`, the most first.
 pub fn by_value<'a>(misses: &[&'a ListedMiss], field: &str) -> Vec<(&'a str, Vec<&'a ListedMiss>)> {
-    let groups =
-        misses.iter().filter_map(|&it| Some((&**it.fields.get(field)?, it))).into_group_map();
+    let groups = misses
+        .iter()
+        .map(|&it| (it.fields.get(field).map_or("none", |it| it), it))
+        .into_group_map();
     groups.into_iter().sorted_by_key(|(value, misses)| (Reverse(misses.len()), *value)).collect()
 }
 

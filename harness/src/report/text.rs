@@ -36,7 +36,8 @@ pub fn render(summary: &Summary, counts: Counts) -> String {
     }
     // Stored cases are not meant to cover the law, so a rule that they miss is no news.
     let is_short = |kind: &String| {
-        summary.outcomes.iter().any(|it| it.kind == *kind && !it.problems.is_empty())
+        summary.findings.is_empty()
+            && summary.outcomes.iter().any(|it| it.kind == *kind && !it.problems.is_empty())
     };
     let has_news = |it: &&KindTally| {
         summary.seed.is_some()

@@ -97,10 +97,8 @@ impl Checkpoint {
         self.due = Instant::now() + SAVE_EVERY.max(20 * start.elapsed());
     }
 
-    /// A check that passes leaves no folder behind.
     pub fn discard(&self) {
-        if remove(&self.file).is_ok() {
-            let _ = fs::remove_dir(&self.out);
-        }
+        // One that stays is refused by the next check, or gives it the same result.
+        let _ = remove(&self.file);
     }
 }
