@@ -146,7 +146,7 @@ fn map(
 ) -> Vec<String> {
     let (board, start) = (&case.board, survey.start());
     let walks = [ours, theirs].map(|outcome| {
-        let cells = outcome.nodes.iter().rev().chain(&outcome.goal).copied();
+        let cells = outcome.nodes.iter().rev().copied();
         cells.filter(|&cell| board.has_cell(cell)).collect_vec()
     });
     let [in_ours, in_theirs] = walks.each_ref().map(|walk| walk.iter().collect::<HashSet<_>>());
