@@ -64,7 +64,7 @@ fn a_finding_is_explained_drawn_and_promoted_to_a_vector_that_needs_no_reference
     bench.run("replay case.json").exits(2).says("needs --against");
     let both = format!("case.json {AGAINST} {TWO_BUGS}");
     bench.run(&format!("explain {both}")).exits(1).says(r#"frame 1, engine     {"x": 1902}"#);
-    bench.run(&format!("view {both} --out -")).exits(0).says(r#""first_difference":1"#);
+    bench.run(&format!("view {both} --out -")).exits(0).says(r#""explanations":[{"tick":1,"#);
     bench.run(&format!("promote {both} --to kept")).exits(0);
     bench
         .run(&format!("replay kept {TWO_BUGS}"))

@@ -169,8 +169,8 @@ fn a_walk_recording_is_held_to_its_observations() {
         let finding = bench.run("replay walk.json --json").finding();
         assert_eq!([&finding["class"], &finding["field"]], ["recording", field]);
         bench.run(&format!("replay {}", finding["file"])).exits(1);
-        bench.run("explain walk.json").exits(1).says("the recording");
-        bench.run("view walk.json").exits(0).says(field);
+        bench.run("explain walk.json").exits(1).says("the recording").says(field);
+        bench.run("view walk.json").exits(0).says("the recording");
         assert!(bench.read("walk.html").contains(r#""engine":"the recording""#));
     }
     record(r#"{"tick": 9, "id": 7, "pos": [900, 900]}"#);

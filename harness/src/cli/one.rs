@@ -88,16 +88,18 @@ pub fn shrink(gate: Gate, args: Shrink, console: &Arc<Console>) -> Result<Status
 
 pub fn explain(gate: Gate, args: Explain, console: &Console) -> Result<Status, Error> {
     let gate = args.case.apply(gate)?;
-    let inspection = match args.tick {
+    let mut inspection = match args.tick {
         Some(tick) => gate.inspect_tick(&args.case.file, tick.into())?,
         None => gate.inspect(&args.case.file)?,
     };
     // A log's tick is a case of its own.
     let tick = args.tick.filter(|_| inspection.located.entry.logged_tick.is_none());
-    let explanation = match (tick, args.unit) {
+    let others = inspection.turn_to_miss(args.unit);
+    let mut explanation = match (tick, args.unit) {
         (None, None) if inspection.failure.is_some() => inspection.explanation(args.full),
         (tick, unit) => inspection.working(tick.map(|tick| tick as usize), unit, args.full),
     };
+    explanation.extend(others.into_iter().flat_map(|line| [String::new(), line]));
     console.clear();
     let (entry, failure) = (&inspection.located.entry, inspection.failure.as_ref());
     if args.case.json {

@@ -68,6 +68,11 @@ impl<'a> Blame<'a> {
         tolerated
     }
 
+    /// Our frame, with their value for one child of `parent`.
+    pub fn only(&self, parent: &Path, step: &Step) -> Value {
+        self.mix(&self.ours, parent, std::slice::from_ref(step))
+    }
+
     fn unequal_at(&self, path: &Path) -> Vec<Step> {
         match (path.get(&self.ours), path.get(&self.theirs)) {
             (Some(ours), Some(theirs))
@@ -80,7 +85,7 @@ impl<'a> Blame<'a> {
     }
 
     fn tolerates(&self, parent: &Path, step: &Step) -> bool {
-        self.agrees(&self.mix(&self.ours, parent, std::slice::from_ref(step)))
+        self.agrees(&self.only(parent, step))
     }
 
     fn agrees(&self, mixed: &Value) -> bool {
@@ -109,6 +114,21 @@ impl<'a> Blame<'a> {
         }
         frame
     }
+}
+
+/// The `reconciled` frame, with each point that is to blame as the engine gave it. One that had our x
+/// and their y would be where neither side put it.
+pub fn with_whole_points(ours: &Value, theirs: &Value, mut reconciled: Value) -> Value {
+    for step in unequal_children(ours, &reconciled) {
+        if are_pairs(ours, theirs) {
+            return theirs.clone();
+        }
+        let sides = step.get(ours).zip(step.get(theirs));
+        if let Some(((ours, theirs), part)) = sides.zip(Path(vec![step]).get_mut(&mut reconciled)) {
+            *part = with_whole_points(ours, theirs, part.take());
+        }
+    }
+    reconciled
 }
 
 fn are_pairs(ours: &Value, theirs: &Value) -> bool {

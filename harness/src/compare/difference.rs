@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::blame::Blame;
 use crate::base::digest::Digest;
 use crate::base::json::path::{Path, Step, same};
+use crate::base::panic::catch;
 use crate::base::secrets::mask;
 use crate::edit::moves::Site;
 use crate::kind::agreement::Disagreement;
@@ -85,9 +86,9 @@ impl Difference {
             wrong_frames: None,
             twin: None,
         };
-        let entry = this.frames[0].as_ref().filter(|frame| !frame.is_untyped()).zip(this.entry());
+        let entry = this.frames[0].as_ref().zip(this.entry());
         // A kind may blame an entry that only the engine's frame has.
-        this.unit = entry.and_then(|(frame, (_, at))| (case.kind().unit_at)(case, frame, at));
+        this.unit = entry.and_then(|(frame, (_, at))| unit_at(case, frame, at));
         this
     }
 
@@ -109,6 +110,15 @@ impl Difference {
     /// The field's path in the outcome, such as `units[1].offset`.
     pub fn field(&self) -> String {
         mask(&self.in_outcome().to_string()).into_owned()
+    }
+
+    /// The field by its tick and unit, such as `tick 9, unit 4, offset`, if it has a unit.
+    pub fn place(&self) -> String {
+        let Some((unit, (entry, _))) = self.unit.zip(self.entry()) else { return self.field() };
+        let tick = if self.is_framed { format!("tick {}, ", self.frame) } else { String::new() };
+        let field = Path(self.path.0[entry.0.len()..].to_vec());
+        let comma = if field.0.is_empty() { "" } else { ", " };
+        mask(&format!("{tick}unit {unit}{comma}{field}")).into_owned()
     }
 
     /// The field without its indices and keys, which stays the same while a case shrinks.
@@ -143,6 +153,12 @@ impl Difference {
     pub fn site(&self) -> Site {
         Site { frame: Some(self.frame), unit: self.unit }
     }
+}
+
+/// The unit that an entry of any frame's list is about, where the kind can tell.
+pub fn unit_at(case: &Case, frame: &Frame, at: usize) -> Option<u64> {
+    let frame = Some(frame).filter(|it| !it.is_untyped())?;
+    catch(|| (case.kind().unit_at)(case, frame, at)).ok()?
 }
 
 fn keys_from(case: &Case, path: &Path) -> Vec<Step> {

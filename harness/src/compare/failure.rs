@@ -34,6 +34,24 @@ pub enum Counterpart {
     Itself,
 }
 
+/// What the side that is trusted is called, and the other.
+pub type Names = [&'static str; 2];
+
+impl Counterpart {
+    pub fn names(self) -> Names {
+        match self {
+            Self::Engine => ["reference", "engine"],
+            Self::Vector => ["vector", "engine"],
+            Self::Program => ["built-in law", "program"],
+            Self::Stored => ["reference", "stored outcome"],
+            Self::Recorded => ["reference", "recording"],
+            Self::Twin => ["mirror image", "twin"],
+            Self::Rerun => ["reference", "rerun"],
+            Self::Itself => ["game", "twin"],
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Failure {
     Differs(Counterpart, Box<Difference>),
@@ -184,17 +202,6 @@ impl Failure {
         self.fault().is_some_and(|it| !matches!(it.kind, FaultKind::Slow | FaultKind::Panic))
     }
 
-    /// What the reference was compared with, unless that was the engine.
-    pub fn counterpart_name(&self) -> Option<&'static str> {
-        match self {
-            Self::Differs(Counterpart::Stored, _) => Some("the stored outcome"),
-            Self::Differs(Counterpart::Recorded, _) => Some("the recording"),
-            Self::Differs(Counterpart::Twin, _) => Some("itself, on the twin"),
-            Self::Differs(Counterpart::Rerun, _) => Some("itself, asked again"),
-            _ => None,
-        }
-    }
-
     pub fn site(&self) -> Site {
         self.difference().map(Difference::site).unwrap_or_default()
     }
@@ -202,28 +209,49 @@ impl Failure {
     pub fn stderr(&self) -> &str {
         self.fault().map_or("", |fault| &fault.stderr)
     }
-}
 
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    /// The sides' names. A recording that is a `logged_tick` is called a log.
+    pub fn names(&self, logged_tick: Option<u64>) -> Names {
+        match self {
+            Self::Differs(Counterpart::Recorded, _) if logged_tick.is_some() => {
+                ["reference", "log"]
+            }
+            Self::Differs(counterpart, _) => counterpart.names(),
+            Self::Fault(..) => Counterpart::Engine.names(),
+        }
+    }
+
+    /// Its line, with the tick and the unit named as a picture and the working name them.
+    pub fn headline(&self, logged_tick: Option<u64>) -> String {
+        let tick = logged_tick.map(|tick| format!("tick {tick}, ")).unwrap_or_default();
+        self.line(|difference| tick + &difference.place(), self.names(logged_tick))
+    }
+
+    fn line(&self, place: impl FnOnce(&Difference) -> String, [we, they]: Names) -> String {
         let (counterpart, difference) = match self {
-            Self::Fault(side, fault) => return f.write_str(&fault.describe(side)),
+            Self::Fault(side, fault) => return fault.describe(side),
             Self::Differs(counterpart, difference) => (counterpart, difference),
         };
         let [ours, theirs] =
             contrast::values(difference.values.each_ref().map(Option::as_ref), 160);
-        let twin = format!("its {} twin", difference.twin.unwrap_or(GameTwin::Repeat));
-        let (we, they) = match counterpart {
-            Counterpart::Itself => ("the game has", twin.as_str()),
-            Counterpart::Engine => ("the reference has", "the engine"),
-            Counterpart::Vector => ("the vector has", "the engine"),
-            Counterpart::Program => ("the built-in law has", "the program"),
-            Counterpart::Stored => ("the reference has", "the stored outcome"),
-            Counterpart::Recorded => ("the reference has", "the recording"),
-            Counterpart::Twin => ("mirrored, the reference has", "on the twin"),
-            Counterpart::Rerun => ("the reference differs from itself; it had", "and then"),
+        let twin = difference.twin.unwrap_or(GameTwin::Repeat);
+        let values = match counterpart {
+            Counterpart::Itself => format!("the game has {ours}, its {twin} twin {theirs}"),
+            Counterpart::Twin => {
+                format!("mirrored, the reference has {ours}, on the twin {theirs}")
+            }
+            Counterpart::Rerun => {
+                format!("the reference differs from itself; it had {ours}, and then {theirs}")
+            }
+            _ => format!("the {we} has {ours}, the {they} {theirs}"),
         };
-        write!(f, "{}: {we} {ours}, {they} {theirs}", difference.field())?;
-        difference.reason.iter().try_for_each(|why| write!(f, " ({})", one_line(why, 300)))
+        let why = difference.reason.as_ref().map(|why| format!(" ({})", one_line(why, 300)));
+        format!("{}: {values}{}", place(difference), why.unwrap_or_default())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.line(Difference::field, self.names(None)))
     }
 }

@@ -1,7 +1,7 @@
 //! Does this case pass? Two subjects answer it, and its kind says whether their frames agree.
 
 pub mod audit;
-mod blame;
+pub mod blame;
 pub mod difference;
 pub mod excuse;
 pub mod explain;
@@ -9,6 +9,7 @@ pub mod failure;
 mod history;
 pub mod in_flight;
 pub mod lockstep;
+pub mod misses;
 pub mod narrate;
 pub mod pair;
 mod relay;

@@ -24,6 +24,8 @@ pub struct Narration {
     pub is_full: bool,
     /// Whether a program is the reference, so that the working is only the built-in law's.
     pub is_beside_program: bool,
+    /// The case's tick, if it is from a log.
+    pub logged_tick: Option<u64>,
 }
 
 /// The working that led to a difference, in its frame and in the one before.

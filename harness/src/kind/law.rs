@@ -152,6 +152,7 @@ pub trait Kind: Sized + 'static {
 
     /// Lines that say more about how the frames numbered `frame` differ. Put the gist before the
     /// first empty line: a short report stops there. The engine's frame may hold any values at all.
+    /// Where the sides are others, such as a log, their names replace the words `reference` and `engine`.
     fn explain(
         _case: &Self::Case,
         _frame: usize,

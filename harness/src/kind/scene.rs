@@ -65,6 +65,21 @@ pub enum Shape {
         #[serde(default)]
         label: String,
     },
+    /// A [disc](Self::Disc) that is tinted by the side, or team, that it is on.
+    Body {
+        /// Its side, as the legend names it.
+        side: i64,
+        /// Where it is.
+        centre: [i64; 2],
+        /// How large it is.
+        radius: i64,
+        /// As a disc's.
+        #[serde(default)]
+        facing: [i64; 2],
+        /// As a disc's.
+        #[serde(default)]
+        label: String,
+    },
     /// An upright rectangle.
     Box {
         /// Its lowest corner.
@@ -101,7 +116,9 @@ impl Shape {
     /// The largest of its coordinates along an axis, whatever its sign.
     pub(crate) fn reach(&self, axis: usize) -> i64 {
         let (points, margin) = match self {
-            &Self::Disc { centre, radius, .. } => (vec![centre], radius),
+            &Self::Disc { centre, radius, .. } | &Self::Body { centre, radius, .. } => {
+                (vec![centre], radius)
+            }
             &Self::Box { from, to } | &Self::Arrow { from, to, .. } => (vec![from, to], 0),
             Self::Path { points } => (points.clone(), 0),
             &Self::Mark { at, .. } => (vec![at], 0),

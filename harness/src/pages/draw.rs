@@ -6,9 +6,11 @@ use serde_json::Value;
 
 use super::Page;
 use super::frames::{Drawn, FrameList, FramePair};
+use crate::base::json::exact;
 use crate::base::json::path::{Path, same, unequal_children};
 use crate::base::panic::catch;
-use crate::compare::difference::Difference;
+use crate::compare::blame::with_whole_points;
+use crate::compare::difference::{Difference, unit_at};
 use crate::compare::failure::Failure;
 use crate::kind::case::{Case, Frame, Frames};
 use crate::kind::foreign::frames_of;
@@ -41,7 +43,7 @@ impl Page {
         draw: impl Fn(Window) -> Result<FrameList, E>,
     ) -> Result<(), E> {
         self.frames = draw(window)?;
-        let wanted = self.first_difference.filter(|_| window.from.is_none());
+        let wanted = self.first_difference().filter(|_| window.from.is_none());
         while let Some(wanted) = wanted.filter(|&it| self.frames.is_cut && self.frames.end() <= it)
             && self.frames.first_frame < wanted
         {
@@ -55,7 +57,7 @@ impl Page {
 
     pub fn state_any_cut(&mut self) {
         let (first, end) = (self.frames.first_frame, self.frames.end());
-        let hidden = self.first_difference.filter(|tick| !(first..end).contains(tick));
+        let hidden = self.first_difference().filter(|tick| !(first..end).contains(tick));
         let hidden =
             hidden.map(|tick| format!(" The first difference, in tick {tick}, is not among them."));
         let held = match end - first {
@@ -162,29 +164,52 @@ pub fn draw_pair(
         .zip(theirs)
         .map(|(ours, theirs)| terms.reconcile(ours, theirs, &mut Extent::default()));
     let mut tolerated = first.map(|first| first.tolerated(case)).unwrap_or_default();
-    match (ours, theirs, &reconciled) {
-        (Some(ours), _, Some(reconciled)) if case.agree(ours, reconciled).is_ok() => {
-            tolerated = vec![Path::default()]
+    let [our_values, their_values] = [ours, theirs].map(|frame| frame.map(Frame::to_value));
+    // What the terms excuse, or a partial frame lacks, is pictured as the reference has it.
+    let mut pictured = None;
+    if let (Some(ours), Some(reconciled), Some(our_values), Some(their_values)) =
+        (ours, &reconciled, &our_values, &their_values)
+    {
+        if !terms.is_exact() {
+            let judged = reconciled.to_value();
+            list_unequal(Path::default(), [Some(their_values), Some(&judged)], &mut tolerated);
+            pictured = Some(with_whole_points(our_values, their_values, judged));
         }
-        (_, Some(theirs), Some(reconciled)) if !terms.is_exact() => {
-            list_unequal(
-                Path::default(),
-                [Some(&theirs.to_value()), Some(&reconciled.to_value())],
-                &mut tolerated,
-            );
+        if case.agree(ours, reconciled).is_ok() {
+            tolerated = vec![Path::default()];
         }
-        _ => {}
     }
-    // A partial frame is pictured with the other side's values for what it lacks.
-    let draw = |frame: &Frame, completed: Option<&Frame>| {
-        let whole = [frame].into_iter().chain(completed).find(|it| !it.is_untyped());
-        let shapes = whole.and_then(|whole| catch(|| (case.kind().draw_frame)(case, whole)).ok());
-        Drawn { shapes: shapes.unwrap_or_default(), values: frame.to_value() }
+    let draw = |values: Value, frame: Option<&Frame>, pictured: Option<Value>| {
+        let frame = pictured.and_then(|it| typed(case, it)).or_else(|| {
+            frame.filter(|it| !it.is_untyped()).cloned().or_else(|| typed(case, values.clone()))
+        });
+        let frame = frame.as_ref();
+        let shapes = frame.and_then(|frame| catch(|| (case.kind().draw_frame)(case, frame)).ok());
+        let units = (0..longest_list(&values)).map_while(|at| unit_at(case, frame?, at));
+        let units = units.map(|unit| unit.to_string()).collect();
+        Drawn { shapes: shapes.unwrap_or_default(), values, units }
     };
     FramePair {
-        reference: ours.map(|frame| draw(frame, None)),
-        engine: theirs.map(|frame| draw(frame, reconciled.as_ref())),
+        reference: our_values.map(|values| draw(values, ours, None)),
+        engine: their_values.map(|values| draw(values, theirs, pictured)),
         tolerated: tolerated.iter().map(Path::to_string).collect(),
+    }
+}
+
+/// The values as a frame that the kind can draw: rounded, if its type has no room for fractions.
+fn typed(case: &Case, mut values: Value) -> Option<Frame> {
+    let parse = |values: &Value| (case.kind().parse_frame)(&values.to_string()).ok();
+    parse(&values).or_else(|| {
+        exact::round(&mut values);
+        parse(&values)
+    })
+}
+
+/// The length of the longest list that is in no other.
+fn longest_list(value: &Value) -> usize {
+    match value {
+        Value::Object(fields) => fields.values().map(longest_list).max().unwrap_or(0),
+        other => other.as_array().map_or(0, Vec::len),
     }
 }
 

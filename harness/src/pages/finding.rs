@@ -22,14 +22,10 @@ impl Page {
         terms: &Terms,
         is_beside_program: bool,
     ) -> Self {
-        let (case, narration) = (&entry.case, Narration { is_full: false, is_beside_program });
+        let (case, logged_tick) = (&entry.case, entry.logged_tick);
+        let narration = Narration { is_full: false, is_beside_program, logged_tick };
         let explanation = explain::in_full(case, failure, narration, Vec::new());
-        let mut page = Self::new(
-            entry,
-            failure.counterpart_name().unwrap_or(engine),
-            Some(failure),
-            explanation,
-        );
+        let mut page = Self::new(entry, engine, Some(failure), explanation);
         let sides = Sides { case, terms, failure: Some(failure), shapes: None };
         let Failure::Differs(counterpart, difference) = failure else {
             let reference = || if is_beside_program { Box::new(empty()) } else { case.outcome() };

@@ -28,6 +28,8 @@ pub struct FramePair {
 pub struct Drawn {
     pub shapes: Vec<Shape>,
     pub values: Value,
+    /// The name of the unit of each entry in the frame's list, if the kind can tell.
+    pub units: Vec<String>,
 }
 
 /// Frames in rising order.
@@ -126,9 +128,9 @@ fn exact(drawn: Option<Drawn>) -> Value {
             _ => {}
         }
     }
-    let Some(Drawn { shapes, mut values }) = drawn else { return Value::Null };
+    let Some(Drawn { shapes, mut values, units }) = drawn else { return Value::Null };
     spell_out(&mut values);
-    let mut parts = [("shapes", json!(shapes)), ("values", values)];
+    let mut parts = [("shapes", json!(shapes)), ("values", values), ("units", json!(units))];
     parts.iter_mut().for_each(|(_, part)| mask_value(part));
     Value::from_iter(parts)
 }

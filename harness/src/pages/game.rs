@@ -3,8 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
 
-use serde::Serialize;
-
 use super::Page;
 use super::draw::{Sides, Window};
 use crate::base::json::exact;
@@ -19,14 +17,6 @@ use crate::kind::game::{GameTwin, Script};
 use crate::kind::scene::{Shape, Stage};
 use crate::store::entry::Entry;
 use crate::subjects::game::Slot;
-
-#[derive(Debug, Serialize)]
-pub struct Steps {
-    /// What the two sides are called.
-    sides: [String; 2],
-    /// What led to each state on the page, and what the twin then did.
-    ticks: Vec<Vec<String>>,
-}
 
 impl Page {
     /// The page with the states of the entry's game, beside those of the twin that has the `failure`.
@@ -86,7 +76,7 @@ impl Page {
             .map(|tick| steps(&game.borrow(), tick))
             .collect();
         let stage = size.get().map(|size| Stage { size, ..Stage::default() });
-        Self { game: Some(Steps { sides, ticks }), stage, ..self }
+        Self { game: Some(ticks), sides, stage, ..self }
     }
 }
 

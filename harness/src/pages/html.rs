@@ -16,8 +16,11 @@ const SCRIPT: &str = concat!(
     include_str!("assets/shapes.js"),
     include_str!("assets/camera.js"),
     include_str!("assets/ground.js"),
+    include_str!("assets/labels.js"),
+    include_str!("assets/loupe.js"),
     include_str!("assets/picture.js"),
     include_str!("assets/gestures.js"),
+    include_str!("assets/text.js"),
     include_str!("assets/page.js"),
 );
 
@@ -55,7 +58,7 @@ mod tests {
     use crate::pages::frames::{Drawn, FrameList, FramePair};
 
     fn page(text: &str, [reference, engine]: [Value; 2]) -> Page {
-        let drawn = |values| Some(Drawn { shapes: Vec::new(), values });
+        let drawn = |values| Some(Drawn { shapes: Vec::new(), values, units: Vec::new() });
         let mut frames = FrameList::starting_at(0);
         let tolerated = vec![text.to_owned()];
         frames.push(FramePair { reference: drawn(reference), engine: drawn(engine), tolerated });
@@ -67,9 +70,10 @@ mod tests {
             engine: text.into(),
             case: text.into(),
             verdict: text.into(),
-            explanation: vec![text.into()],
-            first_difference: None,
-            focus: None,
+            explanations: Vec::new(),
+            tally: Some(text.into()),
+            sides: [text.into(), text.into()],
+            reference: Some(text.into()),
             standing: Standing::Differs,
             notices: vec![text.into()],
             stage: None,

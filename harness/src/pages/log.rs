@@ -1,41 +1,61 @@
 //! The page of a log: the law against what was logged, tick by tick.
 
-use super::Page;
+use std::collections::HashSet;
+
 use super::draw::draw_pair;
 use super::frames::FrameList;
+use super::{Explanation, Page, Standing};
 use crate::base::text::counted;
-use crate::compare::audit::unlike_stored;
 use crate::compare::explain;
 use crate::compare::lockstep::frames_in;
+use crate::compare::misses::misses;
 use crate::compare::narrate::Narration;
 use crate::kind::scene::{Prop, Shape};
 use crate::kind::terms::Terms;
 use crate::store::entry::Entry;
 
+/// An explanation costs several runs of its tick. So many misses get one, and then only each unit's
+/// first in each field, up to the second number in all.
+const EXPLAINED: [usize; 2] = [300, 1_000];
+
 impl Page {
     /// `ticks` are a log's, at least one, in rising order. The page claims nothing of those between.
     pub fn of_log(title: &str, ticks: &[Entry], terms: &Terms) -> Self {
         let tick_of = |entry: &Entry| entry.logged_tick.unwrap_or_default() as usize;
-        let first_miss = ticks.iter().find_map(|entry| {
-            Some((entry, unlike_stored(entry, [terms; 2], || entry.case.outcome())?))
-        });
-        let (shown, failure) = first_miss.map_or((&ticks[0], None), |(at, it)| (at, Some(it)));
-        let explain = |it| explain::in_full(&shown.case, it, Narration::default(), Vec::new());
-        let explanation = failure.as_ref().map(explain).unwrap_or_default();
-        let mut page = Self::new(shown, "the log", failure.as_ref(), explanation);
-        page.title = title.to_owned();
+        let mut page = Self::new(&ticks[0], "the log", None, Vec::new());
+        (page.title, page.sides[1]) = (title.to_owned(), "log".to_owned());
         page.frames = FrameList::starting_at(tick_of(&ticks[0]));
         page.frames.is_cut = false;
-        page.first_difference = page.first_difference.map(|_| tick_of(shown));
 
         let (mut props, mut standing) = (Vec::new(), Vec::<(Shape, usize)>::new());
-        let mut missed = 0;
+        let (mut missed, mut explained, mut unexplained) = (0, 0, 0);
+        let mut seen = HashSet::new();
+        let mut is_wanted = |unit, field| {
+            let is_wanted = explained < EXPLAINED[usize::from(seen.insert((unit, field)))];
+            *(if is_wanted { &mut explained } else { &mut unexplained }) += 1;
+            is_wanted
+        };
         for entry in ticks {
             let (case, tick) = (&entry.case, tick_of(entry));
             let law = Vec::from_iter(case.outcome());
             let log = entry.recording.as_ref().and_then(|it| it.over(frames_in(&law)).next());
             let pair = draw_pair(case, terms, [law.first(), log.as_ref()], None);
-            missed += usize::from(pair.tolerated != [""]);
+            if let Some((law, log)) =
+                law.first().zip(log.as_ref()).filter(|_| pair.tolerated != [""])
+            {
+                if missed == 0 {
+                    (page.standing, page.case) =
+                        (Standing::Differs, Entry::from(case.clone()).to_text());
+                }
+                missed += 1;
+                let narration =
+                    Narration { logged_tick: entry.logged_tick, ..Narration::default() };
+                for miss in misses(case, terms, [law, log], &mut is_wanted) {
+                    let lines = explain::in_full(case, &miss, narration, Vec::new());
+                    let explanation = Explanation::new(case, &miss, lines);
+                    page.explanations.push(Explanation { tick: Some(tick), ..explanation });
+                }
+            }
             page.frames.skip_to(tick);
             page.frames.push(pair);
 
@@ -54,9 +74,18 @@ impl Page {
         if let Some(stage) = &mut page.stage {
             stage.props = props;
         }
-        let first = failure.map(|it| format!("; first in tick {}, {it}", tick_of(shown)));
-        let (ticks, first) = (counted(ticks.len() as u64, "tick"), first.unwrap_or_default());
-        page.verdict = format!("{missed} of {ticks} have a miss{first}");
+        let tally = format!("{missed} of {} have a miss", counted(ticks.len() as u64, "tick"));
+        let first = page.explanations.first().map(|it| format!("; first in {}", it.headline));
+        page.verdict = format!("{tally}{}", first.unwrap_or_default());
+        page.tally = Some(tally);
+        page.notices.extend((unexplained > 0).then(|| {
+            format!(
+                "Of the {} misses, {explained} are explained here: the first {}, and later ones in a new unit or field. \
+                 `explain --tick TICK --unit ID` explains any.",
+                explained + unexplained,
+                EXPLAINED[0]
+            )
+        }));
         page
     }
 }

@@ -6,10 +6,12 @@ use super::summary::caveats;
 use crate::compare::explain;
 use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::lockstep::{Lockstep, frames_in};
+use crate::compare::misses::misses;
 use crate::compare::narrate::{self, Narration};
 use crate::edit::moves::Site;
 use crate::kind::case::Frames;
 use crate::runs::inspect::Inspection;
+use crate::store::entry::Entry;
 
 impl Inspection {
     /// The verdict in a line.
@@ -18,10 +20,11 @@ impl Inspection {
             return format!("{} fails it just as {by} does", self.engine_name);
         }
         let agreed = || {
+            let program = self.program.as_ref().map(|it| format!(" `{it}`"));
             let other = match &self.located.entry {
-                entry if entry.case.is_game() => "its twins",
-                entry if entry.author.is_some() => "the vector",
-                _ => "the reference",
+                entry if entry.case.is_game() => "its twins".to_owned(),
+                entry if entry.author.is_some() => "the vector".to_owned(),
+                _ => format!("the reference{}", program.unwrap_or_default()),
             };
             let caveats = caveats(&self.left_out, &[], &self.terms.tolerances);
             [format!("{} and {other} agree", self.engine_name)]
@@ -29,7 +32,23 @@ impl Inspection {
                 .chain(caveats)
                 .join("; ")
         };
-        self.failure.as_ref().map_or_else(agreed, Failure::to_string)
+        self.failure.as_ref().map_or_else(agreed, |it| it.headline(self.located.entry.logged_tick))
+    }
+
+    /// In a log's tick, turns to the miss of `unit` if it has one. The line names the other misses.
+    pub fn turn_to_miss(&mut self, unit: Option<u64>) -> Option<String> {
+        let Entry { case, logged_tick, .. } = &self.located.entry;
+        let Some(Failure::Differs(Counterpart::Recorded, difference)) = &self.failure else {
+            return None;
+        };
+        let (tick, [law, log]) =
+            ((*logged_tick)?, difference.frames.each_ref().map(Option::as_ref));
+        let mut all = misses(case, &self.terms, [law?, log?], |_, _| true);
+        let wanted = all.iter().position(|it| it.site().unit == unit).unwrap_or(0);
+        self.failure = Some((wanted < all.len()).then(|| all.remove(wanted))?);
+        let others = all.iter().filter_map(|it| it.site().unit).join(", ");
+        let how = format!("`--tick {tick} --unit ID` explains each.");
+        (!others.is_empty()).then(|| format!("Other units that miss in this tick: {others}. {how}"))
     }
 
     pub fn explanation(&self, is_full: bool) -> Vec<String> {
@@ -53,7 +72,8 @@ impl Inspection {
     }
 
     fn narration(&self, is_full: bool) -> Narration {
-        Narration { is_full, is_beside_program: self.program.is_some() }
+        let logged_tick = self.located.entry.logged_tick;
+        Narration { is_full, is_beside_program: self.program.is_some(), logged_tick }
     }
 
     /// Says that the working is not that of the program, and where its outcome leaves the kind's own law.

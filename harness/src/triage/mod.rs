@@ -331,6 +331,7 @@ impl<'a> Triage<'a> {
             None => Page::of_failure(entry, failure, engine, &self.terms, is_beside_program),
         });
         let mut page = page.ok()?;
+        page.reference = page.reference.take().or_else(|| self.found_on.against.clone());
         page.notices.extend(finding.how_it_recurs());
         self.files.save_page(file, page)
     }

@@ -125,8 +125,8 @@ impl Kind for Skirmish {
         Some(show::fight_stage(case))
     }
 
-    fn draw_frame(_: &FightCase, frame: &Frame) -> Vec<Shape> {
-        show::tick(frame)
+    fn draw_frame(case: &FightCase, frame: &Frame) -> Vec<Shape> {
+        show::tick(case, frame)
     }
 
     fn schemas() -> Option<Schemas> {

@@ -1,5 +1,7 @@
 //! A skirmish as text and as a picture.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use twinstep_reference::skirmish::{
     self, Arena, FightCase, Frame, Point, Rock, RouteCase, RouteOutcome, Unit, UnitFrame,
@@ -101,10 +103,17 @@ pub fn route(case: &RouteCase, outcome: &RouteOutcome) -> Vec<Shape> {
     cells.chain(legs(case.start, &outcome.corners)).collect()
 }
 
-pub fn tick(frame: &Frame) -> Vec<Shape> {
+pub fn tick(case: &FightCase, frame: &Frame) -> Vec<Shape> {
+    let sides: HashMap<_, _> = case.units.iter().map(|unit| (unit.id, unit.side)).collect();
     let shapes = |unit: &UnitFrame| {
         let label = format!("{}{}", unit.id, if unit.parked { " parked" } else { "" });
-        [body(unit.pos, label)].into_iter().chain(legs(unit.pos, &unit.corners))
+        let body = match sides.get(&unit.id) {
+            Some(&side) => {
+                Shape::Body { side, centre: unit.pos, radius: RADIUS, facing: [0, 0], label }
+            }
+            None => mark(unit.pos, label),
+        };
+        [body].into_iter().chain(legs(unit.pos, &unit.corners))
     };
     frame.iter().flat_map(shapes).collect()
 }

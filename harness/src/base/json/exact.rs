@@ -160,6 +160,15 @@ pub fn as_decimal(value: &Value) -> Option<Decimal> {
     }
 }
 
+/// Makes every number a whole one.
+pub fn round(value: &mut Value) {
+    match value {
+        Value::Array(entries) => entries.iter_mut().for_each(round),
+        Value::Object(fields) => fields.values_mut().for_each(round),
+        _ => *value = as_f64(value).map_or(value.take(), |it| (it.round() as i64).into()),
+    }
+}
+
 /// Like `==`, but a tagged number is equal to any other of the same value.
 pub fn is_same_scalar(ours: &Value, theirs: &Value) -> bool {
     ours == theirs

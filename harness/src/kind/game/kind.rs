@@ -167,16 +167,7 @@ fn games<S: Data, I: Data, F: Data>(
 
 /// A picture has whole numbers.
 fn shapes(text: &str) -> Result<Frame, Invalid> {
-    fn round(value: &mut Value) {
-        match value {
-            Value::Array(entries) => entries.iter_mut().for_each(round),
-            Value::Object(fields) => fields.values_mut().for_each(round),
-            _ => {
-                *value = exact::as_f64(value).map_or(value.take(), |it| (it.round() as i64).into())
-            }
-        }
-    }
     let mut shapes = exact::parse(text)?;
-    round(&mut shapes);
+    exact::round(&mut shapes);
     json::parse::<Vec<Shape>>(shapes).map(Frame::new)
 }

@@ -45,9 +45,9 @@ class Camera {
   }
 }
 
-/** The least of 1, 2, 5, 10, 20, … that is at least `least`. */
+/** The least of …, 0.5, 1, 2, 5, 10, … that is at least `least`. */
 function roundStep(least) {
-  const power = 10 ** Math.floor(Math.log10(Math.max(1, least)));
+  const power = 10 ** Math.floor(Math.log10(least));
   return [1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= least);
 }
 

@@ -33,6 +33,8 @@ function unpacked(patches, tick) {
     reference = patched(reference, ours);
     if (!theirs) engine = reference;
     else engine = "beside" in theirs ? patched(reference, theirs.beside) : patched(engine, theirs.after);
-    return { tick: tick++, reference, engine, tolerated: theirs?.tolerated ?? [] };
+    return { tick: tick++, reference, engine, tolerated: new Set(theirs?.tolerated) };
   });
 }
+
+const differs = (frame) => frame.reference !== frame.engine && !frame.tolerated.has("");

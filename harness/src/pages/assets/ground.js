@@ -4,6 +4,8 @@
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const isHatched = (sort) => sort.hardness >= 100;
 
+/** The width of a ruler. */
+const BAND_PX = 20;
 const BARE = [250, 249, 240];
 const USUAL_COLOURS = new Map([
   ["plain", [240, 244, 226]],
@@ -93,9 +95,8 @@ class Ground {
 }
 
 function paintRulers(pen, camera) {
-  const BAND_PX = 20;
   const [from, to] = [camera.toWorld([2 * BAND_PX, 2 * BAND_PX]), camera.toWorld(camera.screen)];
-  const step = roundStep(70 / camera.scale);
+  const step = roundStep(Math.max(1, 70 / camera.scale));
   pen.fillStyle = `${colour("paper")}e0`;
   pen.fillRect(0, 0, camera.screen[0], BAND_PX);
   pen.fillRect(0, BAND_PX, BAND_PX, camera.screen[1]);

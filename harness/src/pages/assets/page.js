@@ -8,7 +8,6 @@ const PAN_PX = 80;
 /** A view that would make a cell, or the whole board's shorter side, smaller than these shows less. */
 const LEAST_CELL_PX = 5;
 const LEAST_BOARD_PX = 80;
-const SIGNS = { agrees: "=", differs: "≠", fails: "!" };
 
 const byId = (id) => document.getElementById(id);
 const page = JSON.parse(byId("data").textContent);
@@ -17,77 +16,26 @@ byId("verdict").textContent = page.verdict;
 const { patches } = page.frames;
 const firstTick = page.frames.first_frame;
 const frames = unpacked(typeof patches === "string" ? await inflated(patches) : patches, firstTick);
-if (frames.length === 0) frames.push({ tick: firstTick, tolerated: [] });
+if (frames.length === 0) frames.push({ tick: firstTick, tolerated: new Set() });
 const lastTick = frames.at(-1).tick;
 const places = new Map(frames.map((frame, at) => [frame.tick, at]));
 const frameAt = (tick) => frames[places.get(tick)];
 /** The tick that is so many frames from another. Gaps do not count. */
 const tickAfter = (tick, steps) => frames[Math.max(0, Math.min(frames.length - 1, places.get(tick) + steps))].tick;
 const nearestTick = (tick) => frames.reduce((best, it) => (Math.abs(it.tick - tick) < Math.abs(best.tick - tick) ? it : best)).tick;
-const openingTick = frameAt(page.first_difference ?? -1) ? page.first_difference : null;
+const isLog = page.tally !== null;
+/** The first difference, if the page holds it. */
+const opening = page.explanations.slice(0, 1).find((it) => frameAt(it.tick));
 const picture = stage && new Picture(byId("canvas"), stage);
 const slider = byId("slider");
-const currentTick = () => slider.valueAsNumber;
+const currentTick = () => now.frame.tick;
 /** The view that follows the canvas's size, until the user pans or zooms. */
 let fitted = null;
 /** The point that the zoom buttons keep in view. */
 let anchor = null;
-let layers = null;
+/** The frame on the screen, the unit in focus, and what `show` has worked out about them. */
+let now = { unit: null };
 let player = null;
-
-function fillText() {
-  for (const field of ["kind", "title", "engine", "note", "case"]) byId(field).textContent = page[field];
-  for (const line of page.explanation) byId("explanation").append(element("div", "", `${line}\n`));
-  for (const notice of page.notices) byId("notices").append(element("li", "", notice));
-  for (const [side, name] of (page.game?.sides ?? []).entries()) {
-    for (const label of document.querySelectorAll(side ? ".engine-name" : ".reference-name")) label.textContent = name;
-  }
-  if (page.game && page.game.sides[0] !== "reference") byId("against").textContent = `${page.game.sides[1]} of`;
-  if (page.back) byId("report").href = page.back;
-  const divergent = openingTick !== null;
-  byId("sign").textContent = SIGNS[page.standing];
-  document.body.dataset.standing = page.standing;
-  document.body.classList.toggle("undrawn", !stage);
-  byId("case-section").open = !stage;
-  const shown = {
-    report: page.back,
-    "note-section": page.note,
-    "explanation-section": page.explanation.length > 0,
-    timeline: lastTick > 0,
-    "steps-section": page.game,
-    tree: page.game,
-    values: !page.game,
-    "to-first": divergent,
-    "to-difference": divergent,
-    picture: stage,
-    legend: stage,
-    views: stage,
-  };
-  for (const [id, wanted] of Object.entries(shown)) byId(id).hidden = !wanted;
-}
-
-function fillLegend() {
-  for (const key of document.querySelectorAll(".ground")) key.parentElement.remove();
-  for (const sort of stage.legend.filter(({ letter }) => stage.ground.some((row) => row.includes(letter)))) {
-    const key = element("i", isHatched(sort) ? "key ground hatched" : "key ground");
-    key.style.backgroundColor = `rgb(${groundColour(sort)})`;
-    byId("legend").append(element("li", "", key, sort.name));
-  }
-}
-
-/** Marks, above the slider, each run of ticks that differ. */
-function fillMarks() {
-  const differing = frames.map((frame) => frame.reference !== frame.engine && !frame.tolerated.includes(""));
-  differing.push(false);
-  const percent = (ticks) => `${(100 * ticks) / Math.max(1, lastTick - firstTick)}%`;
-  for (let start = differing.indexOf(true); start >= 0; ) {
-    const end = differing.findIndex((differs, at) => at > start && !(differs && frames[at].tick - frames[start].tick === at - start));
-    const mark = element("i", "");
-    Object.assign(mark.style, { left: percent(frames[start].tick - firstTick), width: percent(end - 1 - start) });
-    byId("marks").append(mark);
-    start = differing.indexOf(true, end);
-  }
-}
 
 function propsAt(tick) {
   return stage.props.filter(({ frames }) => !frames || (frames.start <= tick && tick < frames.end)).map((prop) => prop.shape);
@@ -106,30 +54,37 @@ function trailsTo(tick) {
 
 function paint() {
   if (!picture) return;
-  const shown = { given: propsAt(currentTick()), ...layers };
+  const shown = { given: propsAt(currentTick()), ...now.layers };
   for (const side of ["reference", "engine"]) if (!byId(`show-${side}`).checked) shown[side] = [];
-  picture.paint(shown, trailsTo(currentTick()));
+  picture.paint(shown, trailsTo(currentTick()), now.unit, now.displaced);
 }
 
-function fillTables() {
-  const [differing, others] = valueRows(frameAt(currentTick()));
-  const when = lastTick > 0 ? ` after tick ${currentTick()}` : "";
-  byId("differences-heading").textContent = `${differing.length > 0 ? "What" : "Nothing"} differs${when}`;
-  byId("values-heading").textContent = `${page.game ? "State" : differing.length > 0 ? "Other values" : "Values"}${when}`;
-  byId("differences-section").hidden = differing.length === 0 && page.standing !== "differs";
-  byId("differences").parentElement.hidden = differing.length === 0;
-  byId("differences").replaceChildren(...differing);
-  if (!page.game) return byId("rows").replaceChildren(...others);
-  byId("tree").replaceChildren(stateTree(frameAt(currentTick())));
-  byId("steps-heading").textContent = `Tick ${currentTick()}`;
-  byId("steps").replaceChildren(...(page.game.ticks[currentTick() - firstTick] ?? []).map((line) => element("div", "", line)));
+/** The units that differ in a frame. `null` stands for whatever belongs to no unit. */
+function missesOf(frame, groups = groupsOf(frame)) {
+  const units = [...new Set(differingRows(groups).map((row) => row.unit))];
+  return differs(frame) && isLog && units.length === 0 ? [null] : units;
 }
 
-function show(tick, withTables = true) {
+/** The next miss, or with -1 the one before, as `{ tick, unit }`. */
+function missAfter(by) {
+  const beside = now.misses[now.misses.indexOf(now.unit) + by];
+  if (beside !== undefined) return { tick: currentTick(), unit: beside };
+  let at = places.get(currentTick()) + by;
+  while (frames[at] && !differs(frames[at])) at += by;
+  return frames[at] && { tick: frames[at].tick, unit: missesOf(frames[at]).at(by > 0 ? 0 : -1) };
+}
+
+/** In a tick of a log that has misses, the unit is always one of those. */
+function show(tick, unit = now.unit, withTables = true) {
+  const frame = frameAt(tick);
+  const [groups, layers] = [groupsOf(frame), layersOf(frame)];
+  const misses = missesOf(frame, groups);
+  if (isLog && misses.length > 0 && !misses.includes(unit)) unit = misses[0];
+  const magnifiable = isLog ? [unit] : [unit, ...discsOf(layers.reference).map(nameOf)];
+  const displaced = differs(frame) ? displacement(frame, magnifiable, differingRows(groups)) : null;
+  now = { frame, unit, groups, layers, misses, displaced };
   slider.value = tick;
-  const range = page.frames.is_cut ? `(the page has ${firstTick} to ${lastTick})` : `of ${lastTick}`;
-  byId("tick").textContent = `tick ${currentTick()} ${range}`;
-  layers = layersOf(frameAt(currentTick()));
+  byId("tick").textContent = tickLabel(tick);
   if (withTables) fillTables();
   paint();
 }
@@ -146,7 +101,7 @@ const views = {
     return points.length > 0 ? { points, leastScale } : views.board();
   },
   difference() {
-    const points = page.standing === "differs" ? nearTheWorld(extentOfDifference(layers, propsAt(currentTick()), page.focus), stage.size) : [];
+    const points = page.standing === "differs" || now.unit !== null ? nearTheWorld(extentOfDifference(now.layers, propsAt(currentTick()), now.unit), stage.size) : [];
     return points.length > 0 ? { points, leastScale: stage.cell > 0 ? LEAST_CELL_PX / stage.cell : 0 } : views.action();
   },
 };
@@ -154,9 +109,9 @@ const views = {
 function look(view) {
   const { camera } = picture;
   const { points, leastScale } = view();
-  const area = picture.clearArea(layers);
+  const area = now.displaced ? areaBesideLoupe(camera.screen) : camera.screen;
   // Bodies give a view its scale. With none, as on a route, a dozen cells do, or fewer on a phone.
-  const hasBodies = discsOf(frameAt(currentTick()).reference?.shapes ?? []).length > 0;
+  const hasBodies = discsOf(now.frame.reference?.shapes ?? []).length > 0;
   const cells = Math.min(12, Math.min(...area) / 32);
   const least = hasBodies && lastTick === 0 ? 0 : Math.min(cells * stage.cell, Math.max(...stage.size));
   camera.fit(boundsOf(points, (box) => camera.scaleFor(box, area) >= leastScale), least, area);
@@ -180,28 +135,49 @@ function steer(move) {
 }
 
 /** Plays by the clock, so a slow machine skips ticks and does not slow down. */
-function play(wanted) {
-  cancelAnimationFrame(player);
-  player = null;
-  byId("play").textContent = wanted ? "Pause" : "Play";
-  if (!wanted) return fillTables();
+function play() {
+  if (player !== null) return jump(currentTick());
+  byId("play").textContent = "Pause";
   const [from, start] = [currentTick() === lastTick ? firstTick : currentTick(), performance.now()];
   let tablesFilled = start;
   player = requestAnimationFrame(function advance() {
-    const now = performance.now();
-    const [tick, withTables] = [tickAfter(from, Math.floor((now - start) / TICK_MS)), now - tablesFilled >= TABLE_MS];
+    const time = performance.now();
+    const [tick, withTables] = [tickAfter(from, Math.floor((time - start) / TICK_MS)), time - tablesFilled >= TABLE_MS];
     if (tick !== currentTick()) {
-      show(tick, withTables);
-      if (withTables) tablesFilled = now;
+      show(tick, now.unit, withTables);
+      if (withTables) tablesFilled = time;
     }
-    if (tick === lastTick) play(false);
+    if (tick === lastTick) jump(tick);
     else player = requestAnimationFrame(advance);
   });
 }
 
-function jump(tick) {
-  show(tick);
-  if (player !== null) play(false);
+/** Stops playing too. On a log's page, a view of the difference follows the miss. */
+function jump(tick, unit) {
+  cancelAnimationFrame(player);
+  player = null;
+  byId("play").textContent = "Play";
+  show(tick, unit);
+  if (isLog && now.misses.length > 0 && fitted === views.difference) look(fitted);
+}
+
+/** Goes to a place, and brings it into view wherever the user has panned or scrolled. */
+function visit(place) {
+  if (!place) return;
+  jump(place.tick, place.unit);
+  if (picture) look(views.difference);
+  for (const pane of [byId("differences-section"), document.querySelector("aside"), document.scrollingElement]) pane.scrollTop = 0;
+}
+
+/** Opens on `#tick=T&unit=U`, or else on the first difference. */
+function followAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const asked = /^\d+$/.test(address.get("tick")) ? Number(address.get("tick")) : null;
+  const tick = nearestTick(asked ?? opening?.tick ?? firstTick);
+  const unit = address.get("unit") ?? (tick === opening?.tick ? opening.unit : null);
+  visit({ tick, unit });
+  const lacking = isLog && address.has("unit") && !now.misses.includes(unit) ? `Unit ${unit} has no miss in tick ${tick}.` : "";
+  byId("astray").textContent = (asked ?? tick) === tick ? lacking : `Tick ${asked} is not on this page. The nearest is ${tick}.`;
 }
 
 /** What each control does, by its id, and the keys that do the same. */
@@ -210,8 +186,10 @@ const timeControls = [
   ["forward", ["ArrowRight"], (event) => jump(tickAfter(currentTick(), event.shiftKey ? 10 : 1))],
   [null, ["Home"], () => jump(firstTick)],
   [null, ["End"], () => jump(lastTick)],
-  ["play", [" ", "p"], () => play(player === null)],
-  ["to-first", ["f"], () => jump(openingTick ?? firstTick)],
+  ["play", [" ", "p"], play],
+  ["to-first", ["f"], () => visit(opening)],
+  ["previous-miss", ["N"], () => isLog && visit(missAfter(-1))],
+  ["next-miss", ["n"], () => isLog && visit(missAfter(1))],
 ];
 const pictureControls = [
   ["to-difference", ["d"], () => look(views.difference)],
@@ -229,7 +207,10 @@ const pictureControls = [
 
 function wireControls(controls) {
   for (const [id, , act] of controls) if (id) byId(id).addEventListener("click", act);
-  slider.addEventListener("input", () => jump(nearestTick(currentTick())));
+  slider.addEventListener("input", () => jump(nearestTick(slider.valueAsNumber)));
+  addEventListener("hashchange", followAddress);
+  // Space presses a control that was reached with Tab. One that was clicked must not keep it.
+  addEventListener("click", (event) => event.detail > 0 && document.activeElement.blur());
   addEventListener("keydown", (event) => {
     const pressesControl = event.key === " " && event.target.matches("button, summary, [type=checkbox]");
     if (event.ctrlKey || event.metaKey || event.altKey || pressesControl) return;
@@ -272,5 +253,4 @@ if (picture) {
   fillLegend();
   wirePicture();
 }
-show(openingTick ?? firstTick);
-if (picture) look(views.difference);
+followAddress();

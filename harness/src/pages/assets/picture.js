@@ -1,6 +1,5 @@
 // Paints one frame: the ground, what is given, what both sides agree on, the reference, the engine.
 
-const FACE = "Inter, system-ui, sans-serif";
 /** Nothing farther than this from the canvas's corner is handed to it. */
 const REACH_PX = 8000;
 
@@ -11,7 +10,8 @@ const stylesInScheme = () => ({
   reference: { colour: colour("reference"), fill: "24", width: 3, dash: [], dot: 3.5, line: 1 },
   engine: { colour: colour("engine"), fill: "00", width: 2.4, dash: [8, 6], dot: 5, line: 2, square: true },
 });
-const LOUPE = { side: 156, caption: 40, margin: 12, top: 32 };
+/** Sides take turns among four tints. An odd one has a second rim too, so nothing rests on hue. */
+const tintOf = (side) => `side-${((side % 4) + 4) % 4}`;
 
 class Picture {
   constructor(canvas, stage) {
@@ -23,19 +23,12 @@ class Picture {
 
   recolour() {
     this.styles = stylesInScheme();
+    this.tints = {};
     this.ground = new Ground(this.camera.stage);
   }
 
-  /** The area in which nothing hides the picture. With a loupe, that is beside it or below it. */
-  clearArea(layers) {
-    const [width, height] = this.camera.screen;
-    if (!displacedBody(layers)) return [width, height];
-    const areas = [[width - LOUPE.side - LOUPE.margin, height], [width, height - LOUPE.top - LOUPE.side - LOUPE.caption]];
-    return areas.sort((a, b) => Math.min(...b) - Math.min(...a))[0];
-  }
-
-  /** `layers` has the shapes of each style, and `trails` the lines along which bodies came. */
-  paint(layers, trails) {
+  /** `layers` has the shapes of each style, and `trails` the lines along which bodies came. `displaced` is for the loupe. */
+  paint(layers, trails, focus, displaced) {
     const { pen, camera } = this;
     [this.canvas.width, this.canvas.height] = camera.screen.map((part) => Math.round(part * devicePixelRatio));
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -43,7 +36,7 @@ class Picture {
     this.ground.paint(pen, camera);
     Object.assign(pen, { strokeStyle: `${this.styles.both.colour}30`, lineWidth: 4 });
     for (const trail of trails) this.line(trail.map((point) => camera.toScreen(point)));
-    this.captions = [];
+    Object.assign(this, { labels: [], focus });
     for (const [name, style] of Object.entries(this.styles)) {
       for (const shape of layers[name]) {
         Object.assign(pen, { strokeStyle: style.colour, fillStyle: style.colour + style.fill, lineWidth: style.width });
@@ -52,9 +45,8 @@ class Picture {
       }
     }
     pen.setLineDash([]);
-    this.writeCaptions();
     paintRulers(pen, camera);
-    this.loupe(displacedBody(layers));
+    writeLabels(pen, camera.screen, this.labels.reverse(), displaced ? paintLoupe(this, displaced) : []);
   }
 
   sees(pixel, margin) {
@@ -99,13 +91,42 @@ class Picture {
     const angle = Math.atan2(shape.facing[1], shape.facing[0]);
     const faces = shape.facing.some((part) => part !== 0);
     if (faces) this.pointer([x, y], angle, radius);
-    if (radius < 7) return;
-    // The name sits behind the centre, clear of the arrow.
-    const behind = faces ? [-Math.cos(angle), -Math.sin(angle)] : [0, radius > 14 ? -1 : 0];
-    const size = Math.min(20, Math.max(10, radius * 0.6));
-    const gap = Math.min(radius / 2, 48);
-    this.captions.push({ text: nameOf(shape), at: [x + behind[0] * gap, y + behind[1] * gap], size, style: style.line ? this.styles.both : style, isName: true });
-    if (radius > 16) this.captions.push({ text: remarkOf(shape), at: [x, y + radius + 15 * Math.max(1, style.line) - 2], size: 12, style });
+    // The name sits behind the centre, clear of the arrow, or above a body that is too small for it.
+    const behind = faces && radius >= 7 ? [-Math.cos(angle), -Math.sin(angle)] : [0, radius > 14 || radius < 7 ? -1 : 0];
+    const gap = radius < 7 ? radius + 8 : Math.min(radius / 2, 48);
+    const isFocus = nameOf(shape) === this.focus;
+    const matters = isFocus || style === this.styles.reference || style === this.styles.engine;
+    const rank = isFocus ? 4 : matters || radius >= 7 ? 3 : -1;
+    const name = { height: Math.min(20, Math.max(10, radius * 0.6)), rank };
+    this.label(nameOf(shape), [x, y], [behind[0] * gap, behind[1] * gap], style.line ? this.styles.both : style, name);
+    if (radius <= 16 || !remarkOf(shape)) return;
+    // A remark may end up on another body, so it says whose it is.
+    this.label([nameOf(shape), remarkOf(shape)].filter(Boolean).join(": "), [x, y + Math.min(radius, this.camera.screen[1] - y - 1)], [0, 15 * Math.max(1, style.line) - 2], style, { rank: matters ? 2 : 0 });
+  }
+
+  body(shape, style) {
+    const [x, y] = this.camera.toScreen(shape.centre);
+    const radius = Math.max(2, shape.radius * this.camera.scale);
+    if (!this.sees([x, y], radius)) return;
+    const { pen } = this;
+    const tint = (this.tints[tintOf(shape.side)] ??= colour(tintOf(shape.side)));
+    pen.save();
+    Object.assign(pen, { fillStyle: tint + (style === this.styles.engine ? "00" : "40"), strokeStyle: tint, lineWidth: 1.2 }).setLineDash([]);
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+    pen.beginPath();
+    if (shape.side % 2 && radius > 6 && style !== this.styles.engine) pen.arc(x, y, radius - 4, 0, 2 * Math.PI);
+    pen.stroke();
+    pen.restore();
+    pen.fillStyle = "#0000";
+    this.disc(shape, style);
+  }
+
+  /** Keeps a label for a point that is on the canvas. */
+  label(text, owner, offset, style, more) {
+    const at = owner.map((part, axis) => part + offset[axis]);
+    if (this.sees(owner, 0)) this.labels.push({ text, owner, at, height: 12, colour: style.colour, rank: 1, ...more });
   }
 
   /** A vector: heavier than a facing, and with its label by its tail. */
@@ -117,8 +138,7 @@ class Picture {
     Object.assign(this.pen, { strokeStyle: inked.colour, lineWidth: inked.width + 2 }).setLineDash(inked.dash.map((part) => part / 2));
     this.pointer(from, angle, length);
     const below = Math.sin(angle) > 0 ? -1 : 1;
-    const at = [from[0], from[1] + below * 18 * Math.max(1, style.line)];
-    this.captions.push({ text: shape.label, at, size: 12, style: inked });
+    this.label(shape.label, from, [0, below * 18 * Math.max(1, style.line)], inked);
   }
 
   pointer(from, angle, length) {
@@ -152,55 +172,6 @@ class Picture {
     const inked = style === this.styles.given ? this.styles.both : style;
     Object.assign(this.pen, { strokeStyle: inked.colour, lineWidth: 2 }).setLineDash([]);
     for (const slope of [-5, 5]) this.line([[x - 5, y - slope], [x + 5, y + slope]]);
-    this.captions.push({ text: shape.label, at: [x, y - 15 * Math.max(1, style.line)], size: 12, style: inked });
-  }
-
-  /** Writes the labels over everything, names and the top layer first, leaving out any that would collide. */
-  writeCaptions() {
-    const { pen } = this;
-    const taken = [];
-    for (const { text, at, size, style } of this.captions.reverse().sort((a, b) => !a.isName - !b.isName).slice(0, 600)) {
-      pen.font = `600 ${size}px ${FACE}`;
-      const width = pen.measureText(text).width;
-      const collides = (other) =>
-        Math.abs(other.at[0] - at[0]) < (other.width + width) / 2 && Math.abs(other.at[1] - at[1]) < (other.size + size) / 2;
-      if (!text || !this.sees(at, width) || taken.some(collides)) continue;
-      taken.push({ at, width, size });
-      Object.assign(pen, { strokeStyle: `${colour("paper")}d0`, lineWidth: 3, fillStyle: style.colour });
-      pen.strokeText(text, ...at);
-      pen.fillText(text, ...at);
-    }
-  }
-
-  /** Most faults are a unit or two, which no view of whole bodies can show; so magnify the centres. */
-  loupe(pair) {
-    if (!pair) return;
-    const [ours, theirs] = pair.map((disc) => disc.centre);
-    const gap = theirs.map((part, axis) => part - ours[axis]);
-    if (Math.hypot(...gap) * this.camera.scale > 24) return;
-    const { pen } = this;
-    const { side: SIDE, caption: CAPTION } = LOUPE;
-    const [left, top] = [this.camera.screen[0] - SIDE - LOUPE.margin, LOUPE.top];
-    const step = roundStep(Math.max(...gap.map(Math.abs)) / 4);
-    const pixelsPerStep = 26;
-    const place = (offset) => [left, top].map((edge, axis) => edge + SIDE / 2 + ((offset[axis] - gap[axis] / 2) / step) * pixelsPerStep);
-    const origin = place([0, 0]);
-    Object.assign(pen, { fillStyle: colour("paper"), strokeStyle: colour("edge"), lineWidth: 1 });
-    pen.beginPath();
-    pen.roundRect(left, top, SIDE, SIDE + CAPTION, 8);
-    pen.fill();
-    pen.stroke();
-    pen.fillStyle = `${colour("ink")}20`;
-    const lines = (edge, axis) => multiples(pixelsPerStep, edge + 4 - origin[axis], edge + SIDE - 4 - origin[axis]).map((at) => at + origin[axis] - 0.5);
-    for (const x of lines(left, 0)) pen.fillRect(x, top, 1, SIDE);
-    for (const y of lines(top, 1)) pen.fillRect(left, y, SIDE, 1);
-    pen.fillRect(left, top + SIDE, SIDE, 1);
-    this.dot(origin, this.styles.reference, 6);
-    this.dot(place(gap), this.styles.engine, 6);
-    const signed = gap.map((part) => (part > 0 ? `+${part}` : part)).join(", ");
-    Object.assign(pen, { fillStyle: colour("ink"), font: `600 12px ${FACE}` });
-    pen.fillText(`${nameOf(pair[0])} is off by (${signed})`, left + SIDE / 2, top + SIDE + 13, SIDE - 12);
-    Object.assign(pen, { fillStyle: colour("quiet"), font: `11px ${FACE}` });
-    pen.fillText(`magnified: a square is ${step}`, left + SIDE / 2, top + SIDE + 28, SIDE - 12);
+    this.label(shape.label, [x, y], [0, -15 * Math.max(1, style.line)], inked, { isMark: true });
   }
 }

@@ -3,7 +3,7 @@
 /** A label's first word names its body from frame to frame. The rest is a remark. */
 const nameOf = (shape) => shape.label.split(" ")[0];
 const remarkOf = (shape) => shape.label.slice(nameOf(shape).length + 1);
-const discsOf = (shapes) => shapes.filter((shape) => shape.shape === "disc");
+const discsOf = (shapes) => shapes.filter((shape) => shape.centre);
 const pathsOf = (shapes) => shapes.filter((shape) => shape.shape === "path");
 
 function without(entries, others) {
@@ -23,6 +23,7 @@ function layersOf({ reference, engine }) {
 function extentOf(shape, slack = 1) {
   switch (shape.shape) {
     case "disc":
+    case "body":
       return [-slack, slack].map((sign) => shape.centre.map((part) => part + sign * shape.radius));
     case "box":
     case "arrow":
@@ -36,13 +37,17 @@ function extentOf(shape, slack = 1) {
 
 /** Points that show how the layers differ, the most telling first: the body in `focus`, where paths part, and what touches. */
 function extentOfDifference(layers, props, focus) {
-  const differing = [...layers.reference, ...layers.engine];
-  const focused = discsOf([...differing, ...layers.both]).filter((disc) => nameOf(disc) === focus);
-  const [ours, theirs] = [layers.reference, layers.engine].map((shapes) => pathsOf(shapes).flatMap((path) => path.points));
-  const bodies = [...focused, ...discsOf(differing).slice(0, 64)];
+  const all = [...layers.reference, ...layers.engine, ...layers.both, ...props];
+  const focused = all.filter((shape) => (shape.centre ?? shape.at) && nameOf(shape) === focus);
+  // With a body in focus, only it and the paths that start from it count.
+  const counts = (shape) => focused.length === 0 || focused.some((it) => it === shape || (shape.points && same(it.centre, shape.points[0])));
+  const sides = [layers.reference, layers.engine].map((shapes) => shapes.filter(counts));
+  const differing = sides.flat();
+  const [ours, theirs] = sides.map((shapes) => pathsOf(shapes).flatMap((path) => path.points));
+  const bodies = discsOf([...focused, ...differing]).slice(0, 64);
   const touches = (a) => (b) =>
     Math.hypot(a.centre[0] - b.centre[0], a.centre[1] - b.centre[1]) <= 1.5 * (a.radius + b.radius);
-  const near = discsOf([...layers.both, ...props]).filter((disc) => bodies.some(touches(disc)));
+  const near = discsOf(all).filter((disc) => bodies.some(touches(disc)));
   const [onlyOurs, onlyTheirs] = [without(ours, theirs), without(theirs, ours)];
   return [
     ...focused.flatMap((shape) => extentOf(shape, 1.3)),
@@ -55,12 +60,19 @@ function extentOfDifference(layers, props, focus) {
   ];
 }
 
-/** The first body that the two sides put in different places, as `[reference, engine]`. */
-function displacedBody(layers) {
-  const theirs = new Map(discsOf(layers.engine).map((disc) => [nameOf(disc), disc]));
-  return discsOf(layers.reference)
-    .map((disc) => [disc, theirs.get(nameOf(disc))])
-    .find(([ours, other]) => other && !same(ours.centre, other.centre));
+/** The first of the named bodies that the sides put in different places, and the gap between those. */
+function displacement({ reference, engine }, names, rows) {
+  const centres = [reference, engine].map((side) => new Map(discsOf(side?.shapes ?? []).map((disc) => [nameOf(disc), disc.centre])));
+  const numbers = (value) => (Array.isArray(value) ? value.map((part) => Number(written(part))) : []);
+  for (const name of names) {
+    const drawn = centres.map((side) => side.get(name));
+    if (!drawn.every(Boolean)) continue;
+    // A shape is rounded, so the fractions come from the values.
+    const isDrawn = (sides) => sides.every((point, side) => point.length === 2 && point.every((part, axis) => Math.abs(part - drawn[side][axis]) <= 0.5));
+    const [ours, theirs] = rows.filter((row) => row.unit === name).map((row) => row.sides.map(numbers)).find(isDrawn) ?? drawn;
+    if (!same(ours, theirs)) return { name, gap: theirs.map((part, axis) => part - ours[axis]) };
+  }
+  return null;
 }
 
 /** Leaves out the points that are far outside the world. */

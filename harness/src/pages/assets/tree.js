@@ -25,36 +25,17 @@ function branch(name, sides, place, tolerated) {
 
 const sizeOf = (value) => (value === undefined ? "—" : Array.isArray(value) ? `[${value.length}]` : "{…}");
 
-function childrenOf(sides, place) {
-  const inList = Array.isArray(sides[0] ?? sides[1]);
-  return [...new Set(sides.flatMap((it) => Object.keys(it ?? {})))].map((key) => ({
-    name: inList ? `[${key}]` : key,
-    sides: sides.map((it) => (it && Object.hasOwn(it, key) ? it[key] : undefined)),
-    place: inList ? `${place}[${key}]` : place ? `${place}.${key}` : key,
-  }));
-}
-
-function differsAt(sides, place, tolerated) {
-  if (tolerated.includes(place) || tolerated.includes("")) return false;
-  if (!sides.every(isNested)) return !Object.is(...sides);
-  return Array.isArray(sides[0]) !== Array.isArray(sides[1]) || childrenOf(sides, place).some((it) => differsAt(it.sides, it.place, tolerated));
-}
-
 /** Of a long list, the first entries and those that differ. A button shows the rest. */
 function branches(sides, place, tolerated) {
   const all = childrenOf(sides, place);
-  const made = (children) => children.map((it) => branch(it.name, it.sides, it.place, tolerated));
   const late = all.slice(MOST_BRANCHES).filter((it) => differsAt(it.sides, it.place, tolerated));
-  const shown = [...all.slice(0, MOST_BRANCHES), ...late.slice(0, MOST_BRANCHES)];
-  const list = element("ul", "", ...made(shown));
-  if (shown.length < all.length) {
-    const more = element("button", "", `Show ${all.length - shown.length} more`);
-    more.addEventListener("click", () => list.replaceChildren(...made(all)));
-    list.append(element("li", "", more));
-  }
+  const shown = opened.has(place) ? all : [...all.slice(0, MOST_BRANCHES), ...late.slice(0, MOST_BRANCHES)];
+  const list = element("ul", "");
+  for (const it of shown) list.append(branch(it.name, it.sides, it.place, tolerated));
+  if (shown.length < all.length) list.append(element("li", "", opener(place, `… ${all.length - shown.length} more`)));
   return list;
 }
 
-function stateTree({ reference, engine, tolerated = [] }) {
+function stateTree({ reference, engine, tolerated }) {
   return element("ul", "", branch("state", [reference?.values, engine?.values], "", tolerated));
 }

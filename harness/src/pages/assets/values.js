@@ -28,73 +28,107 @@ function quoted(value) {
   return typeof value === "string" && !value.startsWith("$number:") ? JSON.stringify(written(value)) : written(value);
 }
 
-/** Both values as groups of rows: a group for each object, and a row for each plain field. */
-function groupsOf(reference, engine, tolerated) {
-  const isTolerated = (path) => tolerated.some((place) => !place || (path.startsWith(place) && /^($|[.[])/.test(path.slice(place.length))));
+function childrenOf(sides, place) {
+  const inList = Array.isArray(sides[0] ?? sides[1]);
+  return [...new Set(sides.flatMap((it) => Object.keys(it ?? {})))].map((key) => ({
+    key,
+    name: inList ? `[${key}]` : key,
+    sides: sides.map((it) => (it && Object.hasOwn(it, key) ? it[key] : undefined)),
+    place: inList ? `${place}[${key}]` : place ? `${place}.${key}` : key,
+  }));
+}
+
+/** Whether anything at a place is unequal, and not tolerated. */
+function differsAt(sides, place, tolerated) {
+  if (Object.is(...sides) || tolerated.has(place) || tolerated.has("")) return false;
+  if (!sides.every(isNested) || Array.isArray(sides[0]) !== Array.isArray(sides[1])) return true;
+  return childrenOf(sides, place).some((it) => differsAt(it.sides, it.place, tolerated));
+}
+
+/** A frame's values as groups of rows: a group for each object, and a row for each plain field. */
+function groupsOf({ reference, engine, tolerated }) {
   const groups = [];
-  function visit(path, ours, theirs) {
+  const opens = (sides) => sides.some((side) => needsRows(side)) && sides.every((side) => side === undefined || isNested(side));
+  const unitsOf = (lists) => [reference, engine].map((side, at) => (Array.isArray(lists[at]) && lists[at].length === side.units.length ? side.units : []));
+  function visit(parent, children) {
     const rows = [];
-    groups.push({ path, rows });
-    const inList = Array.isArray(ours ?? theirs);
-    for (const key of new Set([...Object.keys(ours ?? {}), ...Object.keys(theirs ?? {})])) {
-      const name = inList ? `[${key}]` : key;
-      const sides = [ours, theirs].map((side) => (side && Object.hasOwn(side, key) ? side[key] : undefined));
-      const place = inList || !path ? path + name : `${path}.${name}`;
-      if (opens(sides)) visit(place, ...sides);
-      else rows.push({ name, sides, differs: !same(...sides) && !isTolerated(place) });
+    groups.push({ ...parent, rows });
+    const [ours, theirs] = parent.place.includes("[") ? [[], []] : unitsOf(parent.sides);
+    for (const child of children) {
+      child.unit = parent.unit ?? ours[child.key] ?? theirs[child.key] ?? null;
+      child.differs = parent.differs && differsAt(child.sides, child.place, tolerated);
+      if (opens(child.sides)) visit(child, childrenOf(child.sides, child.place));
+      else rows.push(child);
     }
   }
-  const opens = (sides) => sides.some((side) => needsRows(side)) && sides.every((side) => side === undefined || isNested(side));
-  if (opens([reference, engine])) visit("", reference, engine);
-  else visit("", { frame: reference }, { frame: engine });
+  const whole = { name: "frame", place: "", sides: [reference?.values, engine?.values], unit: null, differs: true };
+  visit(whole, opens(whole.sides) ? childrenOf(whole.sides, "") : [{ ...whole }]);
   return groups.filter((group) => group.rows.length > 0);
 }
 
-/** A value with the parts that differ from `other` marked. A long list is cut to where they begin. */
-function marked(value, other) {
-  const apart = (ours, theirs) => (written(ours) === written(theirs) ? quoted(ours) : written(ours));
-  const part = (ours, theirs) => (same(ours, theirs) ? element("span", "entry", written(ours)) : element("mark", "entry", apart(ours, theirs)));
-  if (!Array.isArray(value)) return [part(value, other)];
-  const against = Array.isArray(other) ? other : [];
-  let first = value.findIndex((entry, index) => !same(entry, against[index]));
-  if (first < 0) first = value.length === against.length ? 0 : value.length;
-  const start = first > 4 ? first - 2 : 0;
-  const end = Math.min(value.length, start + MOST_ENTRIES);
-  const parts = value.slice(start, end).map((entry, index) => part(entry, against[start + index]));
-  if (start > 0) parts.unshift(`… ${start} alike`);
-  if (end < value.length) parts.push(`… ${value.length - end} more`);
-  return ["[", ...parts.flatMap((entry, index) => (index ? [", ", entry] : [entry])), "]"];
+const differingRows = (groups) => groups.flatMap((group) => group.rows).filter((row) => row.differs);
+
+/** The long lists that the user has opened, by their places. They stay open from tick to tick. */
+const opened = new Set();
+
+function opener(place, text) {
+  const button = element("button", "more", text);
+  button.addEventListener("click", () => {
+    opened.add(place);
+    fillTables();
+  });
+  return button;
 }
 
-function wideRow(text) {
-  const heading = element("th", "", text);
+/** One side of a row, with the parts that differ marked. A long list is cut to where they begin. */
+function marked({ sides, place, differs }, side, tolerated) {
+  const part = (pair, isMarked) => {
+    const text = isMarked && written(pair[0]) === written(pair[1]) ? quoted(pair[side]) : written(pair[side]);
+    return element(isMarked ? "mark" : "span", "entry", text);
+  };
+  const list = sides[side];
+  if (!Array.isArray(list)) return [part(sides, differs)];
+  const pairAt = (index) => sides.map((it) => (Array.isArray(it) ? it[index] : undefined));
+  const isMarked = (index) => differs && differsAt(pairAt(index), `${place}[${index}]`, tolerated);
+  const first = differs ? [...list.keys(), list.length].find(isMarked) : 0;
+  const start = first > 4 && !opened.has(place) ? first - 2 : 0;
+  const end = opened.has(place) ? list.length : Math.min(list.length, start + MOST_ENTRIES);
+  const parts = list.slice(start, end).map((_, index) => part(pairAt(start + index), isMarked(start + index)));
+  if (start > 0) parts.unshift(opener(place, `… ${start} alike`));
+  if (end < list.length) parts.push(opener(place, `… ${list.length - end} more`));
+  const line = element("span", "", "[");
+  parts.forEach((entry, index) => line.append(index ? ", " : "", entry));
+  return [line, "]"];
+}
+
+function wideRow(content) {
+  const heading = element("th", "", content);
   heading.colSpan = 3;
   return element("tr", "group", heading);
 }
 
-function valueRow({ name, sides: [ours, theirs], differs }) {
-  const cells = [marked(ours, differs ? theirs : ours), marked(theirs, differs ? ours : theirs)].map((parts) => element("td", "", ...parts));
-  return element("tr", differs ? "differs" : "", element("th", "", name), ...cells);
+/** A unit is named as in the picture, and then by its place in the outcome. */
+function headingOf({ place, unit, rows }) {
+  const id = rows.find((row) => row.name === "id" && !row.differs)?.sides[0];
+  if (unit !== null) return `unit ${unit} · ${place}`;
+  return id === undefined ? place : `${place} · id ${written(id)}`;
 }
 
-function tableRows(groups) {
-  const rows = [];
-  for (const [index, group] of groups.entries()) {
-    if (rows.length >= MOST_ROWS) return [...rows, wideRow(`… and ${groups.length - index} more`)];
-    if (group.path) rows.push(wideRow(group.path));
-    rows.push(...group.rows.slice(0, MOST_ROWS).map(valueRow));
-  }
-  return rows;
-}
-
-/** The rows of one frame: those that differ, and the rest. Groups that have any of the former come first. */
-function valueRows({ reference, engine, tolerated = [] }) {
-  const differs = (group) => group.rows.some((row) => row.differs);
-  const groups = groupsOf(reference?.values, engine?.values, tolerated).sort((a, b) => differs(b) - differs(a));
-  const named = ({ path, rows }) => {
-    const id = rows.find((row) => row.name === "id" && !row.differs)?.sides[0];
-    return id === undefined ? path : `${path} · id ${written(id)}`;
+/** The rows that differ, or else the others. The unit in `focus` comes first, and then any that differ. */
+function tableRows(groups, differs, focus, tolerated) {
+  const rank = (group) => 2 * (focus !== null && group.unit === focus) + group.rows.some((row) => row.differs);
+  const all = groups.toSorted((a, b) => rank(b) - rank(a)).flatMap((group) => {
+    const rows = group.rows.filter((row) => row.differs === differs);
+    return rows.length > 0 && group.place ? [headingOf(group), ...rows] : rows;
+  });
+  const made = (row) => {
+    if (typeof row === "string") return wideRow(row);
+    const cells = [0, 1].map((side) => element("td", "", ...marked(row, side, tolerated)));
+    return element("tr", differs ? "differs" : "", element("th", "", row.name), ...cells);
   };
-  const only = (wanted) => groups.map((group) => ({ path: named(group), rows: group.rows.filter((row) => row.differs === wanted) }));
-  return [true, false].map((wanted) => tableRows(only(wanted).filter((group) => group.rows.length > 0)));
+  const shown = opened.has(differs) ? all : all.slice(0, MOST_ROWS);
+  const rows = document.createDocumentFragment();
+  for (const row of shown) rows.append(made(row));
+  if (shown.length < all.length) rows.append(wideRow(opener(differs, `… ${all.length - shown.length} more rows`)));
+  return rows;
 }

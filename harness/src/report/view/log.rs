@@ -11,8 +11,8 @@ use crate::pages::draw::Window;
 use crate::runs::gate::Gate;
 use crate::store::read::Located;
 
-/// By default a page holds so many ticks, gaps included, and so much of a log's text. A real match is within both.
-const MOST_TICKS: u64 = 20_000;
+/// By default a page holds so many ticks, and so much of a log's text. A real match is within both.
+const MOST_TICKS: usize = 20_000;
 const MOST_BYTES: usize = 64 << 20;
 
 impl Gate {
@@ -29,8 +29,7 @@ impl Gate {
             cut = Some(format!("{notice}."));
             false
         });
-        let (from, most) =
-            (window.from.unwrap_or(0) as u64, window.ticks.map_or(MOST_TICKS, |it| it as u64));
+        let from = window.from.unwrap_or(0) as u64;
         let (mut ticks, mut bytes, mut goes_on) = (Vec::<Located>::new(), 0, false);
         let tick_of = |located: &Located| located.entry.logged_tick.unwrap_or_default();
         for located in read.filter_ok(|located| tick_of(located) >= from) {
@@ -38,8 +37,10 @@ impl Gate {
             bytes += located.bytes;
             goes_on = span.is_some_and(|(first, last)| {
                 tick_of(&located) <= tick_of(last)
-                    || tick_of(&located) - tick_of(first) >= most
-                    || bytes > MOST_BYTES && window.ticks.is_none()
+                    || match window.ticks {
+                        Some(most) => tick_of(&located) - tick_of(first) >= most as u64,
+                        None => ticks.len() >= MOST_TICKS || bytes > MOST_BYTES,
+                    }
             });
             if goes_on {
                 break;
@@ -67,7 +68,12 @@ impl Gate {
         let ticks = ticks.into_iter().map(|it| it.entry).collect_vec();
         let mut page = Page::of_log(&title, &ticks, &self.terms);
         page.frames.is_cut = goes_on || first > first_tick;
-        page.notices.extend(inspection.other_engine.into_iter().chain(cut));
+        let not_against = |it| format!("The log is held to the built-in law, and not to `{it}`.");
+        page.notices.extend(
+            [inspection.other_engine, inspection.program.map(not_against), cut]
+                .into_iter()
+                .flatten(),
+        );
         page.state_any_cut();
         Ok(page)
     }

@@ -55,10 +55,10 @@ impl Gate {
 
 fn blank_page(inspection: &Inspection) -> Page {
     let (located, failure) = (&inspection.located, inspection.failure.as_ref());
-    let engine = failure.and_then(Failure::counterpart_name).unwrap_or(&inspection.engine_name);
-    let page = Page::new(&located.entry, engine, failure, inspection.explanation(false));
+    let explanation = inspection.explanation(false);
+    let page = Page::new(&located.entry, &inspection.engine_name, failure, explanation);
     let notices = inspection.other_engine.iter().cloned().collect();
-    Page { title: located.place.clone(), notices, ..page }
+    Page { title: located.place.clone(), notices, reference: inspection.program.clone(), ..page }
 }
 
 #[cfg(test)]

@@ -42,8 +42,8 @@ fn mark(at: Point, label: impl ToString) -> Shape {
     Shape::Mark { at, label: label.to_string() }
 }
 
-fn disc(centre: Point, radius: i64, facing: Point, label: impl ToString) -> Shape {
-    Shape::Disc { centre, radius, facing, label: label.to_string() }
+fn disc(side: i64, centre: Point, radius: i64, facing: Point, label: impl ToString) -> Shape {
+    Shape::Body { side, centre, radius, facing, label: label.to_string() }
 }
 
 /// A building's box, if it has one, and its body.
@@ -52,7 +52,10 @@ fn building(board: &Board, building: &Building, label: impl ToString) -> Vec<Sha
         from: first.map(|part| part * CELL_SIZE),
         to: last.map(|part| (part + 1) * CELL_SIZE),
     });
-    boxed.into_iter().chain([disc(building.pos, building.radius, [0, 0], label)]).collect()
+    boxed
+        .into_iter()
+        .chain([disc(building.side, building.pos, building.radius, [0, 0], label)])
+        .collect()
 }
 
 /// The way from a point along a node list, which has its goal first.
@@ -64,8 +67,13 @@ fn path(from: Point, nodes: &[Cell]) -> Option<Shape> {
 pub fn route_stage(case: &route::Case) -> Stage {
     let buildings = case.buildings.iter().flat_map(|it| building(&case.board, it, ""));
     let ends = [
-        disc(case.target, case.reach, [0, 0], " reach"),
-        mark(case.start, "start"),
+        Shape::Disc {
+            centre: case.target,
+            radius: case.reach,
+            facing: [0, 0],
+            label: " reach".into(),
+        },
+        mark(case.start, format!("start, side {}", case.side)),
         mark(case.target, "target"),
     ];
     stage(&case.board, buildings.chain(ends))
@@ -106,10 +114,10 @@ pub fn contact_stage(case: &contact::Case) -> Stage {
     contact::run(case, &mut pushes);
     for (index, body) in case.bodies.iter().enumerate() {
         let Some(motion) = body.motion else {
-            shapes.push(disc(body.pos, body.radius, [0, 0], format!("{index} static")));
+            shapes.push(disc(body.side, body.pos, body.radius, [0, 0], format!("{index} static")));
             continue;
         };
-        shapes.push(disc(body.pos, body.radius, [0, 0], ""));
+        shapes.push(disc(body.side, body.pos, body.radius, [0, 0], ""));
         if motion.aim != body.pos {
             shapes.push(Shape::Path { points: vec![body.pos, motion.aim] });
             shapes.push(mark(motion.aim, format!("aim of {index}")));
@@ -137,7 +145,13 @@ pub fn contact(case: &contact::Case, outcome: &contact::Outcome) -> Vec<Shape> {
             unit.dropped.then(|| "dropped".into()),
         ];
         let remarks: Vec<String> = remarks.into_iter().flatten().collect();
-        disc(unit.pos, body.radius, unit.facing, format!("{index} {}", remarks.join(", ")))
+        disc(
+            body.side,
+            unit.pos,
+            body.radius,
+            unit.facing,
+            format!("{index} {}", remarks.join(", ")),
+        )
     };
     movers.zip(&outcome.units).map(draw).collect()
 }
@@ -172,15 +186,15 @@ pub fn battle_stage(case: &battle::Case) -> Stage {
 }
 
 pub fn battle(case: &battle::Case, frame: &battle::Frame) -> Vec<Shape> {
-    let radius = |event: &battle::Event| match &event.action {
-        Action::Unit(unit) => Some((event.id, unit.radius)),
+    let body = |event: &battle::Event| match &event.action {
+        Action::Unit(unit) => Some((event.id, (unit.side, unit.radius))),
         _ => None,
     };
-    let radii: HashMap<i64, i64> = case.script.iter().filter_map(radius).collect();
+    let bodies: HashMap<_, _> = case.script.iter().filter_map(body).collect();
     let draw = |unit: &UnitState| {
         let label = format!("{} {}", unit.id, unit.mode.name());
-        let body = match radii.get(&unit.id) {
-            Some(&radius) => disc(unit.pos, radius, unit.facing, label),
+        let body = match bodies.get(&unit.id) {
+            Some(&(side, radius)) => disc(side, unit.pos, radius, unit.facing, label),
             None => mark(unit.pos, label),
         };
         path(unit.pos, &unit.nodes).into_iter().chain([body])
@@ -193,7 +207,13 @@ pub fn frame_pair_stage(case: &trace::Pair) -> Stage {
     let draw = |(body, earlier): (&trace::Body, Option<_>)| match body.mode {
         _ if body.is_static => building(&case.board, &body.shape(), body.id),
         Some(mode) if mode.updated().and(earlier).is_some() => Vec::new(),
-        _ => vec![disc(body.pos, body.radius, body.facing.unwrap_or_default(), logged_label(body))],
+        _ => vec![disc(
+            body.side,
+            body.pos,
+            body.radius,
+            body.facing.unwrap_or_default(),
+            logged_label(body),
+        )],
     };
     let bodies = case.later.bodies.iter().zip(case.earlier_of_each()).flat_map(draw);
     let left = crate::laws::lanes::logs::trace::buildings::changes(case)
@@ -205,7 +225,7 @@ pub fn frame_pair(case: &trace::Pair, outcome: &trace::Outcome) -> Vec<Shape> {
     let logged: HashMap<_, _> = case.later.bodies.iter().map(|body| (body.id, body)).collect();
     let draw = |unit: &trace::Updated| {
         let body = match logged.get(&unit.id) {
-            Some(body) => disc(unit.pos, body.radius, unit.facing, logged_label(body)),
+            Some(body) => disc(body.side, unit.pos, body.radius, unit.facing, logged_label(body)),
             None => mark(unit.pos, unit.id),
         };
         path(unit.pos, &unit.nodes).into_iter().chain([body])
