@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import twinstep
+from support import LABEL_SPY, twinstep
 
 
 @pytest.fixture(scope="session")
@@ -17,10 +17,18 @@ def browser():
         )
 
 
+@pytest.fixture(scope="session")
+def context(browser):
+    """One for all the tests, since it takes longer to make than most pages take to test."""
+    context = browser.new_context(viewport={"width": 1280, "height": 720})
+    context.add_init_script(LABEL_SPY)
+    return context
+
+
 @pytest.fixture
-def page(browser):
+def page(context):
     """Any script error, or request for anything but a local page, fails the test."""
-    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    page = context.new_page()
     faults = []
 
     def on_request(request):

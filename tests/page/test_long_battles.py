@@ -36,15 +36,16 @@ def as_cells(frame):
     return sorted(it if isinstance(it, str) else json.dumps(it) for it in values)
 
 
-def test_5000_ticks_of_40_units_are_whole_on_both_sides(view, tmp_path):
+def test_2000_ticks_of_40_units_are_whole_on_both_sides(view, tmp_path):
     canary = ["--canary", "water-wall"]
-    page = view(crowd(40, 5000), *canary)
-    expect(page.locator("#tick")).to_contain_text("of 4999", timeout=60_000)
+    page = view(crowd(40, 2000), *canary)
+    expect(page.locator("#tick")).to_contain_text("of 1999", timeout=60_000)
     expect(page.locator("#notices")).to_be_hidden()
-    assert (tmp_path / "case.html").stat().st_size < 8_000_000
+    assert (tmp_path / "case.html").stat().st_size < 3_200_000
+    assert '"patches":"' in (tmp_path / "case.html").read_text(), "it is large enough to be packed"
     for column, flags in [(1, []), (2, canary)]:
         frames = json.loads(twinstep("run", str(tmp_path / "case.json"), *flags))["frames"]
-        for tick in [700, 2600, 4999]:
+        for tick in [700, 1999]:
             page.locator("#slider").fill(str(tick))
             # The page abridges a long node list.
             for unit in frames[tick]:

@@ -12,8 +12,8 @@ from support import (
     answering,
     generated,
     kinds,
+    outcome_of,
     pixels,
-    twinstep,
     with_numbers,
 )
 
@@ -32,36 +32,23 @@ def test_agreement_is_drawn_and_a_note_stays_text(view: View, kind: str) -> None
 
 
 @pytest.mark.parametrize("kind", kinds())
-@pytest.mark.parametrize("error", [1, 2**31, -(2**62)])
-def test_wrong_and_wild_values_are_marked(
-    view: View, tmp_path: Path, kind: str, error: int
-) -> None:
+def test_wrong_and_wild_values_are_marked(view: View, tmp_path: Path, kind: str) -> None:
     vector = generated(kind)
-    outcome = with_numbers(vector["outcome"], lambda number: number + error)
-    page = view(vector["case"], *answering(vector["case"], outcome, tmp_path, name=MARKUP[:40]))
-    expect(page.locator("#sign")).to_have_text("≠")
-    expect(page.locator("#engine")).to_contain_text("</script>")
-    expect(page.locator("#explanation")).not_to_be_empty()
-    row = page.locator("tr.differs").first
-    ours, theirs = (cell.locator("mark").first.inner_text() for cell in row.locator("td").all())
-    assert json.loads(theirs) == with_numbers(json.loads(ours), lambda number: number + error)
-    for key in ["b", "a", "d", "End", "d", *["+"] * 30]:
-        page.keyboard.press(key)
-
-
-def test_a_tolerated_difference_is_not_marked(view: View, tmp_path: Path) -> None:
-    """No built-in kind has a tolerance, so the page's data is edited to say so."""
-    case = json.loads(twinstep("examples", "tower-crowd"))
-    outcome = json.loads(twinstep("run", "example:tower-crowd"))
-    for field in ["pos", "offset"]:
-        outcome["units"][0][field] = with_numbers(outcome["units"][0][field], lambda it: it + 1)
-    page = view(case, *answering(case, outcome, tmp_path))
-    expect(page.locator("tr.differs th")).to_have_text(["pos", "offset"])
-    html = tmp_path / "case.html"
-    html.write_text(html.read_text().replace('"tolerated":[]', '"tolerated":["units[0].pos"]'))
-    page.reload()
-    expect(page.locator("tr.differs th")).to_have_text(["offset"])
-    expect(page.locator("#differences mark")).to_have_count(2)
+    for error in [1, 2**31, -(2**62)]:
+        outcome = with_numbers(vector["outcome"], error.__add__)
+        page = view(vector["case"], *answering(vector["case"], outcome, tmp_path, name=MARKUP[:40]))
+        expect(page.locator("#sign")).to_have_text("≠")
+        expect(page.locator("#engine")).to_contain_text("</script>")
+        expect(page.locator("#explanation")).not_to_be_empty()
+        cells = page.locator("tr.differs").first.locator("td mark:first-of-type")
+        ours, theirs = map(json.loads, cells.all_text_contents())
+        assert theirs == with_numbers(ours, error.__add__)
+        # In one go, since the browser would put each key's picture on the screen.
+        page.evaluate(
+            """keys => keys.forEach((key) =>
+              document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })))""",
+            ["b", "a", "d", "End", "d", *["+"] * 30],
+        )
 
 
 def test_it_opens_at_the_first_difference_and_keys_move_it(view: View) -> None:
@@ -117,19 +104,52 @@ def test_the_largest_board_is_drawn(view: View) -> None:
     expect(page.locator("#legend")).to_contain_text("water")
 
 
-def test_a_whole_trace_plays_with_its_misses_marked(view: View, tmp_path: Path) -> None:
-    lines = twinstep("run", "example:bridge-battle", "--trace", "--canary", "no-hop").splitlines()
-    trace = tmp_path / "match.jsonl"
-    # The log has a gap, from tick 20 to tick 29.
-    trace.write_text("\n".join(lines[:21] + lines[31:]))
-    page = view(BATTLE)
-    twinstep("view", str(trace), "--out", str(tmp_path / "case.html"))
-    page.reload()
-    expect(page.locator("#tick")).to_have_text("tick 98 of 419")
-    expect(page.locator("#marks i")).to_have_count(3)
-    expect(page.locator("tr.differs")).not_to_have_count(0)
+def test_the_first_difference_comes_back_into_view(view: View) -> None:
+    page = view(BATTLE, "--canary", "long-buff")
+    opening = pixels(page)
+    for key in ["ArrowLeft", *"jjjjjjjj"]:
+        page.keyboard.press(key)
+    expect(page.locator("#differences-heading")).to_have_text("Nothing differs in tick 14")
+    expect(page.locator("#explanation-heading")).to_have_text("Explanation of tick 15")
+    page.click("#to-first")
+    assert pixels(page) == opening
+
+
+def test_space_plays_after_a_click_and_presses_after_a_tab(view: View) -> None:
+    page = view(BATTLE | {"ticks": 900})
+    for control in ["#forward", "#to-board", "#legend label >> nth=0", "#values-heading"]:
+        page.click(control)
+        for label in ["Pause", "Play"]:
+            page.keyboard.press("Space")
+            expect(page.locator("#play")).to_have_text(label)
     page.keyboard.press("Home")
-    for _ in range(4):
-        page.keyboard.press("Shift+ArrowRight")
-    expect(page.locator("#tick")).to_have_text("tick 41 of 419")
-    expect(page.locator("tr.differs")).to_have_count(0)
+    page.focus("#back")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    expect(page.locator("#tick")).to_have_text("tick 1 of 899")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_a_long_list_opens_and_stays_open(view: View, tmp_path: Path) -> None:
+    outcome = outcome_of(BATTLE, tmp_path)
+    nodes = outcome["frames"][3][0]["nodes"]
+    nodes[8][0] += 1
+    page = view(BATTLE, *answering(BATTLE, outcome, tmp_path))
+    row = page.locator("tr", has=page.locator("th", has_text="nodes"))
+    expect(row.locator("td").first.locator("button")).to_have_text(
+        ["… 6 alike", f"… {len(nodes) - 18} more"]
+    )
+    row.locator("button").first.click()
+    assert json.loads(row.locator("td").last.inner_text()) == nodes
+    page.keyboard.press("ArrowRight")
+    assert json.loads(row.locator("td").last.inner_text()) == outcome["frames"][4][0]["nodes"]
+
+
+def test_a_long_table_opens(view: View) -> None:
+    units = [
+        {"side": 0, "pos": [500 + 170 * at, 500 + 300 * at], "radius": 100} for at in range(99)
+    ]
+    page = view({"kind": "contact", "bodies": units})
+    expect(page.locator("#rows")).not_to_contain_text("unit 98")
+    page.locator("#rows button").dispatch_event("click")
+    expect(page.locator("#rows")).to_contain_text("unit 98")

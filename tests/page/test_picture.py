@@ -1,17 +1,23 @@
 """What the picture shows when the page opens, and how a reader moves about in it."""
 
 import json
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
-from support import BATTLE, answering, painted, pixels, twinstep, with_numbers
+from support import (
+    BATTLE,
+    answering,
+    labels,
+    outcome_of,
+    painted,
+    pixels,
+    twinstep,
+    with_numbers,
+    words,
+)
 
 MARCH = {"kind": "march", "map": ["." * 40], "start": [0, 0], "goal": [39, 0]}
-
-
-def outcome_of(case, folder):
-    (folder / "asked.json").write_text(json.dumps(case))
-    return json.loads(twinstep("run", str(folder / "asked.json")))
 
 
 def colours(page, selector, style="color"):
@@ -89,18 +95,10 @@ def test_each_side_has_its_own_style_in_the_light_and_in_the_dark(view):
 
 @pytest.mark.parametrize("frame", ["absolute", "seat"])
 def test_a_push_is_drawn_in_the_direction_that_it_has(view, page, frame):
-    page.add_init_script(
-        """window.captions = [];
-        const { fillText } = CanvasRenderingContext2D.prototype;
-        CanvasRenderingContext2D.prototype.fillText = function (...all) {
-          captions.push(all[0]);
-          fillText.apply(this, all);
-        };"""
-    )
     tower = {"side": 0, "pos": [2000, 2000], "radius": 1000, "static": True}
     unit = {"side": 1, "pos": [3000, 2000], "radius": 500}
     view({"kind": "contact", "rules": {"frame": frame}, "bodies": [tower, unit]})
-    assert "law's push on 1: (150, 0)" in page.evaluate("captions")
+    assert "law's push on 1: (150, 0)" in words(page)
 
 
 def test_keys_pan(view):
@@ -128,3 +126,34 @@ def test_two_fingers_zoom(view, tmp_path):
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     near, _, far, _ = painted(page, "engine")
     assert (far - near) / (right - left) == pytest.approx(0.5, abs=0.1)
+
+
+def test_crowded_labels_are_all_there_and_apart(view, page):
+    """Each aim is just where the next body's name would be."""
+    unit = {"side": 0, "radius": 500, "speed": 0}
+    places = [[3000, 3000], [3000, 3000], [3400, 3000], [3000, 3300]]
+    bodies = [unit | {"pos": pos, "aim": [2900 + 40 * at, 2900]} for at, pos in enumerate(places)]
+    view({"kind": "contact", "bodies": bodies})
+    for width in [1280, 390]:
+        page.set_viewport_size({"width": width, "height": 800})
+        page.keyboard.press("a")
+        page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        assert {*"0123", *(f"aim of {at}" for at in range(4))} <= set(words(page))
+        for one, other in combinations(labels(page), 2):
+            across, down = (
+                abs(one["at"][axis] - other["at"][axis])
+                - (one["size"][axis] + other["size"][axis]) / 2
+                for axis in (0, 1)
+            )
+            assert across >= 12 or down >= 2, (one, other)
+
+
+@pytest.mark.parametrize("example", ["tower-crowd", "bridge-battle", "shut-gate"])
+def test_each_side_has_its_tint_and_its_key(view, example):
+    case = json.loads(twinstep("examples", example))
+    if example == "shut-gate":
+        case["units"] = [case["units"][0], case["units"][0] | {"id": 99, "side": 1}]
+    page = view(case)
+    expect(page.locator("#legend li:has(.side)")).to_have_text(["side 0", "side 1"])
+    assert len(set(colours(page, ".key.side", "backgroundColor"))) == 2
+    assert painted(page, "side-1", within=40)
