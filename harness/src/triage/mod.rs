@@ -339,6 +339,7 @@ impl<'a> Triage<'a> {
             }
             None => Page::of_failure(entry, failure, engine, &self.terms, is_beside_program),
         });
-        page.ok()
+        let page = page.ok()?;
+        Some(Page { reference: page.reference.or_else(|| self.found_on.against.clone()), ..page })
     }
 }
