@@ -24,7 +24,7 @@ fn a_baseline_excuses_its_bug_on_any_seed_and_in_campaigns_and_shards() {
     let line = format!("{CHECK} {flags} --seed 2 --junit gate.xml --fail-fast");
     bench.run(&line).exits(0).says("dropped, seen in").says("PASS: 0 new findings and 1 known");
     assert_eq!(bench.junit("gate.xml"), ["contact passed"]);
-    assert!(!bench.path("twinstep-out/findings").exists());
+    assert_eq!(bench.shell("ls twinstep-out/findings").stdout, "wrong-answers.txt\n");
     bench
         .run(&format!("fuzz --kind contact --cases 200 {flags} --out night"))
         .exits(0)

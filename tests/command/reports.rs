@@ -100,10 +100,8 @@ fn no_case_of_a_campaign_is_counted_twice() {
     cases(&format!("{FUZZ} --seed 1 --out b"));
     assert_eq!(cases("merge a b"), 600);
 
-    // An engine that stops answering once a failure is on disk holds the run in triage.
-    let stuck = "twinstep serve --canary no-charge | while read -r line; do \
-                 [ -e c/pages ] && [ $((n += 1)) -gt 200 ] && sleep 1; printf '%s\\n' \"$line\"; done";
-    bench.write("stuck.sh", stuck);
+    // Triage needs a fresh engine, and none greets once a failure has been drawn.
+    bench.write("stuck.sh", "[ -e c/pages ] && cat >/dev/null; twinstep serve --canary no-charge");
     let mut child = bench
         .command("fuzz --kind contact --jobs 1 --engine 'sh stuck.sh' --out c")
         .spawn()

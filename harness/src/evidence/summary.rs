@@ -103,7 +103,8 @@ pub struct Summary {
     pub(crate) audited: Option<Audited>,
     /// How each kind stands.
     #[serde(skip)]
-    pub(crate) outcomes: Vec<KindOutcome>,
+    #[doc(hidden)]
+    pub outcomes: Vec<KindOutcome>,
     /// What it was worked out from.
     #[serde(skip)]
     pub(crate) evidence: Option<Arc<Evidence>>,
@@ -209,7 +210,6 @@ pub struct DomainSummary {
 
 /// How one kind did in the runs on which the verdict rests.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only JUnit shows it"))]
 pub struct KindOutcome {
     pub kind: String,
     pub seconds: f64,

@@ -201,6 +201,7 @@ impl Summary {
     }
 
     /// The groups of excused failures.
+    #[cfg(feature = "cli")]
     pub(super) fn excuses(&self) -> Vec<String> {
         let line = |bug: &Finding| {
             format!("known: {}, as in {}", bug.title(), bug.known_as.iter().join(""))

@@ -53,7 +53,7 @@ fn commands(finding: &Finding, file: &Path) -> String {
         .commands()
         .map(|(label, line)| {
             format!(
-                "<p class=\"command\"><b>{label}</b><code>{}</code></p>\n",
+                "<p class=\"command\"><strong>{label}</strong><code>{}</code></p>\n",
                 text(&line).replacen(&word, &marked, 1)
             )
         })

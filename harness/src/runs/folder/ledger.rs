@@ -142,7 +142,8 @@ impl Ledger {
             ..Finding::default()
         };
         if self.book().is_to_be_drawn(&listed) {
-            let notice = format!("This failure is excused: it is just as in {by}.");
+            let notice =
+                format!("This failure is excused: it is just as in {}.", name_of(by.as_ref()));
             let page = || triage.draw(entry, failure, None);
             listed.page = self.sketch(triage.files.out(), || {
                 page().map(|it| Page { notices: [vec![notice], it.notices].concat(), ..it })
