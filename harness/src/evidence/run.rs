@@ -354,7 +354,7 @@ impl RunRecord {
     }
 
     /// How many of its failures were not excused.
-    pub fn failed(&self) -> u64 {
+    pub fn unexcused(&self) -> u64 {
         total(self.tallies.iter().map(|tally| tally.failed.saturating_sub(tally.excused)))
     }
 

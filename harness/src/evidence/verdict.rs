@@ -141,7 +141,7 @@ impl<'a> Runs<'a> {
             }) || standing.iter().all(|run| run.findings.is_empty() && run.owed.is_empty());
         let last_mend = cases().filter(|(_, it)| it.is_mended).map(|(_, it)| it.as_of).max();
         let is_ours = |run: &&RunRecord| {
-            let is_outdated = run.failed() > 0 && (has_changed || last_mend > Some(run.started));
+            let is_outdated = run.unexcused() > 0 && (has_changed || last_mend > Some(run.started));
             let goes_on = |it: &RunRecord| it.plan.is_campaign() && !is_outdated;
             let is_current = evidence.is_current(&run.id);
             current.iter().any(|it| it.tests_the_same(run) && (is_current || goes_on(it)))

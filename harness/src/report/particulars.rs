@@ -119,7 +119,6 @@ impl Summary {
             .iter()
             .filter(|it| !it.1.is_empty())
             .map(|(why, kinds)| format!("{} ({why})", kinds.join(", ")));
-        let fields = self.audited.iter().flat_map(|it| &it.left_out).chain(&self.left_out);
         let facts = [
             ("version", all(|run| Some(&run.version).filter(|it| !it.is_empty()), ", ")),
             ("command", all(|run| run.command.as_ref(), "\n")),
@@ -130,7 +129,7 @@ impl Summary {
             ("time", spent),
             ("ended", all(|run| Some(&run.ending), ", ")),
             ("kinds left out", kinds.collect_vec().join("; ")),
-            ("fields left out", fields.unique().join(", ")),
+            ("fields left out", self.fields_left_out().join(", ")),
         ];
         facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
     }

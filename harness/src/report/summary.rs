@@ -47,13 +47,14 @@ impl Summary {
             let cases = counted(*cases, "case");
             one_line(&format!("the domain {name} ({cases}) is {not}exhausted{on}"), 400)
         };
-        let left_out = self.audited.iter().flat_map(|it| &it.left_out).chain(&self.left_out);
-        let terms = caveats(
-            &left_out.unique().cloned().collect_vec(),
-            &self.kinds_left_out,
-            &self.tolerances,
-        );
+        let terms = caveats(&self.fields_left_out(), &self.kinds_left_out, &self.tolerances);
         self.domains.iter().map(standing).chain(terms).chain(self.omissions()).collect()
+    }
+
+    /// Those of an audit's logs, and those of the engine's outcomes.
+    pub(super) fn fields_left_out(&self) -> Vec<String> {
+        let of_logs = self.audited.iter().flat_map(|it| &it.left_out);
+        of_logs.chain(&self.left_out).unique().cloned().collect()
     }
 
     /// All that was not compared, and that does not show in the terms.

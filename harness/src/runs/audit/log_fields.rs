@@ -57,27 +57,41 @@ fn flattened(prefix: &str, fields: &Object, depth: usize) -> Vec<(String, String
     fields.iter().flat_map(parts).collect()
 }
 
-/// The fields of each of the units `ids`, which are listed under `units`. Equal texts are kept once, in `texts`.
-pub fn of_units(
-    written: &Written,
-    units: &str,
-    ids: &HashSet<u64>,
-    texts: &mut HashSet<Arc<str>>,
-) -> HashMap<u64, Listed> {
-    let (header, mut frame) = (header(written), object(&written.later));
-    let units = list(frame.remove(units).as_ref()).into_iter().map(|it| object(it.get()));
-    frame.remove("tick");
-    let common = [flattened("frame.", &frame, 0), flattened("header.", &header, 0)].concat();
-    let mut shared = |text: &str| {
-        let text = Arc::<str>::from(one_line(text, MOST_CHARACTERS));
-        texts.get(&text).cloned().unwrap_or_else(|| (texts.insert(text.clone()), text).1)
-    };
-    let listed = |unit: Object| {
-        let (id, own) = (id(&unit).filter(|id| ids.contains(id))?, flattened("", &unit, 0));
-        let fields = own.iter().chain(&common).take(MOST_FIELDS);
-        Some((id, fields.map(|(name, value)| (shared(name), shared(value))).collect()))
-    };
-    units.filter_map(listed).collect()
+/// Lists the fields of units, for the ticks of one stretch.
+#[derive(Default)]
+pub struct Lister {
+    /// The latest header, and its fields. It can hold a whole board, so it is read once.
+    header: (Arc<str>, Vec<(String, String)>),
+    /// Equal texts are kept once.
+    texts: HashSet<Arc<str>>,
+}
+
+impl Lister {
+    /// The fields of each of the units `ids`, which are listed under `units`.
+    pub fn of_units(
+        &mut self,
+        written: &Written,
+        units: &str,
+        ids: &HashSet<u64>,
+    ) -> HashMap<u64, Listed> {
+        if !Arc::ptr_eq(&self.header.0, &written.header) {
+            self.header = (written.header.clone(), flattened("header.", &header(written), 0));
+        }
+        let mut frame = object(&written.later);
+        let units = list(frame.remove(units).as_ref()).into_iter().map(|it| object(it.get()));
+        frame.remove("tick");
+        let (of_frame, texts) = (flattened("frame.", &frame, 0), &mut self.texts);
+        let mut shared = |text: &str| {
+            let text = Arc::<str>::from(one_line(text, MOST_CHARACTERS));
+            texts.get(&text).cloned().unwrap_or_else(|| (texts.insert(text.clone()), text).1)
+        };
+        let listed = |unit: Object| {
+            let (id, own) = (id(&unit).filter(|id| ids.contains(id))?, flattened("", &unit, 0));
+            let fields = own.iter().chain(&of_frame).chain(&self.header.1).take(MOST_FIELDS);
+            Some((id, fields.map(|(name, value)| (shared(name), shared(value))).collect()))
+        };
+        units.filter_map(listed).collect()
+    }
 }
 
 /// The `excerpt` of a tick, with each field that the log has and the excerpt lacks.

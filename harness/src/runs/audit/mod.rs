@@ -173,14 +173,10 @@ fn record(saver: &Saver, mut tally: Tally) -> [Vec<AuditFinding>; 2] {
             misses.len()
         ));
     }
-    for name in gate
-        .grouped_by
-        .iter()
-        .filter(|name| !misses.iter().any(|it| it.fields.contains_key(&***name)))
-    {
-        if all > 0 {
-            run.warn(format!("--by names `{}`, which no miss has", one_line(name, 60)));
-        }
+    let is_missing =
+        |name: &&String| !misses.iter().any(|it| it.fields.contains_key(name.as_str()));
+    for name in gate.grouped_by.iter().filter(|_| all > 0).filter(is_missing) {
+        run.warn(format!("--by names `{}`, which no miss has", one_line(name, 60)));
     }
     run.plan = Plan::Audit(Audited { misses: misses.into(), ..audited });
     findings

@@ -117,12 +117,34 @@ impl AuditFinding {
 
 impl Audit {
     pub(super) fn new(summary: Summary, [findings, known]: [Vec<AuditFinding>; 2]) -> Self {
-        let Summary { engine, compared, mended, passed_over, tolerances, seconds, .. } =
-            summary.clone();
-        let Summary { errors, shortfalls, warnings, runs, report, audited, .. } = summary.clone();
-        let Audited { exact, judged, reasons, situations, readings, .. } =
-            audited.clone().unwrap_or_default();
-        let Audited { at_least, logs, ticks, left_out, misses, .. } = audited.unwrap_or_default();
+        let Summary {
+            engine,
+            compared,
+            mended,
+            passed_over,
+            tolerances,
+            seconds,
+            errors,
+            shortfalls,
+            warnings,
+            runs,
+            report,
+            audited,
+            ..
+        } = summary.clone();
+        let Audited {
+            exact,
+            judged,
+            reasons,
+            situations,
+            readings,
+            at_least,
+            logs,
+            ticks,
+            left_out,
+            misses,
+            ..
+        } = audited.unwrap_or_default();
         Self {
             exact,
             judged,

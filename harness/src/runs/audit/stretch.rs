@@ -1,12 +1,11 @@
 //! Judging a stretch of a log: its unit-ticks against the law, and its ticks against the engine.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::log_fields;
+use super::log_fields::Lister;
 use super::logs::{STRETCH_BYTES, Stretch};
 use super::tally::{Cause, Counts, Example, Group, Tally};
 use crate::base::contrast;
@@ -92,7 +91,7 @@ impl<'a> Judge<'a> {
         pair: &mut Pair,
         tally: &mut Tally,
     ) -> Result<(), Error> {
-        let (mut with_miss, mut without, mut texts) = (Vec::new(), None, HashSet::new());
+        let (mut with_miss, mut without, mut lister) = (Vec::new(), None, Lister::default());
         for (at, line) in stretch.ticks.iter().enumerate() {
             let (outcome, units) = self.format.judge(&line.tick.case);
             let before = tally.all;
@@ -103,7 +102,7 @@ impl<'a> Judge<'a> {
             let misses = misses.collect_vec();
             if !misses.is_empty() {
                 if may_be_listed {
-                    self.list((stretch.log, line), misses, &mut texts, tally);
+                    self.list((stretch.log, line), misses, &mut lister, tally);
                 }
                 with_miss.push((at, units));
             } else if tally.all.judged > before.judged {
@@ -137,11 +136,11 @@ impl<'a> Judge<'a> {
         &self,
         (log, line): (usize, &Line),
         mut misses: Vec<ListedMiss>,
-        texts: &mut HashSet<Arc<str>>,
+        lister: &mut Lister,
         tally: &mut Tally,
     ) {
         let ids = misses.iter().map(|it| it.id).collect();
-        let of_units = |units| log_fields::of_units(&line.written, units, &ids, texts);
+        let of_units = |units| lister.of_units(&line.written, units, &ids);
         let mut fields = self.format.units_field().map(of_units).unwrap_or_default();
         misses.iter_mut().for_each(|it| it.fields = fields.remove(&it.id).unwrap_or_default());
         let order = (log, line.number);

@@ -174,7 +174,6 @@ impl Book {
     pub fn adopt(&mut self, run: RunRecord) {
         let own = std::mem::replace(&mut self.run, run);
         (self.run.id, self.run.revision, self.run.started) = (own.id, own.revision, own.started);
-        self.run.invocation = own.invocation;
         own.warnings.into_iter().for_each(|warning| self.run.warn(warning));
     }
 
