@@ -60,7 +60,7 @@ fn flattened(prefix: &str, fields: &Object, depth: usize) -> Vec<(String, String
 /// Lists the fields of units, for the ticks of one stretch.
 #[derive(Default)]
 pub struct Lister {
-    /// The latest header, and its fields. It can hold a whole board, so it is read once.
+    /// The latest header, and its fields. It can be large, so it is read once.
     header: (Arc<str>, Vec<(String, String)>),
     /// Equal texts are kept once.
     texts: HashSet<Arc<str>>,
