@@ -100,7 +100,7 @@ fn a_wrong_step_is_one_small_finding_that_every_command_takes() {
         .exits(1)
         .says("In tick 50, unit 10 is walking")
         .says("§3.4");
-    bench.run(&format!("replay {file}")).exits(1).says("the recording");
+    bench.run(&format!("replay {file}")).exits(1).says("the log");
     bench.run(&format!("view {file} --out page.html")).exits(0).says("the log");
     bench.run(&format!("promote {file} --to kept")).exits(0);
     bench.run("replay kept").exits(0);

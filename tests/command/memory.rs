@@ -89,6 +89,28 @@ fn the_bisection_finds_the_commit_and_stops_if_its_good_end_is_bad() {
 }
 
 #[test]
+fn the_example_script_bisects_past_a_commit_that_does_not_start() {
+    let bench = Bench::new();
+    bench.write("bisect.sh", include_str!("../../examples/bisect.sh"));
+    let sides = "--against 'twinstep serve' --engine 'sh port'";
+    let script = format!(
+        "git init -q . && git config user.name n && git config user.email n@example.com
+        for n in 1 2 3 4 5 6; do
+            case $n in 1|2|4) flags= ;; 3) flags=--broken ;; *) flags='--canary no-charge' ;; esac
+            echo \"exec twinstep serve $flags # $n\" > port
+            git add port && git commit -qm \"step $n\" && git tag v$n
+        done
+        twinstep check --kind contact --cases 300 --no-shrink {sides} --out today
+        git bisect start HEAD v1
+        git bisect run sh bisect.sh replay today/findings --no-shrink {sides}
+        git bisect log"
+    );
+    let log = bench.shell(&script).stdout;
+    let logs = |verb, step| log.lines().any(|it| it.starts_with(verb) && it.ends_with(step));
+    assert!(logs("# skip", "step 3") && logs("# first bad commit", "step 5"), "{log}");
+}
+
+#[test]
 fn a_campaign_prunes_its_pool_and_loses_nothing_that_it_reached() {
     let bench = Bench::new();
     for seed in 1..=3 {

@@ -106,3 +106,64 @@ fn a_crowd_of_all_sizes_is_judged_as_the_engine_moves_it() {
         assert!(audit["situations"][2]["judged"].as_u64() > Some(500));
     }
 }
+
+#[test]
+fn a_field_that_is_asked_for_is_kept_among_any_number_and_no_column_comes_twice() {
+    let bench = with_cards();
+    let many = (0..70).map(|n| format!(r#""a{n}": 1, "#)).join("");
+    let log =
+        bench.read("cards.jsonl").replace(r#""card":"#, &format!(r#"{many}"cause": "x", "card":"#));
+    bench.write("cards.jsonl", log);
+    bench.run("audit cards.jsonl --by card.name --by cause").says("by card.name: Knight (3)");
+    assert!(bench.read("twinstep-out/misses.csv").lines().next().unwrap().contains(",unit.cause"));
+}
+
+#[test]
+fn a_logs_secrets_stay_out_of_the_folder_and_its_keys_stay_in() {
+    let bench = with_cards();
+    let header = r#"{"argv": ["game", "--api-key", "SECRET-1"], "players": [{"auth": "SECRET-2"}],
+        "a": {"b": {"c": {"d": {"password": "SECRET-3"}}}}, "#;
+    let log = bench.read("cards.jsonl").replacen('{', &header.replace('\n', ""), 1);
+    let log = log.replace(r#""phase":"#, r#""session_token": "SECRET-4", "phase":"#);
+    let of_card = r#""key": "hog-rider", "api_key": "SECRET-5", "by": [{"password": "SECRET-6"}]"#;
+    bench.write("cards.jsonl", log.replace(r#""level":9"#, of_card));
+    let audit = bench.run("audit cards.jsonl --json --markdown twinstep-out/m.md").exits(1);
+    assert!(!audit.stdout.contains("SECRET"));
+    assert_eq!(bench.shell("grep -rl SECRET twinstep-out").stdout, "");
+    let finding = audit.finding();
+    assert_eq!(finding["by"]["card.key"], json!({"hog-rider": 5}));
+    assert!(bench.read(text(&finding["file"])).contains("hog-rider"));
+}
+
+#[test]
+fn a_view_of_joined_logs_finds_the_one_that_misses_and_a_line_names_any() {
+    let bench = with_cards();
+    bench.shell("cat match.jsonl cards.jsonl cards.jsonl > all.jsonl; cat match.jsonl match.jsonl > good.jsonl");
+    bench
+        .run("view all.jsonl")
+        .says("4 of 419 ticks have a miss")
+        .says("lines 424 to 842, the first part");
+    bench.run("view all.jsonl --from 60 --ticks 1").says("1 of 1 tick have a miss");
+    bench.run("view good.jsonl").says("0 of 419 ticks").says("no other part");
+    let audit = bench.run("audit all.jsonl --json").json();
+    let line = &audit["misses"][9]["line"];
+    bench.run(&format!("view all.jsonl --line {line} --ticks 1")).says("first in tick 80, unit 11");
+    assert!(bench.read("all.html").contains(&format!("all.jsonl:{line}")));
+    bench.run("view example:knight-route --line 1").exits(2);
+}
+
+#[test]
+fn looking_into_a_finding_leaves_the_report_that_lists_it() {
+    let bench = with_cards();
+    let file = text(&bench.run("audit cards.jsonl --json").finding()["file"]).to_owned();
+    let listed =
+        || ["report.html", "misses.csv"].map(|it| bench.read(&format!("twinstep-out/{it}")));
+    let before = listed();
+    bench
+        .run(&format!("replay {file}"))
+        .exits(1)
+        .says("the log [")
+        .says("twinstep-out/replay/report.html");
+    bench.run(&format!("audit {file}")).exits(1).says("twinstep-out/audit/report.html");
+    assert_eq!(listed(), before);
+}

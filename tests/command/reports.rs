@@ -154,3 +154,32 @@ fn an_excused_failure_has_a_picture_for_as_long_as_the_report_lists_it() {
     bench.run(check).exits(0);
     assert_eq!(pages(), 0);
 }
+
+#[test]
+fn a_case_can_be_replayed_while_a_campaign_has_the_default_folder() {
+    let bench = Bench::new();
+    let mut night = bench.command("fuzz --kind contact --for 10m -j1").spawn().unwrap();
+    eventually("it has begun", || bench.path("twinstep-out/campaign.json").exists());
+    let replay = bench.run("replay example:knight-route");
+    night.kill().unwrap();
+    night.wait().unwrap();
+    replay.exits(0).says("twinstep-out/replay/report.html");
+}
+
+#[test]
+fn a_run_keeps_the_answers_of_the_findings_that_it_does_not_run_again() {
+    let bench = Bench::new();
+    let check = "check --kind contact --cases 300 --no-shrink";
+    bench.write("bugs", "--canary no-charge");
+    let check = format!("{check} {}", engine(&bench));
+    bench.run(&format!("{check} --out known")).exits(1);
+    bench.run("replay example:knight-route --out known").exits(0);
+    bench.run(&format!("{check} --known known --out later")).exits(0);
+
+    // A bug that has been seen mended is excused no longer.
+    bench.write("bugs", "");
+    bench.run(&format!("{check} --out known")).exits(0);
+    assert!(bench.read("known/report.html").contains("now passes"));
+    bench.write("bugs", "--canary no-charge");
+    bench.run(&format!("{check} --known known --out later")).exits(1);
+}

@@ -81,6 +81,7 @@ fn a_unit_parks_short_of_an_unreachable_slot_and_moves_again_when_the_way_opens(
     }
 }
 
+/// Only replans for a stale path are staggered. Orders that send every unit far make all replan at once.
 #[test]
 fn no_tick_has_every_unit_replan() {
     let units: Value = (0..24_i64)

@@ -2,12 +2,14 @@
 
 import json
 import shlex
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from support import MARKUP, painted, twinstep
+from support import MARKUP, TWINSTEP, painted, twinstep
 
 GAME = (Path(__file__).parents[2] / "examples/python/game.py").read_text()
 WALK = [{"op": "walk", "player": 0, "by": 5, "say": MARKUP}]
@@ -56,3 +58,26 @@ def test_a_finding_has_its_page_and_no_shapes_no_picture(page, engine, tmp_path)
     page.goto(Path(finding["page"]).as_uri())
     expect(page.locator("#tree li.differs").first).to_be_visible()
     expect(page.locator("#picture")).to_be_hidden()
+
+
+def test_an_excused_game_is_drawn(page, engine, tmp_path):
+    flags = [*engine(), "--baseline", engine()[1], "--out", str(tmp_path / "out")]
+    known = json.loads(twinstep("check", *flags, "--cases", "10", "--json"))["known"][0]
+    page.goto(Path(known["page"]).as_uri())
+    expect(page.locator("#legend")).to_contain_text(f"{known['twin']} twin")
+    assert painted(page, "reference")
+
+
+def test_a_game_whose_triage_was_interrupted_is_drawn(page, engine, tmp_path):
+    out = tmp_path / "out"
+    command = [TWINSTEP, "check", *engine(), "--jobs", "1", "--json", "--out", str(out)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as check:
+        while check.poll() is None and not list(out.glob("pages/seen-*")):
+            time.sleep(0.01)
+        check.terminate()
+        findings = json.loads(check.communicate()[0])["findings"]
+    finding = next(it for it in findings if it["untriaged"])
+    page.goto(Path(finding["page"]).as_uri())
+    expect(page.locator("body")).to_contain_text("This failure is untriaged")
+    expect(page.locator("#tick")).to_contain_text(f"tick {finding['tick']}")
+    assert painted(page, "reference")

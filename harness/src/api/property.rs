@@ -109,6 +109,7 @@ impl<C: Data, F: Data> Property<C, F> {
     }
 
     /// Generates another case in place of each for which this is true. Neither side gets such a case.
+    /// The run fails after 10,000 in a row.
     pub fn discard_if(mut self, is_unwanted: impl Fn(&C) -> bool + Send + Sync + 'static) -> Self {
         let (generate, is_unwanted) = (self.definition.generate, Arc::new(is_unwanted));
         let is_discarded = is_unwanted.clone();
@@ -148,6 +149,7 @@ impl<C: Data, F: Data> Property<C, F> {
     }
 
     /// Like [`label`](Self::label). A check does not pass unless at least this `share` of its cases have it.
+    /// A campaign mutates its cases, so it is not held to that.
     ///
     /// # Panics
     /// If the share is not from 0 to 1, or the name is another label's.

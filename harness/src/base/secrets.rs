@@ -1,5 +1,5 @@
-//! Keeping secrets out of reports. A secret is a value whose name says so, in the environment or
-//! in a program's command.
+//! Keeping secrets out of reports. A secret is a value whose name says so, in the environment, in
+//! a program's command or in a log.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -8,7 +8,7 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use itertools::Itertools;
 use serde_json::Value;
 
-const MASK: &str = "***";
+pub const MASK: &str = "***";
 /// Anything shorter would be found in harmless text.
 const SHORTEST: usize = 6;
 
@@ -64,6 +64,29 @@ pub fn mask_value(value: &mut Value) {
 pub fn note_command(words: impl IntoIterator<Item: AsRef<str>>) {
     let words = words.into_iter().map(|word| word.as_ref().to_owned()).collect_vec();
     KNOWN.write().unwrap_or_else(PoisonError::into_inner).add_command(&words);
+}
+
+/// The same for a field of a log's header, in which any text or list of texts may be a command.
+pub fn note_json(name: &str, value: &Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, it)| note_json(&format!("{name}.{key}"), it))
+        }
+        Value::Array(entries) => {
+            note_command(entries.iter().filter_map(Value::as_str));
+            entries.iter().for_each(|it| note_json(name, it));
+        }
+        Value::String(text) => note_command([format!("{name}={text}")]),
+        _ if is_secrets(name) => note_command([format!("{name}={value}")]),
+        _ => {}
+    }
+}
+
+/// Whether the field `name`, with this JSON, is a secret. A game has many a harmless `key`, so its name
+/// must leave no doubt.
+pub fn is_plainly_secret(name: &str, json: &str) -> bool {
+    let letters = || name.to_ascii_uppercase().replace(|it: char| !it.is_ascii_alphabetic(), "");
+    json.trim_matches('"').len() >= SHORTEST && ENDINGS.iter().any(|it| letters().ends_with(it))
 }
 
 /// Reads the environment again, which a host such as Python may have changed.

@@ -247,6 +247,9 @@ pub struct View {
     /// The first tick on the page [default: 0, or later if the first difference needs it]
     #[arg(long, value_name = "TICK")]
     pub from: Option<u32>,
+    /// The line of a log at which the page starts, where a file joins several
+    #[arg(long, value_name = "N", conflicts_with = "from")]
+    pub line: Option<usize>,
     /// How many ticks the page holds [default: all, up to 32 MB of changes]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub ticks: Option<u32>,

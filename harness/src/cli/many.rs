@@ -37,13 +37,14 @@ impl Pursuit {
 }
 
 pub fn replay(gate: Gate, args: Replay, console: &Arc<Console>) -> Status {
-    let gate = args.gate.apply(gate);
+    let gate = args.gate.apply(gate).aside("replay", &args.paths);
     let job = Job::begin(args.gate.report, console, None);
     job.run(gate, move |gate, ledger| gate.replay_in(ledger, &args.paths))
 }
 
 pub fn audit(gate: Gate, args: Audit, console: &Arc<Console>) -> Status {
-    let (gate, report) = (args.apply(gate), ReportArgs::from(args.reports));
+    let gate = args.apply(gate).aside("audit", &args.paths);
+    let report = ReportArgs::from(args.reports);
     let auditing = Arc::new(Auditing::new(gate.clone(), args.at_least));
     let job = Job::begin(report, console, Some(auditing.clone()));
     job.run(gate, move |_, ledger| auditing.run(ledger, &args.paths))

@@ -122,6 +122,7 @@ pub fn view(gate: Gate, args: View, console: &Console) -> Result<Status, Error> 
     let page = gate.page_of(
         &args.case.file,
         Window { from: args.from.map(|it| it as usize), ticks: args.ticks.map(|it| it as usize) },
+        args.line,
     )?;
     console.clear();
     let out = match args.out {

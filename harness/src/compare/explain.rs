@@ -42,12 +42,12 @@ pub fn in_brief(
     case: &Case,
     failure: &Failure,
     needed: &[String],
-    is_beside_program: bool,
+    Narration { is_beside_program, logged_tick, .. }: Narration,
 ) -> (Vec<String>, Vec<(String, String)>) {
-    let Failure::Differs(counterpart, difference) = failure else {
+    let Some(difference) = failure.difference() else {
         return (about_fault(failure), Vec::new());
     };
-    let names = counterpart.names();
+    let names = failure.names(logged_tick);
     let (mut lines, remarks) = (entries(names, difference), remarks(case, names, difference));
     lines.extend(about_twin(difference));
     if is_beside_program && !remarks.is_empty() && !case.kind().is_foreign {
@@ -95,6 +95,11 @@ fn about_twin(difference: &Difference) -> Vec<String> {
 fn about_fault(failure: &Failure) -> Vec<String> {
     const PARTIAL: &str = "If it has only some of the fields, list those as `\"fields\": […]` in its greeting, or give --fields.";
     let hint = failure.fault().filter(|fault| fault.lacks_field).map(|_| PARTIAL.to_owned());
+    const FRACTIONS: &str =
+        "Give --tolerance for a field with fractions, which is then compared and drawn.";
+    let is_fraction =
+        failure.fault().is_some_and(|it| it.constant.contains("invalid type: floating point"));
+    let hint = hint.or(is_fraction.then(|| FRACTIONS.to_owned()));
     let heading = (!failure.stderr().is_empty()).then(|| "From its standard error:".to_owned());
     hint.into_iter()
         .chain(heading)

@@ -227,11 +227,22 @@ impl Failure {
         self.line(|difference| tick + &difference.place(), self.names(logged_tick))
     }
 
+    /// Its line in a report.
+    pub fn summary(&self, logged_tick: Option<u64>) -> String {
+        self.line(Difference::field, self.names(logged_tick))
+    }
+
     fn line(&self, place: impl FnOnce(&Difference) -> String, [we, they]: Names) -> String {
         let (counterpart, difference) = match self {
             Self::Fault(side, fault) => return fault.describe(side),
             Self::Differs(counterpart, difference) => (counterpart, difference),
         };
+        // What the law has no value for, a log can only hint at.
+        if let (Counterpart::Recorded, None, Some(why)) =
+            (counterpart, &difference.values[0], &difference.reason)
+        {
+            return format!("{}: {}", place(difference), one_line(why, 300));
+        }
         let [ours, theirs] =
             contrast::values(difference.values.each_ref().map(Option::as_ref), 160);
         let twin = difference.twin.unwrap_or(GameTwin::Repeat);
@@ -252,6 +263,6 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.line(Difference::field, self.names(None)))
+        f.write_str(&self.summary(None))
     }
 }

@@ -1,4 +1,7 @@
 //! Comparing a game with each twin that its simulation can have.
+//!
+//! A twin becomes a case of its own once it fails, so a known bug in one hides nothing in another.
+//! It is blamed only after the game has repeated in that twin's processes.
 
 use std::cell::RefCell;
 

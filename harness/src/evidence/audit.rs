@@ -85,7 +85,7 @@ pub struct ListedMiss {
     pub id: u64,
     /// The part of the law that is to blame.
     pub cause: &'static str,
-    /// The first field that differs, with both its values.
+    /// The field in which that shows, with both its values.
     pub summary: String,
     /// The known finding that excuses it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,7 +109,7 @@ impl ListedMiss {
 pub fn by_value<'a>(misses: &[&'a ListedMiss], field: &str) -> Vec<(&'a str, Vec<&'a ListedMiss>)> {
     let groups = misses
         .iter()
-        .map(|&it| (it.fields.get(field).map_or("none", |it| it), it))
+        .map(|&it| (it.fields.get(field).map_or("not logged", |it| it), it))
         .into_group_map();
     groups.into_iter().sorted_by_key(|(value, misses)| (Reverse(misses.len()), *value)).collect()
 }

@@ -3,7 +3,8 @@
 //! Failures carry over, and passes never do. A verdict rests on the *current* runs alone: a folder's
 //! last, or the last of each folder of a merge. When a run is superseded, its failures become
 //! [saved cases](saved), which later runs owe. Joining evidence is a union, in which
-//! order and repeats cannot matter.
+//! order and repeats cannot matter. Of two entries for one file the later stands, and a run counts
+//! as later than all that its folder knew, whatever the clock says.
 
 pub mod audit;
 pub mod class;

@@ -80,7 +80,7 @@ pub struct Summary {
     /// The failures that a baseline or a known finding excused, in groups.
     #[serde(default)]
     pub known: Vec<Finding>,
-    /// Where the known cases that the engine now passes were read.
+    /// Where the known and the saved cases that the engine now passes were read.
     #[serde(default)]
     pub mended: Vec<String>,
     /// The folder's findings that have a [life](Finding::life), and that are mended. The latest come first.

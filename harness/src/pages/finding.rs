@@ -6,27 +6,34 @@ use std::iter::{empty, repeat_n};
 
 use super::Page;
 use super::draw::{Sides, Window};
+use super::game::{Painter, sides_of};
 use crate::compare::explain;
 use crate::compare::failure::{Counterpart, Failure};
 use crate::compare::narrate::Narration;
 use crate::kind::case::{Frame, Frames};
 use crate::kind::terms::Terms;
 use crate::store::entry::Entry;
+use crate::subjects::game::Host;
 
 impl Page {
-    /// `is_beside_program` says that the outcome which counts is not the built-in law's.
+    /// `is_beside_program` says that the outcome which counts is not the built-in law's. A game's states
+    /// are drawn by its `host`.
     pub fn of_failure(
         entry: &Entry,
         failure: &Failure,
         engine: &str,
         terms: &Terms,
         is_beside_program: bool,
+        host: Option<Host>,
     ) -> Self {
         let (case, logged_tick) = (&entry.case, entry.logged_tick);
         let narration = Narration { is_full: false, is_beside_program, logged_tick };
         let explanation = explain::in_full(case, failure, narration, Vec::new());
         let mut page = Self::new(entry, engine, Some(failure), explanation);
-        let sides = Sides { case, terms, failure: Some(failure), shapes: None };
+        let painter = host.map(Painter::new);
+        let paint = |state: &Frame| painter.iter().flat_map(|it| it.shapes(state)).collect();
+        let sides =
+            Sides { case, terms, failure: Some(failure), shapes: host.map(|_| &paint as _) };
         let Failure::Differs(counterpart, difference) = failure else {
             let reference = || if is_beside_program { Box::new(empty()) } else { case.outcome() };
             let Ok(()) = page
@@ -47,6 +54,9 @@ impl Page {
         let [ours, theirs] = &difference.frames;
         let Ok(()) = page
             .fill::<Infallible>(window, |at| Ok(sides.draw(side(ours), Some(side(theirs)), at)));
+        if let Some(twin) = difference.twin {
+            (page.sides, page.stage) = (sides_of(twin), painter.as_ref().and_then(Painter::stage));
+        }
         if case.kind().framed {
             let before = match page.frames.first_frame < difference.frame {
                 true => " Before it the two agreed, so the reference's values stand for both.",
@@ -54,7 +64,7 @@ impl Page {
             };
             page.notices.push(format!(
                 "The comparison stopped at the first difference, in tick {}.{before} \
-                 `view` on the saved case, with the engine, shows the whole of both outcomes.",
+                 `view` on the case, with the engine, shows the whole of both outcomes.",
                 difference.frame
             ));
         }

@@ -16,7 +16,7 @@ use crate::kind::game::request::Request;
 use crate::kind::game::{GameTwin, Script};
 use crate::kind::scene::{Shape, Stage};
 use crate::store::entry::Entry;
-use crate::subjects::game::Slot;
+use crate::subjects::game::{Host, Slot};
 
 impl Page {
     /// The page with the states of the entry's game, beside those of the twin that has the `failure`.
@@ -37,26 +37,8 @@ impl Page {
         let (table, stop) = Table::open(entry, pair.hosts(entry), &terms);
         let twin = table.game.twin.or(failure.and_then(Failure::twin)).unwrap_or(GameTwin::Repeat);
         let game = RefCell::new(table.game.clone().for_twin(twin));
-        let (size, draws) =
-            (Cell::new(None), Cell::new(table.engine.abilities().is_some_and(|it| it.draws)));
-        let shapes = |state: &Frame| {
-            let ask = || {
-                table
-                    .engine
-                    .player(Slot::Painter, false)
-                    .ok()?
-                    .ask(Request::Draw(state.clone()))
-                    .ok()
-            };
-            let drawn = draws.get().then(ask).flatten();
-            draws.set(drawn.is_some());
-            let shapes = drawn.map(|it| it.typed::<Vec<Shape>>().clone()).unwrap_or_default();
-            for shape in &shapes {
-                let so_far: [i64; 2] = size.get().unwrap_or([1, 1]);
-                size.set(Some([0, 1].map(|axis| so_far[axis].max(shape.reach(axis)))));
-            }
-            shapes
-        };
+        let painter = Painter::new(table.engine);
+        let shapes = |state: &Frame| painter.shapes(state);
         let sides = Sides { case: &entry.case, terms: &terms, failure, shapes: Some(&shapes) };
         let Ok(()) = self.fill::<Infallible>(window, |window| {
             if stop.is_some() {
@@ -68,15 +50,49 @@ impl Page {
             game.replace(played);
             Ok(frames)
         });
-        let sides = match twin {
-            GameTwin::Reference => ["reference".to_owned(), "engine".to_owned()],
-            _ => ["game".to_owned(), format!("{twin} twin")],
-        };
         let ticks = (self.frames.first_frame..self.frames.end())
             .map(|tick| steps(&game.borrow(), tick))
             .collect();
-        let stage = size.get().map(|size| Stage { size, ..Stage::default() });
-        Self { game: Some(ticks), sides, stage, ..self }
+        Self { game: Some(ticks), sides: sides_of(twin), stage: painter.stage(), ..self }
+    }
+}
+
+pub(super) fn sides_of(twin: GameTwin) -> [String; 2] {
+    match twin {
+        GameTwin::Reference => ["reference".to_owned(), "engine".to_owned()],
+        _ => ["game".to_owned(), format!("{twin} twin")],
+    }
+}
+
+/// Has a simulation draw states, in a process that plays no game.
+pub(super) struct Painter<'a> {
+    host: Host<'a>,
+    draws: Cell<bool>,
+    /// How far the shapes have reached.
+    size: Cell<Option<[i64; 2]>>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(host: Host<'a>) -> Self {
+        let draws = host.abilities().is_some_and(|it| it.draws).into();
+        Self { host, draws, size: Cell::new(None) }
+    }
+
+    pub fn shapes(&self, state: &Frame) -> Vec<Shape> {
+        let ask =
+            || self.host.player(Slot::Painter, false).ok()?.ask(Request::Draw(state.clone())).ok();
+        let drawn = self.draws.get().then(ask).flatten();
+        self.draws.set(drawn.is_some());
+        let shapes = drawn.map(|it| it.typed::<Vec<Shape>>().clone()).unwrap_or_default();
+        for shape in &shapes {
+            let so_far = self.size.get().unwrap_or([1, 1]);
+            self.size.set(Some([0, 1].map(|axis| so_far[axis].max(shape.reach(axis)))));
+        }
+        shapes
+    }
+
+    pub fn stage(&self) -> Option<Stage> {
+        self.size.get().map(|size| Stage { size, ..Stage::default() })
     }
 }
 

@@ -80,7 +80,8 @@ _ if self.class == Class::ReferenceFlaky => {
             lines.push(format!("Shrinking was cut short; {rest}"));
         }
         // Generated cases need no list: only the first is of any use, and it has been saved.
-        let listed = if self.sources.first() == self.generated.as_ref() { 1 } else { usize::MAX };
+        let generated = self.sources.iter().position(|it| Some(it) == self.generated.as_ref());
+        let listed = generated.map_or(usize::MAX, |at| at + 1);
         lines.extend(
             self.sources.iter().take(listed).map(|source| labelled("seen in", source.clone())),
         );

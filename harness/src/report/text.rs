@@ -52,13 +52,7 @@ pub fn render(summary: &Summary, counts: Counts) -> String {
             ));
         }
     }
-    let mut parts = summary.parts();
-    // A campaign's latest runs matter most.
-    if let [_, runs @ ..] = &mut parts[..]
-        && summary.runs.iter().any(|run| run.resumed)
-    {
-        runs.reverse();
-    }
+    let parts = summary.parts();
     let numbers_from = parts.iter().flatten().position(|it| it == "time").unwrap_or(0);
     paragraphs.extend([clipped(parts, numbers_from), table(summary.table(), 1)]);
     paragraphs.push(printable(&[summary.remarks(), summary.excuses()].concat().join("\n")));
@@ -90,9 +84,13 @@ pub fn verdict(summary: &Summary) -> String {
 }
 
 fn clipped(mut rows: Rows, numbers_from: usize) -> String {
-    let more = rows.split_off(rows.len().min(MOST_ROWS)).len();
+    // A campaign's latest runs matter most.
+    let more = rows.len().saturating_sub(MOST_ROWS);
+    if more > 0 {
+        rows.drain(1..=more);
+    }
     let rest = if more > 0 {
-        format!("\n and {more} more, which the report lists")
+        format!("\n after {more} more, which the report lists")
     } else {
         String::new()
     };

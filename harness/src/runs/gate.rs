@@ -272,6 +272,20 @@ impl Gate {
         Duty::new(kind, !self.kinds.is_empty())
     }
 
+    /// Has a replay or an audit of `paths` use the folder `name` within the default one, if that has a
+    /// running campaign or any of those files. Looking into a finding must not replace the report that lists it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn aside(self, name: &str, paths: &[PathBuf]) -> Self {
+        let is_own =
+            |path: &PathBuf| super::known::real(path).starts_with(super::known::real(&self.out));
+        let is_taken = super::folder::lock::is_held_alone(&self.out) || paths.iter().any(is_own);
+        if self.is_out_named || !is_taken {
+            self
+        } else {
+            Self { out: self.out.join(name), ..self }
+        }
+    }
+
     /// Takes the output folder for a run, and reads what it knows. That is all of the past from now on.
     ///
     /// A command has it to itself for a campaign, or if it names the folder. Tests run side by side, so

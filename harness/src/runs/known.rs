@@ -121,7 +121,7 @@ impl Run<'_> {
                         ledger.warn(format!("{place} is known, but unsupported: {why}"))
                     }
                     Verdict::Excused(failure, by) => {
-                        ledger.excuse(triage, (&entry, &failure), &by, None)
+                        ledger.excuse((triage, Some(pair)), (&entry, &failure), &by, None)
                     }
                     Verdict::Failed(_) if unrecorded.is_some() => {}
                     Verdict::Failed(failure) if is_replay => ledger.warn(format!(
@@ -151,7 +151,7 @@ pub fn cases_in(path: &Path) -> Option<PathBuf> {
 }
 
 /// The path with no links in it, as far as it exists.
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let resolved =
         |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));

@@ -73,7 +73,7 @@ impl Run<'_> {
                             )?;
                         }
                         Verdict::Excused(failure, by) => {
-                            ledger.excuse(triage, (&entry, &failure), &by, None)
+                            ledger.excuse((triage, Some(pair)), (&entry, &failure), &by, None)
                         }
                         Verdict::Unsupported(Gap::EngineDeclined, why) => {
                             owe(format!("{}: unsupported: {why}", file.display()));

@@ -92,7 +92,13 @@ fn announce_mended(gate: &Gate, ledger: &Ledger, before: &SavedCases) {
             Some(finding) => finding.file_names().iter().all(is_mended).then(|| finding.title()),
             None => (case.belongs_to.is_none() && is_mended(file)).then(|| file.clone()),
         };
-        name.inspect(|name| gate.progress.announce(&format!("mended since the last run: {name}")));
+        let Some(name) = name else { continue };
+        gate.progress.announce(&format!("mended since the last run: {name}"));
+        // One with a life is listed with that.
+        if case.finding.as_ref().is_none_or(|it| it.life.is_none()) {
+            let path = gate.out.join(FINDINGS).join(file);
+            ledger.book().run.mended.push(path.display().to_string());
+        }
     }
 }
 
@@ -121,7 +127,7 @@ impl Retester<'_, '_> {
         let rerun = match self.run_again(&path, file)? {
             Ok((_, Verdict::Agreed)) => Some(Rerun::Agreed),
             Ok((entry, Verdict::Excused(failure, by))) => {
-                self.ledger.excuse(self.triage, (&entry, &failure), &by, None);
+                self.ledger.excuse((self.triage, Some(self.pair)), (&entry, &failure), &by, None);
                 Some(Rerun::Excused)
             }
             Ok((entry, Verdict::Failed(failure))) => {

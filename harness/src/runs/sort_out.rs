@@ -102,7 +102,8 @@ impl Run<'_> {
         for (FailedCase { entry, failure, index, origin, .. }, by) in
             std::mem::take(&mut self.triage.excused)
         {
-            self.ledger.excuse(&self.triage, (&entry, &failure), &by, Some((index, &origin)));
+            let drawn_by = (&self.triage, self.workers.iter().find_map(|it| it.pair.as_ref()));
+            self.ledger.excuse(drawn_by, (&entry, &failure), &by, Some((index, &origin)));
             let tallies = &mut self.ledger.book().run.tallies;
             KindTally::of(tallies, entry.case.kind()).excused += 1;
         }
@@ -112,6 +113,11 @@ impl Run<'_> {
         }
         for error in self.triage.files.take_errors() {
             book.run.warn(format!("not saved: {error}"));
+        }
+        // A simulation that has been told to stop draws nothing more.
+        for game in self.triage.findings.iter_mut().filter(|it| it.untriaged && it.twin.is_some()) {
+            let held = book.untriaged.iter().find(|it| it.original == game.original);
+            game.page = held.and_then(|it| it.page.clone()).or(game.page.take());
         }
         let is_news = book.set_findings(&self.triage.findings) | !book.untriaged.is_empty();
         book.untriaged.clear();

@@ -166,7 +166,7 @@ impl<'a> Supervisor<'a> {
         let engine = self.ledger.book().run.engine_name().to_owned();
         let (triage, failed) =
             (self.gate.triage(&engine), FailedCase::new(case.into(), failure, 0, origin));
-        let is_saved = self.ledger.hold(&triage, &failed);
+        let is_saved = self.ledger.hold(&triage, &failed, None);
         self.witness.dismiss();
         if is_saved {
             self.in_flight.iter().for_each(|in_flight| in_flight.remove_file());

@@ -220,7 +220,7 @@ impl Worker {
             self.log.restart();
             let verdict = pair.judge_entry(entry)?;
             self.time(round, pair, &verdict, start);
-            self.count(round, task, entry, verdict);
+            self.count(round, pair, task, entry, verdict);
             pair.reset();
             return Ok(true);
         }
@@ -267,7 +267,7 @@ impl Worker {
         if item.stored_bytes.is_some() {
             verdict = pair.with_reference_checked(entry, verdict)?;
         }
-        self.count(round, task, entry, verdict);
+        self.count(round, pair, task, entry, verdict);
         self.note_given(pair, &entry.case, given(None));
         // After a hang a relative would most likely cost as long again, and show nothing new.
         if let Some(echo) = echo {
@@ -281,7 +281,7 @@ impl Worker {
             match verdict {
                 Verdict::Agreed => KindTally::of(&mut self.tallies, kind).echoes += 1,
                 Verdict::Unsupported(Gap::ReferenceDeclined | Gap::OutOfScope, _) => {}
-                verdict => self.count(round, task, &echo, verdict),
+                verdict => self.count(round, pair, task, &echo, verdict),
             }
             self.note_given(pair, &echo.case, given(Some(Relative::Echo)));
         }
@@ -299,7 +299,7 @@ impl Worker {
         })?;
         self.time(round, pair, &verdict, start);
         let both_agreed = case_agreed && matches!(verdict, Verdict::Agreed);
-        self.count(round, task, &twin_entry, verdict);
+        self.count(round, pair, task, &twin_entry, verdict);
         self.note_given(pair, &twin.case, given(Some(Relative::Twin)));
         if both_agreed && is_own {
             let is_mirrored = is_mirrored && mirrored.next().is_none();
@@ -309,7 +309,7 @@ impl Worker {
             tally.biased_twins += u64::from(!twin.exact && !is_mirrored);
             if let Some(failure) = (!is_mirrored).then(|| asymmetry(&entry.case)).flatten() {
                 tally.failed += 1;
-                self.report(round, task, entry, failure);
+                self.report(round, pair, task, entry, failure);
             }
         }
         Ok(true)
@@ -348,7 +348,7 @@ impl Worker {
             // The pool may hold games of a build with other rules.
             if !(task.item.is_mutation && matches!(verdict, Verdict::Unsupported(..))) {
                 *KindTally::of(&mut self.tallies, kind).ticks.entry(twin).or_default() += ticks;
-                self.count(round, task, own.as_ref().unwrap_or(entry), verdict);
+                self.count(round, pair, task, own.as_ref().unwrap_or(entry), verdict);
             }
         }
         self.note_given(pair, &entry.case, task.given(round, None));
@@ -377,7 +377,7 @@ impl Worker {
     }
 
     /// Counts the verdict on `entry`, which is the task's case or a relative.
-    fn count(&mut self, round: &Round, task: &Task, entry: &Entry, verdict: Verdict) {
+    fn count(&mut self, round: &Round, pair: &Pair, task: &Task, entry: &Entry, verdict: Verdict) {
         let tally = KindTally::of(&mut self.tallies, entry.case.kind());
         match verdict {
             Verdict::Agreed => tally.compared += 1,
@@ -392,17 +392,18 @@ impl Worker {
                 tally.count_failure(true, failure.is_fatal());
                 let origin = round.source.origin(task.number).of(task.relative(&entry.case));
                 let seen = Some((task.item.index, &origin));
-                round.run.ledger.excuse(round.run.triage, (entry, &failure), &by, seen);
+                let drawn_by = (round.run.triage, Some(pair));
+                round.run.ledger.excuse(drawn_by, (entry, &failure), &by, seen);
             }
             Verdict::Failed(failure) => {
                 tally.count_failure(false, failure.is_fatal());
-                self.report(round, task, entry, failure);
+                self.report(round, pair, task, entry, failure);
             }
         }
     }
 
     /// Keeps a failure for triage. One that may be new is on disk, and in the record, at once.
-    fn report(&mut self, round: &Round, task: &Task, entry: &Entry, failure: Failure) {
+    fn report(&mut self, round: &Round, pair: &Pair, task: &Task, entry: &Entry, failure: Failure) {
         let origin = round.source.origin(task.number).of(task.relative(&entry.case));
         let failed = FailedCase::new(entry.clone(), failure, task.item.index, origin);
         let triage = round.run.triage;
@@ -410,7 +411,7 @@ impl Worker {
             round.close();
             self.has_news = true;
             if !self.seen.iter().any(|seen| seen.failed.symptom == failed.symptom) {
-                round.run.ledger.hold(triage, &failed);
+                round.run.ledger.hold(triage, &failed, Some(pair));
             }
         }
         let at = self.batch.iter().position(|case| case.is_clone_of(&task.item.entry.case));

@@ -3,6 +3,7 @@
 //! The file is JSON Lines, with a line for each finding. It lies among the findings so that a copy of
 //! that folder is enough, and it is no `.jsonl` so that it is not taken for cases.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,19 @@ pub fn read(folder: &Path) -> Result<Vec<Answers>, Error> {
         json::parse_text(&line.text).map_err(|invalid| Error::input(line.place(), invalid))
     };
     Documents::open(&path, true)?.map(parse).collect()
+}
+
+/// Like [`write`], but it keeps those of the findings whose files are `standing`, and were not run again.
+pub fn update(
+    folder: &Path,
+    mut all: Vec<Answers>,
+    standing: &BTreeSet<&String>,
+) -> Result<(), Error> {
+    if !standing.is_empty() {
+        let earlier = read(folder).unwrap_or_default().into_iter();
+        all.extend(earlier.filter(|it| it.files.first().is_some_and(|it| standing.contains(it))));
+    }
+    write(folder, &all)
 }
 
 /// Replaces those that are recorded in a folder of findings.

@@ -5,6 +5,7 @@ use super::rarity::Rarity;
 use super::{FailedCase, Triage};
 use crate::base::text::one_line;
 use crate::compare::explain;
+use crate::compare::narrate::Narration;
 use crate::evidence::finding::Finding;
 use crate::evidence::recurrence::Recurrence;
 use crate::evidence::signature::{Features, Signature};
@@ -30,8 +31,9 @@ impl Triage<'_> {
         let unsaveable = may_be_short.then(|| entry.reads_back().err()).flatten();
         let case = (may_be_short && unsaveable.is_none()).then(|| entry.to_value());
         let is_beside_program = self.is_beside_program || failure.is_against_vector();
-        let (mut explanation, claims) =
-            explain::in_brief(&entry.case, failure, &needed, is_beside_program);
+        let narration =
+            Narration { is_full: false, is_beside_program, logged_tick: entry.logged_tick };
+        let (mut explanation, claims) = explain::in_brief(&entry.case, failure, &needed, narration);
         if let Some(place) = failure
             .shape()
             .and_then(|field| self.lessons.known_fields.get(&format!("{} {field}", kind.name)))
@@ -70,7 +72,7 @@ impl Triage<'_> {
             count: 1,
             sources: vec![failed.origin.to_string()],
             generated: failed.origin.if_generated(),
-            summary: failure.to_string(),
+            summary: failure.summary(entry.logged_tick),
             explanation,
             stderr: failure.stderr().to_owned(),
             case: case

@@ -222,7 +222,7 @@ impl<'a> Triage<'a> {
         }
         finding.original = original;
         finding.file = self.save(&found, failed.entry.note.clone());
-        finding.page = self.save_page(&finding, &found.entry, &found.failure, Some(examiner.pair));
+        finding.page = self.save_page(&finding, &found.entry, &found.failure, examiner.pair);
         finding.step = one_step.and_then(|step| self.save(step, None));
         finding.crash_report =
             finding.file.as_ref().and_then(|it| self.files.save_report(it, &found.failure));
@@ -277,7 +277,7 @@ impl<'a> Triage<'a> {
         if let Some(own) = self.findings.get_mut(place) {
             own.inherited.extend(finding.file_names());
         } else {
-            let page = self.save_page(finding, entry, failure, Some(pair));
+            let page = self.save_page(finding, entry, failure, pair);
             let files = finding.file.iter().map(|it| it.display().to_string());
             let sources = files.chain(finding.generated.clone()).collect();
             self.findings.push(
@@ -311,35 +311,53 @@ impl<'a> Triage<'a> {
         finding: &Finding,
         entry: &Entry,
         failure: &Failure,
-        pair: Option<&Pair>,
+        pair: &Pair,
     ) -> Option<PathBuf> {
-        let (file, mut page) = (finding.file.as_ref()?, self.draw(entry, failure, pair)?);
+        let played_again = || {
+            let explanation =
+                explain::in_full(&entry.case, failure, Default::default(), Vec::new());
+            let page = Page::new(entry, &self.found_on.engine, Some(failure), explanation);
+            let window = Window { from: None, ticks: Some(MAX_GAME_TICKS) };
+            page.with_games(entry, Some(failure), pair, window)
+        };
+        let file = finding.file.as_ref()?;
+        let mut page = match (finding.untriaged, entry.case.is_game()) {
+            (true, _) => self.draw_untriaged(entry, failure, None),
+            (false, true) => self.drawn(played_again),
+            (false, false) => self.draw(entry, failure, None),
+        }?;
         page.notices.extend(finding.how_it_recurs());
         self.files.save_page(file, page)
     }
 
-    /// The page of a failure. A game is played again if there is a `pair`, and otherwise has only the
-    /// states that differ.
+    /// The page of a failure as it was seen. A game has only the states that differ, drawn by `pair`.
     pub fn draw(&self, entry: &Entry, failure: &Failure, pair: Option<&Pair>) -> Option<Page> {
-        let engine = &self.found_on.engine;
-        let is_beside_program =
-            self.is_beside_program || failure.is_against_vector() || entry.case.is_game();
+        let (engine, is_game) = (&self.found_on.engine, entry.case.is_game());
+        let is_beside_program = self.is_beside_program || failure.is_against_vector() || is_game;
+        let host = pair.filter(|_| is_game).map(|pair| pair.hosts(entry)[1]);
+        self.drawn(|| {
+            Page::of_failure(entry, failure, engine, &self.terms, is_beside_program, host)
+        })
+    }
+
+    /// Like [`draw`](Self::draw), with a notice that the run may end before it knows more.
+    pub fn draw_untriaged(
+        &self,
+        entry: &Entry,
+        failure: &Failure,
+        pair: Option<&Pair>,
+    ) -> Option<Page> {
+        let mut page = self.draw(entry, failure, pair)?;
+        page.notices.insert(
+            0,
+            "This failure is untriaged: it has not been rerun and shrunk to the end.".to_owned(),
+        );
+        Some(page)
+    }
+
+    fn drawn(&self, page: impl FnOnce() -> Page) -> Option<Page> {
         // A kind's own drawing may panic, and the finding must stand.
-        let page = catch(|| match pair.filter(|_| entry.case.is_game()) {
-            Some(pair) => {
-                let explanation =
-                    explain::in_full(&entry.case, failure, Default::default(), Vec::new());
-                let window = Window { from: None, ticks: Some(MAX_GAME_TICKS) };
-                Page::new(entry, engine, Some(failure), explanation).with_games(
-                    entry,
-                    Some(failure),
-                    pair,
-                    window,
-                )
-            }
-            None => Page::of_failure(entry, failure, engine, &self.terms, is_beside_program),
-        });
-        let page = page.ok()?;
+        let page = catch(page).ok()?;
         Some(Page { reference: page.reference.or_else(|| self.found_on.against.clone()), ..page })
     }
 }

@@ -114,9 +114,9 @@ function headingOf({ place, unit, rows }) {
   return id === undefined ? place : `${place} · id ${written(id)}`;
 }
 
-/** The rows that differ, or else the others. The unit in `focus` comes first, and then any that differ. */
+/** The rows that differ, or else the others. The frame's own have no heading, so they come first. Then come the unit in `focus`, and any that differ. */
 function tableRows(groups, differs, focus, tolerated) {
-  const rank = (group) => 2 * (focus !== null && group.unit === focus) + group.rows.some((row) => row.differs);
+  const rank = (group) => 4 * !group.place + 2 * (focus !== null && group.unit === focus) + group.rows.some((row) => row.differs);
   const all = groups.toSorted((a, b) => rank(b) - rank(a)).flatMap((group) => {
     const rows = group.rows.filter((row) => row.differs === differs);
     return rows.length > 0 && group.place ? [headingOf(group), ...rows] : rows;

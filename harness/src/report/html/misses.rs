@@ -68,7 +68,7 @@ pub fn each(audited: &Audited, misses: &[&ListedMiss]) -> String {
             }
             None => format!(
                 "<code>{}</code>",
-                text(&format!("view {} --from {} --ticks 1", shell_words::quote(&it.log), it.tick))
+                text(&format!("view {} --line {} --ticks 1", shell_words::quote(&it.log), it.line))
             ),
         };
         let own = [

@@ -1,5 +1,6 @@
 //! Choosing the ticks of a log that its page holds.
 
+use std::iter::Peekable;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -15,13 +16,52 @@ use crate::store::read::Located;
 const MOST_TICKS: usize = 20_000;
 const MOST_BYTES: usize = 64 << 20;
 
+fn tick_of(located: &Located) -> u64 {
+    located.entry.logged_tick.unwrap_or_default()
+}
+
+fn line_of(located: &Located) -> usize {
+    located.place.rsplit(':').next().and_then(|it| it.parse().ok()).unwrap_or_default()
+}
+
+/// As many rising ticks as a page holds, or the `most` that are asked for, and whether their log goes on.
+fn next_part(
+    read: &mut Peekable<impl Iterator<Item = Result<Located, Error>>>,
+    most: Option<usize>,
+) -> Result<(Vec<Located>, bool), Error> {
+    let (mut ticks, mut bytes) = (Vec::new(), 0);
+    while let Some(next) = read.peek() {
+        if let (Ok(next), Some(first), Some(last)) = (next, ticks.first(), ticks.last()) {
+            bytes += next.bytes;
+            let rises = tick_of(next) > tick_of(last);
+            let is_full = || match most {
+                Some(most) => tick_of(next) - tick_of(first) >= most as u64,
+                None => ticks.len() >= MOST_TICKS || bytes > MOST_BYTES,
+            };
+            if !rises || is_full() {
+                return Ok((ticks, rises));
+            }
+        }
+        ticks.extend(read.next().transpose()?);
+    }
+    Ok((ticks, false))
+}
+
 impl Gate {
-    /// The page of the log at `path`, or else of the first case there that fails.
-    pub(crate) fn page_of(&self, path: &Path, window: Window) -> Result<Page, Error> {
+    /// The page of the log at `path`, or else of the first case there that fails. Of a file that no page
+    /// holds, it takes the part at `line`, or else the first part that fails.
+    pub(crate) fn page_of(
+        &self,
+        path: &Path,
+        window: Window,
+        line: Option<usize>,
+    ) -> Result<Page, Error> {
         let mut read = self.candidates(path)?.peekable();
         let first_tick = read.peek().and_then(|it| it.as_ref().ok()?.entry.logged_tick);
         let Some(first_tick) = first_tick.filter(|_| !path.is_dir()) else {
-            return self.page(&self.first_failing(read)?, window);
+            let no_log = || Error::input(path.display(), "--line is for a log, and this is none");
+            return line
+                .map_or_else(|| self.page(&self.first_failing(read)?, window), |_| Err(no_log()));
         };
         let mut cut = None;
         let read = read.filter(|located| {
@@ -30,28 +70,40 @@ impl Gate {
             false
         });
         let from = window.from.unwrap_or(0) as u64;
-        let (mut ticks, mut bytes, mut goes_on) = (Vec::<Located>::new(), 0, false);
-        let tick_of = |located: &Located| located.entry.logged_tick.unwrap_or_default();
-        for located in read.filter_ok(|located| tick_of(located) >= from) {
-            let (located, span) = (located?, ticks.first().zip(ticks.last()));
-            bytes += located.bytes;
-            goes_on = span.is_some_and(|(first, last)| {
-                tick_of(&located) <= tick_of(last)
-                    || match window.ticks {
-                        Some(most) => tick_of(&located) - tick_of(first) >= most as u64,
-                        None => ticks.len() >= MOST_TICKS || bytes > MOST_BYTES,
-                    }
-            });
-            if goes_on {
+        let is_wanted =
+            |it: &Located| tick_of(it) >= from && line.is_none_or(|line| line_of(it) >= line);
+        let (mut read, mut chosen, mut has_others) =
+            (read.filter_ok(is_wanted).peekable(), None, false);
+        while read.peek().is_some() {
+            let (ticks, goes_on) = next_part(&mut read, window.ticks)?;
+            let inspection = self.first_failing(ticks.iter().cloned().map(Ok))?;
+            let mut last = tick_of(&ticks[ticks.len() - 1]);
+            has_others |= chosen.is_some() || !goes_on && read.peek().is_some();
+            if inspection.failure.is_some() || line.is_some() {
+                chosen = Some((ticks, goes_on, inspection));
                 break;
             }
-            ticks.push(located);
+            chosen.get_or_insert((ticks, goes_on, inspection));
+            // Only the next log has the ticks that are asked for again.
+            let mut rises = |it: &Located| std::mem::replace(&mut last, tick_of(it)) < last;
+            while window.ticks.is_some()
+                && read.next_if(|it| it.as_ref().map_or(true, &mut rises)).is_some()
+            {}
         }
+        drop(read);
+        let start = line.map_or(format!("tick {from}"), |line| format!("line {line}"));
         let missing =
-            || Error::input(path.display(), format!("the log has no tick from {from} on"));
-        let first = tick_of(ticks.first().ok_or_else(missing)?);
-        let inspection = self.first_failing(ticks.iter().cloned().map(Ok))?;
-        let shown = tick_of(&inspection.located);
+            || Error::input(path.display(), format!("the log has no tick from {start} on"));
+        let (ticks, goes_on, inspection) = chosen.ok_or_else(missing)?;
+        let (first, shown) = (tick_of(&ticks[0]), tick_of(&inspection.located));
+        let which = (has_others && line.is_none()).then(|| {
+            let [from, to] = [&ticks[0], &ticks[ticks.len() - 1]].map(line_of);
+            let why = match inspection.failure {
+                Some(_) => "the first part of the file that has a miss",
+                None => "and no other part of the file that was asked for has a miss",
+            };
+            format!("These are lines {from} to {to}, {why}. `view --line N` starts at any line.")
+        });
         // Where the engine fails on a tick, that is the page, and not the log's own misses.
         let is_of_log = inspection.failure.as_ref().is_none_or(|it| it.class() == Class::Recording);
         if !is_of_log {
@@ -69,11 +121,8 @@ impl Gate {
         let mut page = Page::of_log(&title, &ticks, &self.terms);
         page.frames.is_cut = goes_on || first > first_tick;
         let not_against = |it| format!("The log is held to the built-in law, and not to `{it}`.");
-        page.notices.extend(
-            [inspection.other_engine, inspection.program.map(not_against), cut]
-                .into_iter()
-                .flatten(),
-        );
+        let notices = [which, inspection.other_engine, inspection.program.map(not_against), cut];
+        page.notices.extend(notices.into_iter().flatten());
         page.state_any_cut();
         Ok(page)
     }

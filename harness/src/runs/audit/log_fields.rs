@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::base::json;
-use crate::base::secrets::{mask, note_command};
+use crate::base::secrets::{MASK, is_plainly_secret, mask, mask_value, note_json};
 use crate::base::text::one_line;
 use crate::store::ticks::Written;
 
@@ -34,7 +35,9 @@ fn id(unit: &Object) -> Option<u64> {
 /// A header may say how its engine was started, so its secrets are masked as a command's are.
 fn header(written: &Written) -> Object<'_> {
     let header = object(&written.header);
-    note_command(flattened("", &header, 0).iter().map(|(name, value)| format!("{name}={value}")));
+    for (name, value) in &header {
+        note_json(name, &serde_json::from_str(value.get()).unwrap_or_default());
+    }
     header
 }
 
@@ -43,6 +46,7 @@ fn flattened(prefix: &str, fields: &Object, depth: usize) -> Vec<(String, String
     let parts = |(name, value): (&String, &&RawValue)| {
         let (name, text) = (format!("{prefix}{name}"), value.get());
         let value = match text.as_bytes()[0] {
+            _ if is_plainly_secret(&name, text) => Some(MASK.to_owned()),
             b'{' if depth < MOST_DEPTH => {
                 return flattened(&(name + "."), &object(text), depth + 1);
             }
@@ -67,12 +71,14 @@ pub struct Lister {
 }
 
 impl Lister {
-    /// The fields of each of the units `ids`, which are listed under `units`.
+    /// The fields of each of the units `ids`, which are listed under `units`. If there are too many, those
+    /// that are `asked` for come first, and then those that are least nested.
     pub fn of_units(
         &mut self,
         written: &Written,
         units: &str,
         ids: &HashSet<u64>,
+        asked: &[String],
     ) -> HashMap<u64, Listed> {
         if !Arc::ptr_eq(&self.header.0, &written.header) {
             self.header = (written.header.clone(), flattened("header.", &header(written), 0));
@@ -87,7 +93,10 @@ impl Lister {
         };
         let listed = |unit: Object| {
             let (id, own) = (id(&unit).filter(|id| ids.contains(id))?, flattened("", &unit, 0));
-            let fields = own.iter().chain(&of_frame).chain(&self.header.1).take(MOST_FIELDS);
+            let fields = own.iter().chain(&of_frame).chain(&self.header.1);
+            let rank =
+                |(name, _): &&(String, _)| (!asked.contains(name), name.matches('.').count());
+            let fields = fields.sorted_by_cached_key(rank).take(MOST_FIELDS);
             Some((id, fields.map(|(name, value)| (shared(name), shared(value))).collect()))
         };
         units.filter_map(listed).collect()
@@ -119,8 +128,29 @@ fn joined(ours: &str, mut theirs: Object, replaced: Option<(&str, &str)>) -> Str
         fields.push(format!("{}:{value}", json::to_line(&name)));
     }
     for (name, value) in theirs {
-        let value = if mask(value.get()) == value.get() { value.get() } else { "\"***\"" };
-        fields.push(format!("{}:{value}", json::to_line(&mask(&name))));
+        fields.push(format!(
+            "{}:{}",
+            json::to_line(&mask(&name)),
+            without_secrets(&name, value.get())
+        ));
     }
     format!("{{{}}}", fields.join(","))
+}
+
+/// The JSON `text` of the field `name`. It is written anew only if it has a secret.
+fn without_secrets(name: &str, text: &str) -> String {
+    fn hide(name: &str, value: &mut Value) {
+        match value {
+            _ if is_plainly_secret(name, value.to_string().as_str()) => *value = MASK.into(),
+            Value::Array(entries) => entries.iter_mut().for_each(|it| hide("", it)),
+            Value::Object(fields) => fields.iter_mut().for_each(|(name, it)| hide(name, it)),
+            _ => {}
+        }
+    }
+    let logged = serde_json::from_str::<Value>(text).unwrap_or_default();
+    let mut hidden = logged.clone();
+    hide(name, &mut hidden);
+    mask_value(&mut hidden);
+    let text = if hidden == logged { text.to_owned() } else { hidden.to_string() };
+    if mask(&text) == text { text } else { json::to_line(&MASK) }
 }

@@ -1,7 +1,8 @@
 //! Holding every tick of an engine's logs to the law.
 //!
 //! [`Gate::audit`] runs it, on the logs of a [`LogFormat`]. Jobs take stretches of ticks from the
-//! logs and judge them, and nothing in the result depends on which job took which.
+//! logs and judge them, and nothing in the result depends on which job took which. A log cannot
+//! be rerun or shrunk, so an audit has no triage.
 
 mod earliest;
 mod findings;

@@ -78,9 +78,9 @@ impl<'a> Judge<'a> {
         let [law, log] = [&miss.law, &miss.log].map(|value| Frame::new(value.clone()));
         let log = self.gate.terms.reconcile(&law, &log, &mut Extent::default()).to_value();
         let differs = |field: &str| miss.law[field] != log[field];
-        let (listed, others) = (self.format.vocabulary().fields, miss.causes.iter().map(|it| it.0));
-        let field = listed.iter().copied().chain(others).find(|field| differs(field))?;
-        let cause = miss.causes.iter().find(|(field, _)| differs(field)).map_or(field, |it| it.1);
+        let uncaused = self.format.vocabulary().fields.iter().map(|&field| (field, field));
+        let (field, cause) =
+            miss.causes.iter().copied().chain(uncaused).find(|it| differs(it.0))?;
         Some((Blame { field, cause }, miss))
     }
 
@@ -140,7 +140,7 @@ impl<'a> Judge<'a> {
         tally: &mut Tally,
     ) {
         let ids = misses.iter().map(|it| it.id).collect();
-        let of_units = |units| lister.of_units(&line.written, units, &ids);
+        let of_units = |units| lister.of_units(&line.written, units, &ids, &self.gate.grouped_by);
         let mut fields = self.format.units_field().map(of_units).unwrap_or_default();
         misses.iter_mut().for_each(|it| it.fields = fields.remove(&it.id).unwrap_or_default());
         let order = (log, line.number);

@@ -6,7 +6,11 @@
 //!
 //! A failure that the findings explain is counted where it is seen. With any other the agent *holds*
 //! its slice, and waits for its *turn*: one agent at a time has the triage's memory, so no bug is
-//! shrunk twice. A check takes its turns and its counts in the order of its cases, as one machine does.
+//! shrunk twice. A check takes its turns and its counts in the order of its cases, as one machine does,
+//! and reruns a slice whose counts rested on findings that have since changed.
+//!
+//! The agent that saw a failure examines it, since only it has the engine's history. The failure is
+//! recorded first, so a lost agent cannot take it along.
 
 pub mod agent;
 mod checkpoint;

@@ -12,21 +12,16 @@ use super::{Folder, RenderReport, sketches};
 use crate::base::digest::Digest;
 use crate::base::error::Error;
 use crate::base::lock::Mutex;
-use crate::compare::failure::Failure;
+use crate::compare::pair::Pair;
 use crate::evidence::finding::Finding;
 use crate::evidence::run::{Ending, RunRecord};
 use crate::evidence::summary::Summary;
 use crate::evidence::{Claim, Evidence};
-use crate::kind::origin::Origin;
 use crate::pages::Page;
 use crate::store::answers::{self, Answers, MAX_ANSWERS};
-use crate::store::entry::Entry;
 use crate::store::read::SUMMARY_FILE;
 use crate::store::{FINDINGS, REPORT, name_of};
 use crate::triage::{FailedCase, Triage};
-
-/// Excused failures past so many groups are counted with an earlier one.
-const MAX_EXCUSED_GROUPS: usize = 64;
 
 pub struct Ledger(Mutex<Book>);
 
@@ -46,7 +41,7 @@ pub struct Book {
     /// The names of the [sketches] that the run has saved.
     pub sketches: BTreeSet<String>,
     /// The excused failures that have been drawn: of each group, the earliest so far.
-    drawn: Vec<Finding>,
+    pub(super) drawn: Vec<Finding>,
     /// The report, if the last save wrote it.
     report: Option<PathBuf>,
     pub render: RenderReport,
@@ -104,15 +99,16 @@ impl Ledger {
 
     /// Puts a failure on disk and in the record as it was seen, and only then takes the time to draw it.
     /// It says whether the case could be saved.
-    pub fn hold(&self, triage: &Triage, failed: &FailedCase) -> bool {
+    pub fn hold(&self, triage: &Triage, failed: &FailedCase, pair: Option<&Pair>) -> bool {
         let (finding, mut book) = (triage.save_untriaged(failed), self.book());
         let (file, place) = (finding.file.clone(), book.untriaged.len());
         book.untriaged.push(finding);
         // If it cannot be saved now it cannot after triage either, which then says so.
         let _ = book.save();
         drop(book);
-        let page =
-            self.sketch(triage.files.out(), || triage.draw(&failed.entry, &failed.failure, None));
+        let page = self.sketch(triage.files.out(), || {
+            triage.draw_untriaged(&failed.entry, &failed.failure, pair)
+        });
         let mut book = self.book();
         if let Some(finding) = book.untriaged.get_mut(place).filter(|it| it.file == file) {
             finding.page = page;
@@ -120,45 +116,6 @@ impl Ledger {
         }
         file.is_some()
     }
-
-    /// Lists a failure that is excused `by` something. It is counted if it was `seen` among the run's
-    /// own cases, with this index and origin.
-    pub fn excuse(
-        &self,
-        triage: &Triage,
-        (entry, failure): (&Entry, &Failure),
-        by: &str,
-        seen: Option<(u64, &Origin)>,
-    ) {
-        let mut listed = Finding {
-            kind: entry.case.kind_name().to_owned(),
-            index: seen.map_or(0, |(index, _)| index),
-            field: failure.field(),
-            class: failure.class(),
-            count: seen.is_some().into(),
-            sources: seen.iter().map(|(_, origin)| origin.to_string()).collect(),
-            summary: failure.to_string(),
-            known_as: Some(by.to_owned()),
-            ..Finding::default()
-        };
-        if self.book().is_to_be_drawn(&listed) {
-            let notice =
-                format!("This failure is excused: it is just as in {}.", name_of(by.as_ref()));
-            let page = || triage.draw(entry, failure, None);
-            listed.page = self.sketch(triage.files.out(), || {
-                page().map(|it| Page { notices: [vec![notice], it.notices].concat(), ..it })
-            });
-        }
-        let answer = failure.answer_to(&entry.case);
-        let mut book = self.book();
-        book.add_excused(listed);
-        book.add_answers(None, answer);
-    }
-}
-
-/// Which of two excused failures stands for their group: one of the run's own cases, and the earliest.
-fn rank(failure: &Finding) -> (bool, u64) {
-    (failure.count == 0, failure.index)
 }
 
 impl Book {
@@ -207,33 +164,6 @@ impl Book {
 
     fn answer_count(&self) -> usize {
         self.answers.values().map(Vec::len).sum()
-    }
-
-    /// Whether an excused failure may come to stand for its group.
-    fn is_to_be_drawn(&mut self, failure: &Finding) -> bool {
-        let (group, has_room) = (failure.excuse_group(), self.drawn.len() < MAX_EXCUSED_GROUPS);
-        match self.drawn.iter_mut().find(|it| it.excuse_group() == group) {
-            Some(first) if rank(failure) <= rank(first) && failure.count > 0 => {
-                *first = failure.clone()
-            }
-            None if has_room => self.drawn.push(failure.clone()),
-            _ => return false,
-        }
-        true
-    }
-
-    /// Lists an excused failure with those that are like it. The earliest case stands for all.
-    pub fn add_excused(&mut self, failure: Finding) {
-        let (groups, group) = (&mut self.run.known, failure.excuse_group());
-        let is_full = groups.len() >= MAX_EXCUSED_GROUPS;
-        let alike = groups.iter().position(|it| it.excuse_group() == group);
-        match alike.or_else(|| groups.iter().rposition(|it| is_full && it.kind == failure.kind)) {
-            Some(at) if rank(&failure) < rank(&groups[at]) && alike.is_some() => {
-                groups[at] = Finding { count: groups[at].count + failure.count, ..failure };
-            }
-            Some(at) => groups[at].count += failure.count,
-            None => groups.push(failure),
-        }
     }
 
     /// The time that the run has had, with that of a record which it has adopted.
@@ -298,7 +228,8 @@ impl Book {
             sketches::prune(folder.path(), &evidence, folder.is_shared().then_some(&self.sketches));
         }
         let Some(answers) = answers else { return Ok(()) };
-        answers::write(&folder.path().join(FINDINGS), &answers)?;
+        let standing = evidence.standing().into_iter().map(|(file, _)| file).collect();
+        answers::update(&folder.path().join(FINDINGS), answers, &standing)?;
         self.answers_written = Some(self.answer_count());
         Ok(())
     }
@@ -306,7 +237,7 @@ impl Book {
     /// The wrong answers, if it is time to write them: at the start, at the end, and as they double.
     fn answers_due(&self) -> Option<Vec<Answers>> {
         let count = self.answer_count();
-        let is_due = |written| count > written && (self.is_closed || count >= 2 * written);
+        let is_due = |written| self.is_closed || count > written && count >= 2 * written;
         let of_finding = |(place, answers): (&Option<usize>, &Vec<Digest>)| Answers {
             files: place
                 .and_then(|at| self.run.findings.get(at))

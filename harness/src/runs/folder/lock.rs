@@ -8,6 +8,8 @@ use walkdir::WalkDir;
 use crate::base::error::Error;
 use crate::base::write::{UNFINISHED, remove};
 
+pub const LOCK: &str = ".lock";
+
 pub struct Lock {
     file: File,
     is_shared: bool,
@@ -17,7 +19,7 @@ impl Lock {
     /// Takes `folder`, making it if need be. A sole owner clears away what a killed run left half written.
     pub fn take(folder: &Path, is_shared: bool) -> Result<Self, Error> {
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
-        let path = folder.join(".lock");
+        let path = folder.join(LOCK);
         // Windows cannot lock a file that is open only for appending.
         let file = File::options().create(true).read(true).write(true).truncate(false).open(&path);
         let file = file.map_err(Error::io(&path))?;
@@ -39,10 +41,17 @@ impl Lock {
     }
 }
 
+/// Whether a run has `folder` to itself just now.
+#[cfg(feature = "cli")]
+pub fn is_held_alone(folder: &Path) -> bool {
+    let file = File::open(folder.join(LOCK));
+    file.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 fn remove_unfinished(folder: &Path) -> Result<(), Error> {
     let all = WalkDir::new(folder).max_depth(3).into_iter();
     // A folder within this one may be another run's.
-    let own = all.filter_entry(|it| it.depth() == 0 || !it.path().join(".lock").exists()).flatten();
+    let own = all.filter_entry(|it| it.depth() == 0 || !it.path().join(LOCK).exists()).flatten();
     let mut left =
         own.filter(|it| it.file_name().as_encoded_bytes().starts_with(UNFINISHED.as_bytes()));
     left.try_for_each(|found| remove(found.path()))

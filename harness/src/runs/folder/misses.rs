@@ -20,8 +20,10 @@ pub fn write(folder: &Path, misses: &[ListedMiss]) -> Result<(), Error> {
         return if path.exists() && is_ours.is_ok() { remove(&path) } else { Ok(()) };
     }
     let names = misses.iter().flat_map(|it| it.fields.keys()).unique().sorted().collect_vec();
+    let named =
+        |name: &str| if COLUMNS.contains(&name) { format!("unit.{name}") } else { name.to_owned() };
     let head =
-        COLUMNS.into_iter().chain(names.iter().map(|it| &***it)).map(str::to_owned).collect();
+        COLUMNS.map(str::to_owned).into_iter().chain(names.iter().map(|it| named(it))).collect();
     let row = |it: &ListedMiss| {
         let own = [
             it.log.to_string(),

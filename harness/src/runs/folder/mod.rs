@@ -14,9 +14,10 @@
 //! Every file is replaced in one step, and a run writes a case before the record that names it. So
 //! the worst that a kill leaves is a case that no record names, which is taken for a failure.
 
+mod excused;
 mod format_1;
 pub mod ledger;
-mod lock;
+pub mod lock;
 mod misses;
 pub mod record;
 pub mod saved;

@@ -1,4 +1,7 @@
 //! Playing a game: once to fill it in and see that it is legal, and again as each twin.
+//!
+//! Steps are sent ahead only if they are known to be legal, since a program is promised a fresh start
+//! after a refusal.
 
 use std::collections::VecDeque;
 
