@@ -1,4 +1,7 @@
 //! What body routing costs in detours and in arrival times.
+//!
+//! A squad of 12 crosses 102 units of the default arena, from scattered starts. The means are over the
+//! units that arrive within 600 ticks both with and without body routing.
 
 use itertools::{Itertools, iproduct};
 use rand_xoshiro::Xoshiro256PlusPlus;

@@ -1,4 +1,4 @@
-//! Prints the figures of `docs/laws/lanes.md`, section 9, and of `docs/laws/skirmish.md`, section 11.
+//! Prints the figures of `docs/evidence/behaviour.md`.
 //!
 //! Run it with `cargo run --release --example figures`. Every figure comes from the reference.
 

@@ -1,4 +1,4 @@
-//! How far apart a Giant would walk under different planners.
+//! How far apart a Giant would walk under different planners, from side 0's half to its lane's tower.
 
 use std::iter::once;
 
