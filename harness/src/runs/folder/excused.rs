@@ -28,9 +28,10 @@ impl Ledger {
             index: seen.map_or(0, |(index, _)| index),
             field: failure.field(),
             class: failure.class(),
+            twin: failure.twin(),
             count: seen.is_some().into(),
             sources: seen.iter().map(|(_, origin)| origin.to_string()).collect(),
-            summary: failure.to_string(),
+            summary: failure.summary(entry.logged_tick),
             known_as: Some(by.to_owned()),
             ..Finding::default()
         };
