@@ -170,7 +170,8 @@ def test_a_check_is_not_resumed_past_known_cases_that_it_did_not_finish(cluster)
     assert cluster.run(*args)[0] != 0
     (worker.home / "up").touch()
     _, result = cluster.run(*args)
-    assert len(result["mended"]) == len(list(Path("known/findings").glob("*.json")))
+    mended = {Path(it) for it in result["mended"] if it.startswith("known/")}
+    assert mended == set(Path("known/findings").glob("*.json"))
 
 
 def test_a_worker_with_another_engine_or_none_is_named_and_does_not_count(cluster):
