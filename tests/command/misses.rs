@@ -122,7 +122,8 @@ fn a_field_that_is_asked_for_is_kept_among_any_number_and_no_column_comes_twice(
 fn a_logs_secrets_stay_out_of_the_folder_and_its_keys_stay_in() {
     let bench = with_cards();
     let header = r#"{"argv": ["game", "--api-key", "SECRET-1"], "players": [{"auth": "SECRET-2"}],
-        "a": {"b": {"c": {"d": {"password": "SECRET-3"}}}}, "#;
+        "a": {"b": {"c": {"d": {"password": "SECRET-3"}}}}, "huge": {"n": 1e999, "token": "SECRET-7"},
+        "twice": {"n": 1, "n": 2, "cmd": "game --token SECRET-8"}, "#;
     let log = bench.read("cards.jsonl").replacen('{', &header.replace('\n', ""), 1);
     let log = log.replace(r#""phase":"#, r#""session_token": "SECRET-4", "phase":"#);
     let of_card = r#""key": "hog-rider", "api_key": "SECRET-5", "by": [{"password": "SECRET-6"}]"#;
@@ -132,7 +133,8 @@ fn a_logs_secrets_stay_out_of_the_folder_and_its_keys_stay_in() {
     assert_eq!(bench.shell("grep -rl SECRET twinstep-out").stdout, "");
     let finding = audit.finding();
     assert_eq!(finding["by"]["card.key"], json!({"hog-rider": 5}));
-    assert!(bench.read(text(&finding["file"])).contains("hog-rider"));
+    let saved = bench.read(text(&finding["file"]));
+    assert!(saved.contains("hog-rider") && saved.contains("1e999"), "{saved}");
 }
 
 #[test]

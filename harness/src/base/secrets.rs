@@ -66,27 +66,11 @@ pub fn note_command(words: impl IntoIterator<Item: AsRef<str>>) {
     KNOWN.write().unwrap_or_else(PoisonError::into_inner).add_command(&words);
 }
 
-/// The same for a field of a log's header, in which any text or list of texts may be a command.
-pub fn note_json(name: &str, value: &Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, it)| note_json(&format!("{name}.{key}"), it))
-        }
-        Value::Array(entries) => {
-            note_command(entries.iter().filter_map(Value::as_str));
-            entries.iter().for_each(|it| note_json(name, it));
-        }
-        Value::String(text) => note_command([format!("{name}={text}")]),
-        _ if is_secrets(name) => note_command([format!("{name}={value}")]),
-        _ => {}
-    }
-}
-
 /// Whether the field `name`, with this JSON, is a secret. A game has many a harmless `key`, so its name
 /// must leave no doubt.
 pub fn is_plainly_secret(name: &str, json: &str) -> bool {
-    let letters = || name.to_ascii_uppercase().replace(|it: char| !it.is_ascii_alphabetic(), "");
-    json.trim_matches('"').len() >= SHORTEST && ENDINGS.iter().any(|it| letters().ends_with(it))
+    let letters = name.to_ascii_uppercase().replace(|it: char| !it.is_ascii_alphabetic(), "");
+    json.trim_matches('"').len() >= SHORTEST && ENDINGS.iter().any(|it| letters.ends_with(it))
 }
 
 /// Reads the environment again, which a host such as Python may have changed.

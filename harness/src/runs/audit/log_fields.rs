@@ -7,8 +7,8 @@ use itertools::Itertools;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::base::json;
-use crate::base::secrets::{MASK, is_plainly_secret, mask, mask_value, note_json};
+use crate::base::json::{self, exact};
+use crate::base::secrets::{MASK, is_plainly_secret, mask, mask_value, note_command};
 use crate::base::text::one_line;
 use crate::store::ticks::Written;
 
@@ -16,6 +16,8 @@ use crate::store::ticks::Written;
 const MOST_FIELDS: usize = 64;
 const MOST_CHARACTERS: usize = 100;
 const MOST_DEPTH: usize = 3;
+/// Anything deeper cannot be parsed, and so is neither listed nor saved.
+const MOST_SEARCHED_DEPTH: usize = 128;
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 pub type Listed = BTreeMap<Arc<str>, Arc<str>>;
@@ -35,10 +37,27 @@ fn id(unit: &Object) -> Option<u64> {
 /// A header may say how its engine was started, so its secrets are masked as a command's are.
 fn header(written: &Written) -> Object<'_> {
     let header = object(&written.header);
-    for (name, value) in &header {
-        note_json(name, &serde_json::from_str(value.get()).unwrap_or_default());
-    }
+    header.iter().for_each(|(name, value)| note_secrets(name, value, 0));
     header
+}
+
+/// Any text or list of texts in `value` may be a command.
+fn note_secrets(name: &str, value: &RawValue, depth: usize) {
+    let text = |it: &RawValue| serde_json::from_str::<String>(it.get()).ok();
+    match value.get().as_bytes()[0] {
+        b'{' | b'[' if depth > MOST_SEARCHED_DEPTH => {}
+        b'{' => {
+            for (key, field) in object(value.get()) {
+                note_secrets(&format!("{name}.{key}"), field, depth + 1);
+            }
+        }
+        b'[' => {
+            let entries = list(Some(&value));
+            note_command(entries.iter().filter_map(|it| text(it)));
+            entries.iter().for_each(|it| note_secrets(name, it, depth + 1));
+        }
+        _ => note_command([format!("{name}={}", text(value).as_deref().unwrap_or(value.get()))]),
+    }
 }
 
 /// Each number, flag, text and short list of texts, under its path.
@@ -137,7 +156,8 @@ fn joined(ours: &str, mut theirs: Object, replaced: Option<(&str, &str)>) -> Str
     format!("{{{}}}", fields.join(","))
 }
 
-/// The JSON `text` of the field `name`. It is written anew only if it has a secret.
+/// The JSON `text` of the field `name`. It is written anew only if it has a secret, and is masked whole
+/// if it cannot be searched.
 fn without_secrets(name: &str, text: &str) -> String {
     fn hide(name: &str, value: &mut Value) {
         match value {
@@ -147,10 +167,10 @@ fn without_secrets(name: &str, text: &str) -> String {
             _ => {}
         }
     }
-    let logged = serde_json::from_str::<Value>(text).unwrap_or_default();
+    let Ok(logged) = exact::parse(text) else { return json::to_line(&MASK) };
     let mut hidden = logged.clone();
     hide(name, &mut hidden);
     mask_value(&mut hidden);
-    let text = if hidden == logged { text.to_owned() } else { hidden.to_string() };
+    let text = if hidden == logged { text.to_owned() } else { exact::shown(&hidden) };
     if mask(&text) == text { text } else { json::to_line(&MASK) }
 }
