@@ -24,6 +24,12 @@ pub struct Document {
     pub is_line: bool,
 }
 
+/// The parts of a [place](Document::place).
+pub fn file_and_line(place: &str) -> (&str, Option<usize>) {
+    let split = place.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
+    split.map_or((place, None), |(file, line)| (file, Some(line)))
+}
+
 impl Document {
     pub fn place(&self) -> String {
         if self.is_line { format!("{}:{}", self.file, self.line) } else { self.file.clone() }

@@ -13,6 +13,14 @@ use super::kill;
 /// How the names of files that are still being written start.
 pub const UNFINISHED: &str = ".unfinished-";
 
+/// The path with no links in it, as far as it exists.
+pub fn real(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved =
+        |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(resolved).unwrap_or(path.clone())
+}
+
 /// Where what is written to a path ends up.
 enum Target {
     File(PathBuf),

@@ -237,7 +237,7 @@ impl Failure {
             Self::Fault(side, fault) => return fault.describe(side),
             Self::Differs(counterpart, difference) => (counterpart, difference),
         };
-        // What the law has no value for, a log can only hint at.
+        // Where the law has nothing, a log's values only stand in for what the reason says.
         if let (Counterpart::Recorded, None, Some(why)) =
             (counterpart, &difference.values[0], &difference.reason)
         {

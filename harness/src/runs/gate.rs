@@ -276,13 +276,15 @@ impl Gate {
     /// running campaign or any of those files. Looking into a finding must not replace the report that lists it.
     #[cfg(feature = "cli")]
     pub(crate) fn aside(self, name: &str, paths: &[PathBuf]) -> Self {
-        let is_own =
-            |path: &PathBuf| super::known::real(path).starts_with(super::known::real(&self.out));
-        let is_taken = super::folder::lock::is_held_alone(&self.out) || paths.iter().any(is_own);
-        if self.is_out_named || !is_taken {
-            self
-        } else {
+        use super::folder::lock::is_held_alone;
+        use crate::base::write::real;
+
+        let out = real(&self.out);
+        let is_taken = || is_held_alone(&out) || paths.iter().any(|it| real(it).starts_with(&out));
+        if !self.is_out_named && is_taken() {
             Self { out: self.out.join(name), ..self }
+        } else {
+            self
         }
     }
 

@@ -9,7 +9,9 @@ use itertools::Itertools;
 use super::folder::record::RECORDS;
 use super::gate::Gate;
 use super::run::Run;
+use crate::base::documents::file_and_line;
 use crate::base::error::Error;
+use crate::base::write::real;
 use crate::compare::excuse::KnownAnswers;
 use crate::compare::pair::Verdict;
 use crate::evidence::run::Plan;
@@ -59,10 +61,7 @@ impl Known {
 
     /// A warning, if the case that was read at `place` has no answer on record.
     pub fn unrecorded(&self, place: &str) -> Option<String> {
-        let file = place
-            .rsplit_once(':')
-            .filter(|(_, line)| line.parse::<u64>().is_ok())
-            .map_or(place, |it| it.0);
+        let (file, _) = file_and_line(place);
         (!self.recorded.contains(file)).then(|| {
             format!("{file} excuses nothing, since no wrong answer to it is recorded; give --known the --out of a run that failed on it")
         })
@@ -148,12 +147,4 @@ pub fn cases_in(path: &Path) -> Option<PathBuf> {
         true => Some(path.join(FINDINGS)).filter(|it| it.exists()),
         false => Some(path.to_owned()),
     }
-}
-
-/// The path with no links in it, as far as it exists.
-pub fn real(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved =
-        |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
-    path.ancestors().find_map(resolved).unwrap_or(path.clone())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use crate::base::documents::file_and_line;
 use crate::base::error::Error;
 use crate::evidence::class::Class;
 use crate::pages::Page;
@@ -21,7 +22,7 @@ fn tick_of(located: &Located) -> u64 {
 }
 
 fn line_of(located: &Located) -> usize {
-    located.place.rsplit(':').next().and_then(|it| it.parse().ok()).unwrap_or_default()
+    file_and_line(&located.place).1.unwrap_or_default()
 }
 
 /// As many rising ticks as a page holds, or the `most` that are asked for, and whether their log goes on.

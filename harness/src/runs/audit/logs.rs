@@ -10,6 +10,7 @@ use super::tally::Tally;
 use crate::base::documents::{Document, Documents};
 use crate::base::error::Error;
 use crate::base::lock::Mutex;
+use crate::base::write::real;
 use crate::kind::log_format::LogFormat;
 use crate::runs::folder::POOL;
 use crate::runs::folder::lock::LOCK;
@@ -50,12 +51,14 @@ pub struct Logs<'a> {
 impl<'a> Logs<'a> {
     /// The logs at `paths`. A folder is read without what a run has saved in `out`, unless it is a part of that.
     pub fn find(format: &'a Arc<dyn LogFormat>, paths: &[PathBuf], out: &Path) -> Self {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         // An audit that keeps aside is within another run's folder.
         let folders = out.ancestors().take(2).filter(|it| *it == out || it.join(LOCK).exists());
         let names = [FINDINGS, PAGES, REPORT, MISSES, SUMMARY_FILE, POOL];
         let saved = folders.flat_map(|out| names.map(|it| real(&out.join(it)))).collect_vec();
-        let is_saved = |path: &Path| saved.iter().any(|it| real(path).starts_with(it));
+        let is_saved = |path: &Path| {
+            let path = real(path);
+            saved.iter().any(|it| path.starts_with(it))
+        };
         let files_of = |path: &PathBuf| {
             if !path.is_dir() {
                 return vec![Ok((path.clone(), true))];
